@@ -1,0 +1,3 @@
+from ptoverify.cli.main import main
+
+main()

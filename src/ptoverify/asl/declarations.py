@@ -1,0 +1,149 @@
+"""Top-level declarations. Each is resolved when something first asks about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from ptoverify.asl import ir, syntax
+from ptoverify.asl.errors import AslError
+from ptoverify.asl.outline import Subprogram
+from ptoverify.asl.source import Span
+
+if TYPE_CHECKING:
+    from ptoverify.asl.program import Program
+
+T = TypeVar("T")
+
+
+class Declaration:
+    def __init__(self, program: Program, name: str, span: Span) -> None:
+        self.program = program
+        self.name = name
+        self.span = span
+        # The declarations that this one's text names, complete once `resolve` has returned.
+        self.uses: dict[Declaration, None] = {}
+        self._resolving: set[str] = set()
+
+    def __repr__(self) -> str:
+        return f"<{self.name} at {self.span}>"
+
+    @property
+    def text(self) -> str:
+        return self.span.source.text[self.span.start : self.span.end]
+
+    def resolve(self) -> object:
+        """Resolves all of the declaration, raising AslError for a fault in it."""
+        return None
+
+    def _once(self, part: str, compute: Callable[[], T]) -> T:
+        if part in self._resolving:
+            raise AslError(self.span, f"`{self.name}` is defined in terms of itself")
+        self._resolving.add(part)
+        try:
+            return compute()
+        finally:
+            self._resolving.discard(part)
+
+
+class ClauseQuestion(Declaration):
+    """A `HasClause` and its answer, so that a result depends on it like on any declaration."""
+
+    @property
+    def text(self) -> str:
+        return str(self.name in self.program.clauses)
+
+
+class TypeDefinition(Declaration):
+    def __init__(self, program: Program, node: syntax.TypeDeclaration, span: Span) -> None:
+        super().__init__(program, node.name, span)
+        self.node = node
+
+    @cached_property
+    def type(self) -> ir.Type:
+        return self._once("type", lambda: self.program.resolver(self).type(self.node.type))
+
+    def resolve(self) -> object:
+        return self.type
+
+
+class Global(Declaration):
+    def __init__(self, program: Program, node: syntax.GlobalDeclaration, span: Span) -> None:
+        super().__init__(program, node.name, span)
+        self.node = node
+        self.mutable = node.keyword == "var"
+        # What the initial value's expression does.
+        self.footprint = ir.Footprint()
+
+    @cached_property
+    def _resolved(self) -> tuple[ir.Type, ir.Expr]:
+        return self._once("value", lambda: self.program.resolver(self).global_(self))
+
+    @property
+    def type(self) -> ir.Type:
+        return self._resolved[0]
+
+    @property
+    def initial(self) -> ir.Expr:
+        return self._resolved[1]
+
+    def resolve(self) -> object:
+        return self._resolved
+
+
+@dataclass
+class Signature:
+    parameters: list[ir.Local]
+    arguments: list[ir.Local]
+    result: ir.Type
+
+    @property
+    def inputs(self) -> list[ir.Local]:
+        return self.parameters + self.arguments
+
+
+@dataclass
+class Body:
+    statements: ir.Block
+    recursion_limit: ir.Size | None
+    footprint: ir.Footprint
+    # The variables declared at the top level of the function, its inputs among them.
+    scope: dict[str, ir.Expr]
+
+
+class Function(Declaration):
+    """A function, a procedure, or one half of an accessor."""
+
+    def __init__(self, program: Program, subprogram: Subprogram, node: syntax.Signature) -> None:
+        super().__init__(program, node.name, subprogram.span)
+        self.subprogram = subprogram
+        self.node = node
+
+    @cached_property
+    def signature(self) -> Signature:
+        return self._once("signature", lambda: self.program.resolver(self).signature(self.node))
+
+    @cached_property
+    def body(self) -> Body:
+        return self._once("body", lambda: self.program.resolver(self).body(self))
+
+    @property
+    def in_library(self) -> bool:
+        return self.program.parent is None
+
+    def resolve(self) -> object:
+        return self.body
+
+
+def reach(roots: Iterable[Declaration]) -> list[Declaration]:
+    """The roots and all that they name, directly or not, each resolved."""
+    found = list(dict.fromkeys(roots))
+    seen = set(found)
+    for declaration in found:
+        declaration.resolve()
+        fresh = [used for used in declaration.uses if used not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found

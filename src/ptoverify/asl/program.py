@@ -1,0 +1,172 @@
+"""A program: the declarations of some files, as a layer over another program.
+
+The standard library is the lowest layer, a specification lies on it, and proofs or a test lie on
+that. Code sees its own layer and those below, so nothing above can change what a spec means.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+
+from ptoverify.asl import ir, syntax
+from ptoverify.asl.declarations import Declaration, Function, Global, TypeDefinition
+from ptoverify.asl.errors import AslError, InputError
+from ptoverify.asl.limits import PYTHON_FRAMES
+from ptoverify.asl.outline import Outline, Subprogram, outline
+from ptoverify.asl.parser import Parser
+from ptoverify.asl.resolve_statements import Resolver
+from ptoverify.asl.source import Source, Span
+from ptoverify.asl.types import same_kind
+
+Evaluator = Callable[[ir.Expr, Span], object]
+
+
+class Program:
+    """`evaluate` computes the constant expressions in types; `proofs` enables the proof language.
+
+    In a layer of proofs, two files may use one name for their own helpers.
+    """
+
+    def __init__(
+        self,
+        outlines: Iterable[Outline],
+        parent: Program | None,
+        evaluate: Evaluator,
+        *,
+        config: Mapping[str, str] | None = None,
+        clauses: Collection[str] = (),
+        proofs: bool = False,
+    ) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), PYTHON_FRAMES))
+        sys.set_int_max_str_digits(0)
+        self.outlines = list(outlines)
+        self.parent = parent
+        self.evaluate = evaluate
+        self.config = config or {}
+        self.clauses = clauses
+        self.proofs = proofs
+        self.data: list[TypeDefinition | Global] = []
+        self._data: dict[str, list[TypeDefinition | Global]] = defaultdict(list)
+        self._subprograms: dict[str, list[Subprogram]] = defaultdict(list)
+        self._functions: dict[str, list[Function]] = {}
+        for file in self.outlines:
+            for subprogram in file.subprograms:
+                self._subprograms[subprogram.name].append(subprogram)
+            for node in file.data:
+                self._declare(node, Span(file.source, node.start, node.end))
+
+    def _declare(self, node: syntax.TypeDeclaration | syntax.GlobalDeclaration, span: Span) -> None:
+        names = [node.name]
+        declaration: TypeDefinition | Global
+        if isinstance(node, syntax.TypeDeclaration):
+            declaration = TypeDefinition(self, node, span)
+            names += node.type.labels if isinstance(node.type, syntax.EnumerationType) else []
+        else:
+            declaration = Global(self, node, span)
+        self.data.append(declaration)
+        for name in names:
+            for other in self._data[name]:
+                self._refuse_twice(name, other, declaration)
+            self._data[name].append(declaration)
+
+    def _refuse_twice(self, name: str, first: Declaration, second: Declaration) -> None:
+        if not self.proofs or first.span.source is second.span.source:
+            raise AslError(second.span, f"`{name}` is already declared at {first.span}")
+
+    def layers(self) -> list[Program]:
+        """This program and those below it, from the top down."""
+        return [self, *(self.parent.layers() if self.parent else [])]
+
+    def declares(self, name: str) -> bool:
+        """Whether this layer itself has the name."""
+        return name in self._subprograms or name in self._data
+
+    def lookup(self, name: str, span: Span | None = None) -> TypeDefinition | Global | None:
+        """The type or global of that name, or the enumeration with that label."""
+        if found := self._data.get(name):
+            if len(found) > 1 and span is not None:
+                found = [d for d in found if d.span.source is span.source] or found
+                if len(found) > 1:
+                    places = " and ".join(str(declaration.span) for declaration in found)
+                    raise AslError(span, f"`{name}` is declared at both {places}")
+            return found[0]
+        return self.parent.lookup(name, span) if self.parent else None
+
+    def functions(self, name: str) -> list[Function]:
+        """This layer's overloads of a name, with each `impdef` that is implemented left out."""
+        if name not in self._functions:
+            found = [
+                Function(self, subprogram, node)
+                for subprogram in self._subprograms.get(name, ())
+                for node in subprogram.signatures
+            ]
+            self._functions[name] = self._distinct(found) if len(found) > 1 else found
+        return self._functions[name]
+
+    def _distinct(self, functions: list[Function]) -> list[Function]:
+        kept = list(functions)
+        for position, second in enumerate(functions):
+            for first in functions[:position]:
+                if not _clash(first, second):
+                    continue
+                for default, chosen in ((first, second), (second, first)):
+                    overridden = "impdef" in default.node.qualifiers
+                    if overridden and "implementation" in chosen.node.qualifiers:
+                        kept = [function for function in kept if function is not default]
+                        break
+                else:
+                    self._refuse_twice(second.name, first, second)
+        return kept
+
+    def all_functions(self) -> list[Function]:
+        return [function for name in self._subprograms for function in self.functions(name)]
+
+    def function(self, name: str) -> Function:
+        """The one function of that name, in this layer or below."""
+        for layer in self.layers():
+            if len(found := layer.functions(name)) == 1:
+                return found[0]
+            if found:
+                raise InputError(f"{found[0].span}: `{name}` is overloaded")
+        raise InputError(f"there is no function `{name}`")
+
+    def globals(self) -> list[Global]:
+        """The globals of every layer, from the lowest up."""
+        data = (declaration for layer in self.layers()[::-1] for declaration in layer.data)
+        return [declaration for declaration in data if isinstance(declaration, Global)]
+
+    def check(self) -> None:
+        """Resolves all of this layer, raising AslError at its first fault."""
+        for declaration in (*self.data, *self.all_functions()):
+            declaration.resolve()
+
+    def resolver(self, declaration: Declaration) -> Resolver:
+        return Resolver(declaration)
+
+    def expression(self, text: str, name: str = "<expression>") -> tuple[ir.Expr, Span]:
+        """An expression over this program's names."""
+        span = Span(Source(name, text), 0, len(text))
+        parser = Parser(span.source)
+        node = parser.expression()
+        parser.expect("EOF")
+        return Resolver(Declaration(self, name, span)).expression(node), span
+
+
+def _clash(a: Function, b: Function) -> bool:
+    if (a.node.role == "setter") != (b.node.role == "setter"):
+        return False
+    left, right = a.signature.arguments, b.signature.arguments
+    pairs = zip(left, right, strict=False)
+    return len(left) == len(right) and all(same_kind(x.type, y.type) for x, y in pairs)
+
+
+@cache
+def library(evaluate: Evaluator) -> Program:
+    """The standard library: the parent of every other program."""
+    folder = Path(__file__).parent
+    sources = [Source.read(folder / name, f"<{name}>") for name in ("primitives.asl", "library.asl")]
+    return Program(map(outline, sources), None, evaluate)

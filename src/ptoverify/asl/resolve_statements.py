@@ -1,0 +1,259 @@
+"""Statements, and whole declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ptoverify.asl import ir, types
+from ptoverify.asl import syntax as s
+from ptoverify.asl.declarations import Body, Declaration, Function, Global, Signature
+from ptoverify.asl.resolve_assignments import AssignmentResolver
+from ptoverify.asl.resolve_expressions import retype
+from ptoverify.asl.resolve_operators import logic
+from ptoverify.asl.types import describe, hull, truth
+
+_DIRECTIVES: dict[str, ir.Type | None] = {
+    "Assume": ir.BOOLEAN,
+    "Cover": ir.BOOLEAN,
+    "Invariant": ir.BOOLEAN,
+    "Decreases": ir.INTEGER,
+    "Restore": ir.SNAPSHOT,
+    "Split": None,
+}
+PROOF_WORDS = frozenset((*_DIRECTIVES, "AssertUnchanged", "Snapshot", "HasClause"))
+
+
+class Resolver(AssignmentResolver):
+    def __init__(self, declaration: Declaration) -> None:
+        super().__init__(declaration)
+        self._result: ir.Type = ir.NOTHING
+        self._loops = 0
+
+    # Declarations
+
+    def global_(self, variable: Global) -> tuple[ir.Type, ir.Expr]:
+        node = variable.node
+        self.footprint = variable.footprint
+        self.inline_constants = node.type is not None or not variable.mutable
+        if node.keyword == "config" and node.name in self.program.config:
+            text = self.program.config[node.name]
+            value, span = self.program.expression(text, f"--config {node.name}")
+            assert node.type is not None
+            type_ = self.type(node.type)
+            self.source = span.source
+            fitted = self.fit(value, type_, s.Node(span.start, span.end))
+            if not isinstance(fitted, ir.Const):
+                self.refuse(s.Node(0, 0), f"{text} is not a literal of {describe(type_)}")
+            return type_, fitted
+        return self._typed_value(node.type, node.value, node)
+
+    def _typed_value(
+        self, declared: s.Type | None, given: s.Expr | None, node: s.Node
+    ) -> tuple[ir.Type, ir.Expr]:
+        if given is None:
+            assert declared is not None
+            type_ = self.type(declared)
+            return type_, self.base_value(type_, node)
+        value = self.expression(given)
+        type_ = self.type(declared, value.type) if declared else value.type
+        value = self.fit(value, type_, node)
+        if isinstance(value, ir.Const) and isinstance(type_, ir.Bits):
+            value = ir.Const(type_, value.value)
+        return type_, value
+
+    def signature(self, node: s.Signature) -> Signature:
+        parameters = []
+        for name, written in node.parameters:
+            type_ = self.kind(self.type(written), ir.Integer, written) if written else ir.INTEGER
+            parameters.append(self._declare(name, type_, node))
+        arguments = [self._declare(name, self.type(t), node) for name, t in node.arguments]
+        return Signature(parameters, arguments, self.type(node.result) if node.result else ir.NOTHING)
+
+    def body(self, function: Function) -> Body:
+        node, signature = function.node, function.signature
+        self.scope = {variable.name: variable for variable in signature.inputs}
+        self._result = signature.result
+        limit = self.size(node.recursion_limit) if node.recursion_limit else None
+        for statement in function.subprogram.parse()[node.role]:
+            self._statement(statement)
+        if not _leaves(self.out):
+            if self._result is not ir.NOTHING:
+                self.refuse(node, f"`{node.name}` can reach its end without returning a value")
+            if "noreturn" in node.qualifiers:
+                self.refuse(node, f"`{node.name}` is `noreturn`, but can reach its end")
+        return Body(self.out, limit, self.footprint, self.scope)
+
+    def _declare(self, name: str, type_: ir.Type, node: s.Node, mutable: bool = False) -> ir.Local:
+        if name in self.scope:
+            self.refuse(node, f"`{name}` is already declared")
+        self.scope[name] = variable = ir.Local(type_, name, mutable)
+        return variable
+
+    # Statements
+
+    @contextmanager
+    def _nested(self) -> Iterator[None]:
+        outer = len(self.scope)
+        yield
+        while len(self.scope) > outer:
+            self.scope.popitem()
+
+    def _block(self, nodes: list[s.Stmt]) -> ir.Block:
+        outer, self.out = self.out, []
+        with self._nested():
+            for node in nodes:
+                self._statement(node)
+        block, self.out = self.out, outer
+        return block
+
+    def _statement(self, node: s.Stmt) -> None:
+        span = self.span(node)
+        result: ir.Stmt | None = None
+        match node:
+            case s.Assert():
+                result = ir.Check(span, "assert", self.boolean(node.condition))
+            case s.Invoke():
+                result = self._invoke(node)
+            case s.Assign():
+                self.assignment(node)
+            case s.Declare():
+                self._variables(node)
+            case s.If():
+                branches = [(self.boolean(test), self._block(body)) for test, body in node.branches]
+                result = ir.If(span, branches, self._block(node.otherwise))
+            case s.Return():
+                result = self._return(node)
+            case s.Case():
+                result = self._case(node)
+            case s.For() | s.While():
+                result = self._loop(node)
+            case s.Unreachable():
+                result = ir.Check(span, "unreachable", truth(False))
+            case s.Throw():
+                self.footprint.traits.add("throw")
+                result = ir.Throw(span, value := self.expression(node.value))
+                self._exception(value.type, node)
+            case s.Try():
+                result = self._try(node)
+            case s.Print():
+                self.footprint.traits.add("print")
+                result = ir.Print(span, [*map(self._scalar, node.arguments)], node.newline)
+        if result is not None:
+            self.out.append(result)
+
+    def _scalar(self, node: s.Expr) -> ir.Expr:
+        value = self.expression(node)
+        if not types.is_scalar(value.type):
+            self.refuse(node, f"expected a single value, found {describe(value.type)}")
+        return value
+
+    def _variables(self, node: s.Declare) -> None:
+        type_, value = self._typed_value(node.type, node.value, node)
+        if node.mutable and node.type is None:
+            type_ = types.widened(type_)
+        values = [value] * len(node.names)
+        if node.unpack:
+            values = self.unpack(retype(value, type_), len(node.names), node)
+        for name, part in zip(node.names, values, strict=True):
+            if name is not None:
+                variable = self._declare(name, part.type if node.unpack else type_, node, node.mutable)
+                self.out.append(ir.Assign(self.span(node), variable, part))
+                if isinstance(part, ir.Const) and not node.mutable and node.type is None:
+                    self.scope[name] = part
+
+    def _return(self, node: s.Return) -> ir.Stmt:
+        if (node.value is None) != (self._result is ir.NOTHING):
+            self.refuse(node, f"`{self.declaration.name}` returns {describe(self._result)}")
+        value = node.value and self.fit(self.expression(node.value), self._result, node)
+        return ir.Return(self.span(node), value)
+
+    def _invoke(self, node: s.Invoke) -> ir.Stmt:
+        call = node.call
+        if self.program.proofs and call.name in (*_DIRECTIVES, "AssertUnchanged"):
+            return self._directive(node)
+        value = self.call(call, [self.expression(argument) for argument in call.arguments])
+        if value.type is not ir.NOTHING:
+            self.undefined(node, call.name, f"`{call.name}` returns a value, which is not used")
+        return ir.Evaluate(self.span(node), value)
+
+    def _directive(self, node: s.Invoke) -> ir.Stmt:
+        name, arguments = node.call.name, node.call.arguments
+        self.footprint.traits.add("restore" if name == "Restore" else "directive")
+        if name == "AssertUnchanged" and arguments:
+            snapshot, *places = map(self.expression, arguments)
+            for place, written in zip(places, arguments[1:], strict=True):
+                root, _ = ir.steps(place)
+                if not isinstance(root, ir.Read) or not root.variable.mutable:
+                    self.refuse(written, "expected a global variable, or a field or element of one")
+            return ir.Unchanged(self.span(node), self.fit(snapshot, ir.SNAPSHOT, node), places)
+        if len(arguments) != 1:
+            self.refuse(node, f"`{name}` takes one argument")
+        if (type_ := _DIRECTIVES[name]) is None:
+            return ir.Directive(self.span(node), name, self._scalar(arguments[0]))
+        return ir.Directive(self.span(node), name, self.fit(self.expression(arguments[0]), type_, node))
+
+    def _case(self, node: s.Case) -> ir.Stmt:
+        value = self.hold(self.expression(node.value), node)
+        branches = []
+        for when in node.alternatives:
+            tests = [self.matches(value, when.patterns)]
+            tests += [self.boolean(when.where)] if when.where else []
+            branches.append((logic("and", tests), self._block(when.body)))
+        unmatched: ir.Block = [ir.Check(self.span(node.value), "case", truth(False))]
+        otherwise = self._block(node.otherwise) if node.otherwise else unmatched
+        return ir.If(self.span(node), branches, otherwise)
+
+    def _loop(self, node: s.For | s.While) -> ir.Stmt:
+        self._loops += 1
+        span, number = self.span(node), self._loops
+        limit = self.size(node.limit) if node.limit else None
+        outer, self.footprint = self.footprint, ir.Footprint()
+        inner = self.footprint
+        loop: ir.Loop
+        if isinstance(node, s.While):
+            condition, body = self.boolean(node.condition), self._block(node.body)
+            condition = self.negation(condition, node) if node.repeat else condition
+            loop = ir.While(span, limit, body, number, dict(self.scope), inner, condition, node.repeat)
+        else:
+            first, last = self.integer(node.first), self.integer(node.last)
+            low, high = (last, first) if node.down else (first, last)
+            with self._nested():
+                type_ = types.between(hull(low.type)[0], hull(high.type)[1])
+                variable = self._declare(node.name, type_, node)
+                body, scope = self._block(node.body), dict(self.scope)
+            loop = ir.For(span, limit, body, number, scope, inner, variable, first, last, node.down)
+        outer.include(inner)
+        self.footprint = outer
+        return loop
+
+    def _exception(self, type_: ir.Type, node: s.Node) -> ir.Record:
+        if not isinstance(type_, ir.Record) or type_.keyword != "exception":
+            self.refuse(node, f"expected an exception, found {describe(type_)}")
+        return type_
+
+    def _try(self, node: s.Try) -> ir.Stmt:
+        body, catchers = self._block(node.body), []
+        for catcher in node.catchers:
+            type_ = self._exception(self.type(catcher.type), catcher)
+            with self._nested():
+                variable = self._declare(catcher.name, type_, catcher) if catcher.name else None
+                catchers.append(ir.Catcher(type_, variable, self._block(catcher.body)))
+        if node.otherwise:
+            catchers.append(ir.Catcher(None, None, self._block(node.otherwise)))
+        return ir.Try(self.span(node), body, catchers)
+
+
+def _leaves(block: ir.Block) -> bool:
+    """Whether no run of the block reaches its end."""
+    for statement in reversed(block):
+        match statement:
+            case ir.Return() | ir.Throw() | ir.Check(kind="unreachable" | "case"):
+                return True
+            case ir.Evaluate(value=ir.Call(function=function)):
+                if "noreturn" in function.node.qualifiers:
+                    return True
+            case ir.If() | ir.Try() | ir.While(repeat=True):
+                if all(map(_leaves, ir.blocks(statement))):
+                    return True
+    return False

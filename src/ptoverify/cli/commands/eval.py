@@ -1,0 +1,31 @@
+from typing import Any
+
+import click
+
+from ptoverify.cli import options as shared
+
+
+@click.command("eval", context_settings={"ignore_unknown_options": True})
+@click.argument("expression", metavar="EXPR")
+@shared.subject
+@shared.proofs
+@shared.budget
+@shared.json
+def command(expression: str, **options: Any) -> int:
+    """Evaluates an ASL expression in the spec's initial state.
+
+    The value goes to standard output, and all else to standard error.
+    """
+    from ptoverify.cli.session import Session
+    from ptoverify.report.terminal import Terminal
+    from ptoverify.verify.evaluate import evaluate
+    from ptoverify.verify.results import exit_status
+
+    session = Session(options, stderr=True)
+    result = evaluate(session.workspace, expression)
+    if result.ok:
+        for line in (*result.details["output"].splitlines(), result.details["value"]):
+            Terminal().line(line)
+    session.terminal.details([result])
+    session.write(session.workspace.report("eval", [result]))
+    return exit_status([result])

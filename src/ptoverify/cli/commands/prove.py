@@ -1,0 +1,27 @@
+from typing import Any
+
+import click
+
+from ptoverify.cli import options as shared
+
+
+@click.command("prove")
+@click.argument("selectors", nargs=-1, required=True, metavar="all | SELECTOR...")
+@shared.subject
+@shared.proofs
+@shared.budget
+@shared.seed
+@shared.json
+def command(selectors: tuple[str, ...], **options: Any) -> int:
+    """Proves contracts for every input.
+
+    A selector is a suite, a proof id, a glob or a clause id.
+    """
+    from ptoverify.cli.session import Session
+    from ptoverify.verify.prove import prove
+
+    session = Session(options)
+    proofs = session.workspace.catalogue.select(selectors)
+    with session.terminal.progress() as progress:
+        results = prove(session.workspace, proofs, progress)
+    return session.finish(session.workspace.report("prove", results))

@@ -1,0 +1,42 @@
+"""The options that several commands share. A command takes them as `**options`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+OUTPUT = click.Path(path_type=Path, dir_okay=False, readable=False)
+
+
+def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+subject = _all(
+    click.option("--spec", type=PATH, help="A pto-spec checkout, a directory of .asl files, or one file."),
+    click.option("--config", multiple=True, metavar="NAME=VALUE", help="Overrides an ASL config."),
+    click.option("--generate", is_flag=True, help="Runs the checkout's own decoder generator."),
+)
+proofs = click.option("--proofs", type=PATH, multiple=True, help="A file or directory of proofs.")
+budget = _all(
+    click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Workers [all cores]."),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(min=0, max=1e9, min_open=True),
+        metavar="SECONDS",
+        help="The budget of one proof, function or test [120].",
+    ),
+    click.option("--no-cache", is_flag=True, help="Neither reads nor writes cached results."),
+)
+seed = click.option("--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The random seed [0].")
+json = click.option("--json", type=OUTPUT, metavar="FILE", help="Writes the results as JSON.")

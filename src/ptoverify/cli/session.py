@@ -1,0 +1,59 @@
+"""The steps that every command takes: open the subject, show the results, write the reports."""
+
+from __future__ import annotations
+
+import contextlib
+import shlex
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ptoverify.cli.settings import settings_from
+from ptoverify.report.terminal import Terminal
+from ptoverify.spec.files import cache_folder, digest, save, write_atomically
+from ptoverify.verify.results import Report, Result, exit_status
+from ptoverify.verify.workspace import Settings, Workspace
+
+
+class Session:
+    """Creating one prints the first line, which names the subject."""
+
+    def __init__(self, options: Mapping[str, Any], settings: Settings | None = None, stderr: bool = False) -> None:
+        self.started = time.monotonic()
+        self.options = options
+        self.workspace = Workspace(settings or settings_from(options))
+        self.terminal = Terminal(stderr)
+        self.terminal.subject(self.workspace.info())
+
+    def write(self, report: Report) -> None:
+        """Writes the files that the options ask for."""
+        if path := self.options.get("json"):
+            save(path, report.to_json())
+
+    def finish(self, report: Report, replayable: bool = True) -> int:
+        """Shows what went wrong and the totals, writes the reports, and gives the exit status."""
+        failing = replayable and any(not result.ok and result.counterexamples for result in report.results)
+        stored = self._stored(report) if failing else None
+        self.terminal.details(report.results, (lambda r: self._replay_command(stored, r)) if stored else None)
+        self.terminal.tally(report.results, time.monotonic() - self.started)
+        self.write(report)
+        return exit_status(report.results)
+
+    def _stored(self, report: Report) -> Path | None:
+        """A file with the counterexamples: the user's, or else one beside the cache."""
+        if self.options.get("json"):
+            return Path(self.options["json"])
+        runs = (repr((r.id, r.counterexamples)) for r in report.results)
+        path = cache_folder() / "reports" / f"{digest([repr(report.subject), *runs])[:12]}.json"
+        with contextlib.suppress(OSError):
+            write_atomically(path, report.to_json())
+            return path
+        return None
+
+    def _replay_command(self, report: Path, result: Result) -> str:
+        info = self.workspace.info()
+        words = ["ptoverify", "replay", str(report), result.id, *(["--spec", info.path] if info.path else [])]
+        words += [word for path in info.proofs for word in ("--proofs", path)]
+        words += [word for item in info.config.items() for word in ("--config", "=".join(item))]
+        return shlex.join(words)

@@ -1,0 +1,68 @@
+"""Settings from the command line, over those in `ptoverify.toml` or `pyproject.toml`."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ptoverify.asl.errors import InputError
+from ptoverify.asl.source import read_text
+from ptoverify.verify.workspace import Settings
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    spec: str | None = None
+    proofs: str | list[str] = []
+    config: dict[str, str | int | bool] = {}
+    generate: bool | None = None
+    jobs: Annotated[int, Meta(ge=1)] | None = None
+    timeout: Annotated[float, Meta(gt=0, le=1e9)] | None = None
+    cache: bool | None = None
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
+
+
+def _stored() -> tuple[Path, _File]:
+    """The nearest settings, in the working directory or above it."""
+    folder = Path()
+    for _ in (Path.cwd(), *Path.cwd().parents):
+        for path in (folder / "ptoverify.toml", folder / "pyproject.toml"):
+            if not path.is_file() or ("ptoverify" not in path.name + (text := read_text(path))):
+                continue
+            try:
+                table = tomllib.loads(text)
+                table = table if path.name == "ptoverify.toml" else table.get("tool", {}).get("ptoverify")
+                if table is not None:
+                    return path, msgspec.convert(table, _File)
+            except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+                raise InputError(f"{path}: {error}") from None
+        folder /= ".."
+    return Path(), _File()
+
+
+def settings_from(options: Mapping[str, Any]) -> Settings:
+    path, file = _stored()
+    if file.generate:
+        # The file may belong to the tree under verification, which must not choose to be run.
+        raise InputError(f"{path}: `generate` runs the checkout's code, so only --generate can ask for it")
+    config = {name: str(v).upper() if isinstance(v, bool) else str(v) for name, v in file.config.items()}
+    for override in options.get("config", ()):
+        name, equals, value = override.partition("=")
+        if not equals:
+            raise InputError(f"--config takes NAME=VALUE, not `{override}`")
+        config[name.strip()] = value.strip()
+    listed = [file.proofs] if isinstance(file.proofs, str) else file.proofs
+    numbers = {name: getattr(file, name) for name in ("jobs", "timeout", "seed")}
+    numbers |= {name: options[name] for name in numbers if options.get(name) is not None}
+    return Settings(
+        spec=options.get("spec") or (path.parent / file.spec if file.spec else None),
+        proofs=options.get("proofs") or [path.parent / name for name in listed],
+        config=config,
+        generate=bool(options.get("generate")),
+        cache=file.cache is not False and not options.get("no_cache"),
+        **{name: value for name, value in numbers.items() if value is not None},
+    )

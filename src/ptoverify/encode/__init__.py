@@ -1,0 +1,1 @@
+"""Symbolic execution: a resolved program becomes terms and obligations."""

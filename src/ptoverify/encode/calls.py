@@ -1,0 +1,195 @@
+"""Calls: inlined, remembered when they change nothing, or replaced by what lemmas say."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import product
+from typing import NamedTuple
+
+from ptoverify.asl import ir
+from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.effects import effects
+from ptoverify.asl.source import Span
+from ptoverify.encode import terms, values
+from ptoverify.encode.arithmetic import integer, less
+from ptoverify.encode.events import Event, Events, Nested, Place, Role, arrives, recast
+from ptoverify.encode.expressions import ExpressionEncoder
+from ptoverify.encode.flow import Flow, Frame, NoRunsError, Plan, Thrown
+from ptoverify.encode.terms import FALSE, TRUE, Term, and_, not_
+from ptoverify.encode.values import UnsupportedError, Value
+
+# A recursion on known arguments is followed this deep.
+_DEEPEST = 1000
+
+
+class Outcome(NamedTuple):
+    """What a call does. `state` is None if it never returns."""
+
+    events: Events
+    throws: list[Thrown]
+    state: dict[Global, Value] | None
+    value: Value
+
+
+class CallEncoder(ExpressionEncoder):
+    def __init__(self, plan: Plan, decisions: Iterable[int] = ()) -> None:
+        super().__init__(plan, decisions)
+        # "lemma" inside a lemma that is being used, "check" or "assume" inside a loop's annotation.
+        self.mode = ""
+        self._remembered: dict[Hashable, Outcome] = {}
+        self._inputs: dict[Function, list[Global] | None] = {}
+        self._abstract_calls: dict[Function, dict[tuple[Value, ...], None]] = {}
+        self._describing = False
+
+    def block(self, block: ir.Block) -> None:
+        raise NotImplementedError
+
+    def facts_changed(self) -> None:
+        self._remembered.clear()
+
+    @contextmanager
+    def in_mode(self, mode: str) -> Iterator[None]:
+        outer, self.mode = self.mode, mode
+        try:
+            yield
+        finally:
+            self.mode = outer
+
+    def call(self, node: ir.Call, arguments: list[Value]) -> Value:
+        function, span = node.function, node.span
+        if function in self.plan.lemmas:
+            return self._use_lemma(function, arguments, span)
+        if function in self.plan.abstract:
+            return self._abstract(node, arguments)
+        if (inputs := self._state_inputs(function)) is None:
+            return self.apply(self.enter(function, arguments, span, self.flow.known), True)
+        key = (function, *arguments, *(self.flow.state.get(variable) for variable in inputs))
+        if (outcome := self._remembered.get(key)) is None:
+            outcome = self._remembered[key] = self.enter(function, arguments, span, {})
+        return self.apply(outcome, False)
+
+    def _state_inputs(self, function: Function) -> list[Global] | None:
+        """The globals on which a call depends, if it depends on nothing else and changes nothing."""
+        if function not in self._inputs:
+            total = effects(function)
+            reached = (function, *total.calls)
+            plain = not (
+                function.in_library
+                or total.writes
+                or total.traits - {"print"}
+                or any(f.node.recursion_limit or f in self.plan.lemmas for f in reached)
+                or any(owner in reached for owner, _ in self.plan.invariants)
+                or any(abstract in reached for abstract in self.plan.abstract)
+            )
+            self._inputs[function] = list(total.reads) if plain else None
+        return self._inputs[function]
+
+    def enter(
+        self, function: Function, arguments: list[Value], span: Span, known: dict[Term, Term]
+    ) -> Outcome:
+        """Encodes a function's body, leaving the caller's runs as they are."""
+        caller, body = self.flow, function.body
+        inputs = dict(zip(function.signature.inputs, arguments, strict=True))
+        depth = sum(frame.function is function for frame in self.frames)
+        site = self.frame.site or (span if function.in_library else None)
+        frame = Frame(function, and_(self.frame.entered, caller.guard), site)
+
+        def run() -> None:
+            if body.recursion_limit is not None:
+                self.require(less(integer(depth), self.bound(body.recursion_limit)), "recursion-limit", span)
+            settled = depth == 0 or frame.entered is self._first_entry(function)
+            if depth > (_DEEPEST if settled else self.plan.unroll):
+                self.stop(Role.CUT, f"a recursion that may go deeper than {depth - 1}", span)
+            self.block(body.statements)
+            frame.returns.append((self.flow, ()))
+
+        self.frames.append(frame)
+        try:
+            self.attempt(Flow(TRUE, inputs, caller.state, known), run)
+            if not frame.returns:
+                return Outcome(frame.events, frame.throws, None, None)
+            exits = [(flow.guard, flow._replace(locals=inputs), value) for flow, value in frame.returns]
+            value = self.join(exits, known)
+            return Outcome(frame.events, frame.throws, self.flow.state, value)
+        finally:
+            self.frames.pop()
+            self.flow = caller
+
+    def _first_entry(self, function: Function) -> Term:
+        return next(frame.entered for frame in self.frames if frame.function is function)
+
+    def apply(self, outcome: Outcome, with_state: bool) -> Value:
+        caller = self.flow
+        if outcome.events:
+            self.frame.events.append(Nested(caller.guard, outcome.events))
+        guard = caller.guard
+        for thrown in outcome.throws:
+            leaving = caller._replace(guard=and_(caller.guard, thrown.flow.guard), state=thrown.flow.state)
+            self.frame.throws.append(thrown._replace(flow=leaving))
+            guard = and_(guard, not_(thrown.flow.guard))
+        if outcome.state is None or guard is FALSE:
+            raise NoRunsError
+        self.flow = caller._replace(guard=guard, state=outcome.state if with_state else caller.state)
+        return outcome.value
+
+    # Lemmas
+
+    def _lemma_events(self, lemma: Function, arguments: list[Value], span: Span) -> Events:
+        with self.in_mode("lemma"):
+            return self.enter(lemma, arguments, span, {}).events
+
+    def _use_lemma(self, lemma: Function, arguments: list[Value], span: Span) -> Value:
+        """The lemma's assumptions must hold here, and then none of its failures can happen."""
+
+        def turn(event: Event) -> Event | None:
+            if event.role is Role.DISCARD:
+                return Event(Role.FAIL, event.when, Place("lemma", span))
+            return event._replace(role=Role.ABSURD) if event.role is Role.FAIL else event
+
+        # The lemmas that a lemma uses were steps of its own proof; they add nothing here.
+        if self.mode != "lemma":
+            events = recast(self._lemma_events(lemma, arguments, span), turn)
+            self.frame.events.append(Nested(self.flow.guard, events))
+        return ()
+
+    def _abstract(self, node: ir.Call, arguments: list[Value]) -> Value:
+        function = node.function
+        self.approximate(f"`{function.name}` is abstract", node.span)
+        indices = tuple(_scalars(tuple(arguments)))
+        name = f"{function.name}@{list(self.plan.abstract).index(function)}"
+        calls = self._abstract_calls.setdefault(function, {})
+        if not self._describing:
+            calls[tuple(arguments)] = None
+            self._describe(function, tuple(arguments), node.span)
+        fails = values.fresh("hidden", f"{name} fails", ir.BOOLEAN, indices)
+        # In a lemma this turns into a fact: so a lemma also tells that a call returns.
+        role = Role.FAIL if self.mode == "lemma" else Role.DOUBT
+        self.note(role, fails, f"no lemma says that `{function.name}` returns here", node.span)
+        return values.fresh("hidden", name, node.type, indices)
+
+    def _describe(self, function: Function, latest: tuple[Value, ...], span: Span) -> None:
+        """States each lemma about the function for this call, alone or with earlier ones."""
+        self._describing = True
+        try:
+            for lemma in self.plan.abstract[function]:
+                formals = lemma.signature.inputs
+                for calls in product(self._abstract_calls[function], repeat=len(formals) // len(latest)):
+                    if latest in calls:
+                        arguments = [argument for call in calls for argument in call]
+                        typed = terms.all_of(map(self.has_type, arguments, (f.type for f in formals)))
+                        events = self._lemma_events(lemma, arguments, span)
+                        fails = arrives(events, lambda e: e.role is Role.FAIL, lambda _: True)
+                        self.note(Role.ABSURD, and_(typed, fails), lemma.name, span)
+        finally:
+            self._describing = False
+
+
+def _scalars(value: Value) -> Iterator[Term]:
+    if isinstance(value, tuple):
+        for item in value:
+            yield from _scalars(item)
+    elif isinstance(value, Term):
+        yield value
+    else:
+        raise UnsupportedError("an array as the argument of an abstract function")

@@ -1,0 +1,193 @@
+"""Loops: unrolled, or replaced by one arbitrary iteration under an invariant."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from ptoverify.asl import ir, types
+from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.effects import with_callees
+from ptoverify.encode import terms, values
+from ptoverify.encode.arithmetic import ZERO, at_most, between, equal, integer, less, plus, scale, subtract, weighted
+from ptoverify.encode.calls import CallEncoder
+from ptoverify.encode.events import Role
+from ptoverify.encode.flow import Flow, Plan
+from ptoverify.encode.terms import FALSE, TRUE, Term, and_, not_
+from ptoverify.encode.values import UnsupportedError, Value
+
+
+class LoopEncoder(CallEncoder):
+    def __init__(self, plan: Plan, decisions: Iterable[int] = ()) -> None:
+        super().__init__(plan, decisions)
+        # The harness's own variables, as they were at its current statement.
+        self.ghosts: dict[str, tuple[Value, ir.Type]] = {}
+        self.measure: Term | None = None
+
+    def loop(self, node: ir.Loop) -> None:
+        function = self.frame.function
+        assert function is not None
+        annotation = None if self.mode else self.plan.invariants.get((function, node.number))
+        if isinstance(node, ir.For):
+            self._for(node, annotation)
+        else:
+            assert isinstance(node, ir.While)
+            self._while(node, annotation)
+
+    def _unroll(self, node: ir.Loop, goes_on: Callable[[int], Term], step: Callable[[int], None], most: int) -> None:
+        """Follows a loop through `most` iterations that may not happen, and any that must."""
+        exits: list[tuple[Term, Flow, Value]] = []
+        start, pending = self.flow, (len(self.frame.returns), len(self.frame.throws))
+
+        def run() -> None:
+            count = 0
+            while (condition := self.simplify(goes_on(count))) is not FALSE:
+                if condition is not TRUE:
+                    leaving = self.narrowed(self.flow, not_(condition))
+                    exits.append((not_(condition), leaving, None))
+                    self.flow = self.narrowed(self.flow, condition)
+                unsure = len(exits) + (count if isinstance(node, ir.While) and self.flow.guard is not start.guard else 0)
+                if unsure > (2 * most if isinstance(node, ir.While) else most):
+                    self.stop(Role.CUT, f"a loop that may run more than {count} times", node.span)
+                step(count)
+                count += 1
+
+        if last := self.attempt(start, run):
+            exits.append((TRUE, *last))
+        self.join(exits, start.known)
+        if pending == (len(self.frame.returns), len(self.frame.throws)):
+            self.flow = self.flow._replace(guard=start.guard)
+
+    def _for(self, node: ir.For, annotation: Function | None) -> None:
+        first, last = self.expression(node.first), self.expression(node.last)
+        limit = None if node.limit is None else self.bound(node.limit)
+        sign = -1 if node.down else 1
+        total = plus(scale(sign, subtract(last, first)), 1)
+        low, high = types.hull(node.variable.type)
+        most = min(total.high, high - low + 1)
+
+        def position(count: Term) -> Term:
+            return weighted(terms.INT, 0, ((1, first), (sign, count)))
+
+        def step(count: Term, index: Term) -> None:
+            self.bind(node.variable, index)
+            self.block(node.body)
+            if limit is not None:
+                self.require(less(count, limit), "loop-limit", node.span)
+
+        threshold = self.plan.summarise_above
+        long = threshold is not None and most > (threshold if total.op == "const" else self.plan.unroll)
+        if not annotation and not long:
+            self._unroll(
+                node,
+                lambda count: less(integer(count), total) if count < most else FALSE,
+                lambda count: step(integer(count), position(integer(count))),
+                self.plan.unroll,
+            )
+            return
+
+        def summary() -> None:
+            self._annotate(node, annotation, "check", first, "on entry")
+            self._forget(node)
+            index = self.unknown(types.between(max(low, min(first.low, last.low)) - 1, min(high, max(first.high, last.high)) + 1))
+            count = scale(sign, subtract(index, first))
+            self.require(between(ZERO, count, total), "", node.span, Role.ABSURD)
+            self._annotate(node, annotation, "assume", index)
+
+            def iteration() -> None:
+                step(count, index)
+                self._annotate(node, annotation, "check", plus(index, sign), "after an iteration")
+                self.stop(Role.ABSURD, "", node.span)
+
+            self.either(not_(equal(count, total)), iteration, lambda: None)
+
+        self._summarised(partial(self.either, less(ZERO, total), summary, lambda: None))
+
+    def _while(self, node: ir.While, annotation: Function | None) -> None:
+        limit = None if node.limit is None else self.bound(node.limit)
+
+        def goes_on(count: int) -> Term:
+            return TRUE if node.repeat and count == 0 else self.expression(node.condition)
+
+        def step(count: int) -> None:
+            if limit is not None:
+                self.require(less(integer(count), limit), "loop-limit", node.span)
+            self.block(node.body)
+
+        if not annotation:
+            self._unroll(node, goes_on, step, self.plan.unroll)
+            return
+        if node.repeat:
+            step(0)
+        measure = self._annotate(node, annotation, "check", None, "on entry")
+        if measure is None:
+            self.stop(Role.CUT, f"a `while` loop whose annotation {annotation.name} has no `Decreases`", node.span)
+        if limit is not None:
+            enough = at_most(plus(measure, node.repeat), limit)
+            self.require(enough, "the measure may start above the loop's limit", node.span, Role.DOUBT)
+
+        def iteration(before: Term) -> None:
+            self.block(node.body)
+            after = self._annotate(node, annotation, "check", None, "after an iteration")
+            falls = FALSE if after is None else and_(less(ZERO, before), less(after, before))
+            self.require(falls, "the measure may not be positive and fall", node.span, Role.DOUBT)
+            self.stop(Role.ABSURD, "", node.span)
+
+        def summary() -> None:
+            self._forget(node)
+            before = self._annotate(node, annotation, "assume", None) or ZERO
+            self.either(self.expression(node.condition), partial(iteration, before), lambda: None)
+
+        self._summarised(summary)
+
+    def _summarised(self, summary: Callable[[], object]) -> None:
+        """Runs a summary. The runs that it discards are gone, so the guard need not name them."""
+        guard, pending = self.flow.guard, (len(self.frame.returns), len(self.frame.throws))
+        summary()
+        if pending == (len(self.frame.returns), len(self.frame.throws)):
+            self.flow = self.flow._replace(guard=guard)
+
+    def _forget(self, node: ir.Loop) -> None:
+        """Gives any value to all that the loop may write."""
+        self.approximate("a loop is summarised", node.span)
+        total = with_callees(node.footprint)
+        if "restore" in total.traits:
+            raise UnsupportedError("`Restore` in a loop that is summarised")
+        written: dict[ir.Local | Global, set[tuple[int, ...]]] = defaultdict(set)
+        for variable, path in total.writes:
+            written[variable].add(path)
+        globals_ = sorted((v for v in written if isinstance(v, Global)), key=lambda v: v.name)
+        for variable in [*(v for v in self.flow.locals if v in written), *globals_]:
+            old = self.read(variable) if isinstance(variable, Global) else self.flow.locals[variable]
+            type_ = variable.type
+            if isinstance(type_, ir.Integer) and types.open_sizes(type_):
+                type_ = types.between(*types.hull(type_))
+            type_ = types.map_sizes(type_, lambda size: self.size(size, node.span))
+            self.bind(variable, values.forget(old, self.unknown(type_), written[variable]))
+
+    def _annotate(
+        self, node: ir.Loop, annotation: Function | None, mode: str, index: Term | None, when: str = ""
+    ) -> Term | None:
+        """Runs the annotation on the variables that its parameters name. Gives its measure."""
+        if annotation is None:
+            return None
+        arguments = []
+        for formal in annotation.signature.inputs:
+            variable = node.scope.get(formal.name)
+            value, type_ = self.ghosts.get(formal.name, (None, ir.NOTHING))
+            if isinstance(node, ir.For) and variable is node.variable:
+                value, type_ = index, ir.INTEGER
+            elif variable is not None:
+                value, type_ = self.expression(variable), variable.type
+            if not types.same_shape(type_, formal.type):
+                raise UnsupportedError(
+                    f"{annotation.name}: neither the loop nor the proof has a `{formal.name}` of its type"
+                )
+            what = f"`{formal.name}` may not have the type that {annotation.name} gives it"
+            self.require(self.has_type(value, formal.type), what, annotation.span, Role.DOUBT)
+            arguments.append(value)
+        self.measure = None
+        with self.in_mode(f"{mode} {when}".strip()):
+            self.apply(self.enter(annotation, arguments, annotation.span, self.flow.known), False)
+        return self.measure

@@ -1,0 +1,82 @@
+"""Building a term again from other arguments: substitution and evaluation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from ptoverify.asl.types import nearest_zero
+from ptoverify.encode import arithmetic, bitvectors, terms
+from ptoverify.encode.terms import Symbol, Term, walk
+
+_BUILDERS: dict[str, Callable[..., Term]] = {
+    "not": terms.not_,
+    "and": terms.and_,
+    "ite": arithmetic.pick,
+    "eq": arithmetic.equal,
+    "le": arithmetic.at_most,
+    "mul": arithmetic.multiply,
+    "div": arithmetic.divide,
+    "mod": arithmetic.modulo,
+    "real_div": arithmetic.real_divide,
+    "to_real": arithmetic.to_real,
+    "floor": arithmetic.round_down,
+    "uint": bitvectors.unsigned,
+    "concat": bitvectors.concat,
+    "bvnot": bitvectors.invert,
+    "bvule": bitvectors.unsigned_at_most,
+    **{op: partial(bitvectors.bitwise, op) for op in ("bvand", "bvor", "bvxor")},
+    **{op: partial(bitvectors.shift, op) for op in ("bvshl", "bvlshr", "bvashr")},
+    **{op: partial(bitvectors.modular, op) for op in ("bvadd", "bvsub", "bvmul", "bvudiv", "bvurem")},
+}
+
+
+def rebuild(term: Term, args: Sequence[Term]) -> Term:
+    if tuple(args) == term.args:
+        return term
+    match term.op:
+        case "leaf":
+            return terms.leaf(term.data, tuple(args))
+        case "sum":
+            return arithmetic.weighted(term.sort, term.data[0], zip(term.data[1:], args, strict=True))
+        case "extract":
+            return bitvectors.extract(args[0], term.data, term.sort)
+        case "from_int":
+            return bitvectors.from_integer(args[0], term.sort)
+    return _BUILDERS[term.op](*args)
+
+
+def rewrite(root: Term, done: dict[Term, Term], step: Callable[[Term, list[Term]], Term]) -> Term:
+    """Applies `step` to each term and its new arguments. `done` has, and gains, the results."""
+    for term in walk([root], done.__contains__):
+        done[term] = step(term, [done[arg] for arg in term.args])
+    return done[root]
+
+
+def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
+    return rewrite(root, dict(replacements), rebuild)
+
+
+def base_value(symbol: Symbol) -> Any:
+    if symbol.sort == terms.REAL:
+        return Fraction(0)
+    return nearest_zero(symbol.ranges) if symbol.ranges else 0
+
+
+class Model:
+    """Values of unknowns, by symbol and index values. Any other has its base value."""
+
+    def __init__(self, entries: dict[tuple[Symbol, tuple[Any, ...]], Any]) -> None:
+        self.entries = entries
+        self._done: dict[Term, Term] = {}
+
+    def value(self, term: Term) -> Any:
+        return rewrite(term, self._done, self._step).data
+
+    def _step(self, term: Term, args: list[Term]) -> Term:
+        if term.op != "leaf":
+            return rebuild(term, args)
+        place = term.data, tuple(arg.data for arg in args)
+        return terms.const(term.sort, self.entries.get(place, base_value(term.data)))

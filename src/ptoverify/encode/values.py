@@ -1,0 +1,268 @@
+"""Symbolic values: a term, a tuple of values for a record, or an array.
+
+An array is a recipe that is followed when an element is read, so state that nothing reads costs
+nothing, and the solver needs no theory of arrays. A very wide bit-vector is an array of its bits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from ptoverify.asl import ir, types
+from ptoverify.encode import arithmetic, bitvectors, terms
+from ptoverify.encode.arithmetic import between, equal, integer, pick
+from ptoverify.encode.terms import FALSE, TRUE, Symbol, Term
+
+Value: TypeAlias = Any
+
+WIDE = 2048
+_CHUNK = 64
+# Up to this length, arrays from different origins are compared element by element.
+_LISTED = 64
+
+
+class UnsupportedError(Exception):
+    """The construct, named in the message, has no exact encoding."""
+
+
+class Array:
+    def __init__(self) -> None:
+        self._read: dict[Term, Value] = {}
+
+    def at(self, index: Term) -> Value:
+        if (value := self._read.get(index)) is None:
+            value = self._read[index] = self._element(index)
+        return value
+
+    def _element(self, index: Term) -> Value:
+        raise NotImplementedError
+
+    def updated(self, index: Term, value: Value) -> Array:
+        if index.op == "const":
+            return Cells(self, {}).updated(index, value)
+        return Stored(self, index, value)
+
+
+class Computed(Array):
+    def __init__(self, element: Callable[[Term], Value]) -> None:
+        super().__init__()
+        self.compute = element
+
+    def _element(self, index: Term) -> Value:
+        return self.compute(index)
+
+
+class Filled(Array):
+    def __init__(self, value: Value) -> None:
+        super().__init__()
+        self.value = value
+
+    def at(self, index: Term) -> Value:
+        return self.value
+
+
+class Stored(Array):
+    """An array after a write at an index that is not known."""
+
+    def __init__(self, base: Array, index: Term, value: Value) -> None:
+        super().__init__()
+        self.base, self.index, self.value = base, index, value
+
+    def _element(self, index: Term) -> Value:
+        hit = equal(index, self.index)
+        return self.value if hit is TRUE else merge(hit, self.value, self.base.at(index))
+
+    def updated(self, index: Term, value: Value) -> Array:
+        return Stored(self.base, index, value) if index is self.index else super().updated(index, value)
+
+
+class Cells(Array):
+    """An array after writes at known indices, kept in chunks so that one more is cheap."""
+
+    def __init__(self, base: Array, chunks: dict[int, dict[int, Value]]) -> None:
+        super().__init__()
+        self.base, self.chunks = base, chunks
+
+    def items(self) -> list[tuple[int, Value]]:
+        cells = [cell for chunk in self.chunks.values() for cell in chunk.items()]
+        return sorted(cells, key=lambda cell: cell[0])
+
+    def _element(self, index: Term) -> Value:
+        if index.op == "const":
+            value = self.chunks.get(index.data // _CHUNK, {}).get(index.data)
+            return self.base.at(index) if value is None else value
+        runs: list[list[Any]] = []
+        for position, value in self.items():
+            if runs and runs[-1][1] == position - 1 and runs[-1][2] == value:
+                runs[-1][1] = position
+            elif index.low <= position <= index.high:
+                runs.append([position, position, value])
+        covered = sum(min(last, index.high) - first + 1 for first, last, _ in runs)
+        result = runs.pop()[2] if covered > index.high - index.low else self.base.at(index)
+        for first, last, value in reversed(runs):
+            result = merge(between(integer(first), index, integer(last)), value, result)
+        return result
+
+    def updated(self, index: Term, value: Value) -> Array:
+        if index.op != "const":
+            return Stored(self, index, value)
+        number = index.data // _CHUNK
+        chunk = {**self.chunks.get(number, {}), index.data: value}
+        return Cells(self.base, {**self.chunks, number: chunk})
+
+
+class Merged(Array):
+    def __init__(self, condition: Term, then: Array, otherwise: Array) -> None:
+        super().__init__()
+        self.condition, self.then, self.otherwise = condition, then, otherwise
+
+    def _element(self, index: Term) -> Value:
+        return merge(self.condition, self.then.at(index), self.otherwise.at(index))
+
+
+def merge(condition: Term, a: Value, b: Value) -> Value:
+    if a is b or condition is TRUE:
+        return a
+    if condition is FALSE:
+        return b
+    if isinstance(a, tuple):
+        return tuple([merge(condition, x, y) for x, y in zip(a, b, strict=True)])
+    if isinstance(a, Term) and isinstance(b, Term) and a.sort <= WIDE:
+        if a.sort != b.sort:
+            raise UnsupportedError("a value whose width depends on a branch")
+        return pick(condition, a, b)
+    if isinstance(a, dict):
+        raise UnsupportedError("a snapshot that depends on a branch")
+    a, b = as_array(a), as_array(b)
+    left, right = (x if isinstance(x, Cells) else Cells(x, {}) for x in (a, b))
+    if left.base is not right.base:
+        return Merged(condition, a, b)
+    merged: Array = left
+    for number in sorted(left.chunks.keys() | right.chunks.keys()):
+        ours, theirs = left.chunks.get(number, {}), right.chunks.get(number, {})
+        for position in sorted(ours.keys() | theirs.keys()) if ours is not theirs else ():
+            if ours.get(position) is not theirs.get(position):
+                index = integer(position)
+                merged = merged.updated(index, merge(condition, a.at(index), b.at(index)))
+    return merged
+
+
+def as_array(value: Term | Array) -> Array:
+    """An array, or a bit-vector as the array of its bits."""
+    if isinstance(value, Array):
+        return value
+    if value.op == "const" and value.data.bit_count() <= WIDE:
+        array: Array = Filled(bitvectors.bits(1, 0))
+        for low, length, bit in bitvectors.runs(value.data, value.sort):
+            for position in range(low, low + length) if bit else ():
+                array = array.updated(integer(position), bitvectors.bits(1, 1))
+        return array
+    if value.low == bitvectors.mask(value.sort):
+        return Filled(bitvectors.bits(1, 1))
+    return Computed(lambda index: window(value, index, 1))
+
+
+def window(value: Term | Array, low: Term, length: int) -> Term:
+    """`length` bits from `low`, wherever those lie inside the vector."""
+    if isinstance(value, Term) and low.op == "const":
+        return bitvectors.extract(value, min(max(low.data, 0), value.sort - length), length)
+    if isinstance(value, Term):
+        moved = bitvectors.shift("bvlshr", value, bitvectors.from_integer(low, value.sort))
+        return bitvectors.extract(moved, 0, length)
+    if length > WIDE:
+        raise UnsupportedError(f"this operation on more than {WIDE} bits")
+    return bitvectors.join(value.at(arithmetic.plus(low, bit)) for bit in range(length))
+
+
+def fresh(scope: str, path: str, type_: ir.Type, indices: tuple[Term, ...] = ()) -> Value:
+    """Any value of a type in which every size is a number."""
+    if types.open_sizes(type_):
+        raise UnsupportedError(f"any value of {types.describe(type_)}, whose size is not constant")
+    if types.is_empty(type_):
+        raise UnsupportedError(f"a value of {types.describe(type_)}, which has none")
+    sort, ranges = terms.INT, None
+    match type_:
+        case ir.Record() | ir.Tuple():
+            fields = zip(type_.names, type_.items, strict=True)
+            return tuple(fresh(scope, f"{path}.{name}", item, indices) for name, item in fields)
+        case ir.Array():
+            return Computed(lambda i: fresh(scope, f"{path}[[]]", type_.element, (*indices, i)))
+        case ir.Bits(int(sort)) if sort > WIDE:
+            return Computed(lambda i: terms.leaf(Symbol(scope, f"{path}[]", 1), (*indices, i)))
+        case ir.Bits(int(sort)):
+            pass
+        case ir.Enumeration():
+            ranges = ((0, len(type_.labels) - 1),)
+        case ir.Integer():
+            ranges = tuple(types.fixed_ranges(type_) or ()) or None
+        case ir.BOOLEAN | ir.REAL:
+            sort = terms.BOOL if type_ is ir.BOOLEAN else terms.REAL
+        case _:
+            raise UnsupportedError(f"any value of type {types.describe(type_)}")
+    return terms.leaf(Symbol(scope, path, sort, ranges), indices)
+
+
+def forget(old: Value, new: Value, paths: set[tuple[int, ...]]) -> Value:
+    """`old`, with the fields at the paths taken from `new`, in every element of any array."""
+    if () in paths:
+        return new
+    if not paths:
+        return old
+    if isinstance(old, Array):
+        return Computed(lambda index: forget(old.at(index), new.at(index), paths))
+    below = ({path[1:] for path in paths if path[0] == field} for field in range(len(old)))
+    return tuple(map(forget, old, new, below))
+
+
+def differ(a: Value, b: Value, type_: ir.Type, witness: Callable[[], Term]) -> Term:
+    """Whether two values differ.
+
+    Where long arrays have no common origin, `witness` gives a new unknown index, and they are
+    compared there. Some choice of it makes the answer right, so no run is lost.
+    """
+    if a is b:
+        return FALSE
+    if isinstance(type_, ir.Record | ir.Tuple):
+        return terms.any_of(differ(x, y, t, witness) for x, y, t in zip(a, b, type_.items, strict=True))
+    if isinstance(a, Term) and isinstance(b, Term):
+        return terms.not_(equal(a, b))
+    length, element = (
+        (type_.length, type_.element) if isinstance(type_, ir.Array) else (types.width(type_), ir.Bits(1))
+    )
+    if not isinstance(length, int):
+        raise UnsupportedError("a comparison of arrays whose length is not constant")
+    a, b = as_array(a), as_array(b)
+    indices: dict[Term, None] = {}
+    origins = list(_origins([a, b], indices))
+    if any(not _same_origin(origins[0], other) for other in origins[1:]):
+        everywhere = map(integer, range(length)) if length <= _LISTED else [witness()]
+        indices = dict.fromkeys(everywhere)
+    last = integer(length - 1)
+    return terms.any_of(
+        terms.and_(between(arithmetic.ZERO, i, last), differ(a.at(i), b.at(i), element, witness))
+        for i in indices
+    )
+
+
+def _same_origin(a: Array, b: Array) -> bool:
+    return isinstance(a, Filled) and isinstance(b, Filled) and a.value == b.value
+
+
+def _origins(pending: list[Array], written: dict[Term, None]) -> Iterator[Array]:
+    """The arrays that these were made from. `written` gains the indices written on the way."""
+    seen = set()
+    while pending:
+        if (array := pending.pop()) in seen:
+            continue
+        seen.add(array)
+        if isinstance(array, Merged):
+            pending += [array.then, array.otherwise]
+        elif isinstance(array, Stored):
+            written[array.index] = None
+            pending.append(array.base)
+        elif isinstance(array, Cells):
+            written.update(dict.fromkeys(integer(position) for position, _ in array.items()))
+            pending.append(array.base)
+        else:
+            yield array

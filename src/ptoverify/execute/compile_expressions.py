@@ -1,0 +1,197 @@
+"""Expressions as Python source.
+
+No text of the program reaches that source: variables and functions get numbered names, and strings
+stand in a table. Whatever can fail starts a line of its own, so a traceback gives its place.
+"""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from ptoverify.asl import ir, types
+from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.source import Span
+from ptoverify.asl.types import hull, size_hull
+from ptoverify.execute.values import FAN
+
+MARK = "\0"
+_INFIX = {
+    "add": "+", "sub": "-", "mul": "*", "join": "+",
+    "eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=",
+    "bits_and": "&", "bits_or": "|", "bits_xor": "^",
+}  # fmt: skip
+_HELPERS = {
+    "div": "div", "divrm": "divrm", "mod": "mod", "pow": "power", "shl": "shl", "shr": "shr",
+    "real_div": "real_div", "real_pow": "real_pow",
+    "FloorLog2": "floor_log2", "ILog2": "real_log2", "Real": "Fraction",
+}  # fmt: skip
+# Operators whose chains need no inner parentheses, which Python would refuse past 200.
+_CHAINED = (("add", "sub"), ("join",), ("bits_and",), ("bits_or",), ("bits_xor",))
+
+
+class Linker(Protocol):
+    """Gives the Python names of what compiled code shares."""
+
+    def function(self, function: Function) -> str: ...
+    def variable(self, variable: Global) -> str: ...
+    def constant(self, value: object) -> str: ...
+
+
+class ExpressionCompiler:
+    def __init__(self, linker: Linker) -> None:
+        self.linker = linker
+        self.spans: list[Span] = []
+        self._names: dict[ir.Local, str] = {}
+
+    def local(self, variable: ir.Local) -> str:
+        return self._names.setdefault(variable, f"v{len(self._names)}")
+
+    def temporary(self) -> str:
+        return self.local(ir.Local(ir.NOTHING, ""))
+
+    def mark(self, span: Span) -> str:
+        self.spans.append(span)
+        return f"{MARK}{len(self.spans) - 1}{MARK}"
+
+    def at(self, span: Span, function: str, *arguments: object) -> str:
+        """A call whose failure is reported at the span."""
+        return f"(\n{self.mark(span)}{function}({', '.join(map(str, arguments))}))"
+
+    def literal(self, value: object) -> str:
+        if isinstance(value, int) and value.bit_length() <= 128:
+            return f"({value})" if value < 0 else str(value)
+        return self.linker.constant(value)
+
+    def size(self, size: ir.Size) -> str:
+        return self.literal(size) if isinstance(size, int) else self.expression(size)
+
+    def width(self, value: ir.Expr) -> str:
+        return self.size(types.width(value.type))
+
+    def expression(self, node: ir.Expr) -> str:
+        match node:
+            case ir.Local():
+                return self.local(node)
+            case ir.Const():
+                return self.literal(node.value)
+            case ir.Op():
+                return self._operator(node, [self.expression(o) for o in node.operands])
+            case ir.Call():
+                arguments = map(self.expression, node.arguments)
+                return self.at(node.span, self.linker.function(node.function), *arguments)
+            case ir.Read():
+                return self.linker.variable(node.variable)
+            case ir.Item():
+                return f"{self.expression(node.base)}[{node.position}]"
+            case ir.Index():
+                return self.element(node, self.expression(node.base), self.expression(node.index))
+            case ir.Logic():
+                return f"({f' {node.name} '.join(map(self.expression, node.operands))})"
+            case ir.Retype():
+                return self.expression(node.value)
+            case ir.Narrow():
+                return self._narrow(node)
+            case ir.Choice():
+                then, test = self.expression(node.then), self.expression(node.condition)
+                return f"({then} if {test} else {self.expression(node.otherwise)})"
+            case ir.Let():
+                name, value = self.local(node.variable), self.expression(node.value)
+                return f"({name} := {value}, {self.expression(node.body)})[1]"
+            case ir.Build():
+                return f"({''.join(f'{self.expression(item)}, ' for item in node.items)})"
+            case ir.Fill(ir.Array(length)):
+                return self.at(node.span, "filled", self.expression(node.value), self.size(length))
+            case ir.Arbitrary():
+                sizes = map(self.expression, types.open_sizes(node.type))
+                return self.at(node.span, "arbitrary", self.literal(node), *sizes)
+        assert isinstance(node, ir.Snapshot)
+        return "snapshot()"
+
+    def element(self, node: ir.Index, array: str, index: str) -> str:
+        assert isinstance(node.base.type, ir.Array)
+        length, (low, high) = node.base.type.length, hull(node.index.type)
+        if isinstance(length, int) and 0 <= low and high < length <= FAN:  # noqa: SIM300
+            return f"{array}.root[{index}]"
+        return self.at(node.span, "element", array, index)
+
+    def _narrow(self, node: ir.Narrow) -> str:
+        value, kind = self.expression(node.value), repr(node.kind)
+        have, want = node.value.type, node.type
+        if isinstance(have, ir.Array) and isinstance(want, ir.Array):
+            lengths = self.size(have.length), self.size(want.length)
+            return self.at(node.span, "sized", value, *lengths, kind)
+        if not isinstance(want, ir.Integer):
+            return self.at(node.span, "sized", value, self.width(node.value), self.width(node), kind)
+        name = self.temporary()
+        ranges = [(self.size(low), self.size(high)) for low, high in want.ranges or ()]
+        failure = self.at(node.span, "outside", kind, name, *(f"({a}, {b})" for a, b in ranges))
+        subjects = [f"({name} := {value})", *[name] * len(ranges)]
+        tests = (f"{a} <= {subject} <= {b}" for (a, b), subject in zip(ranges, subjects, strict=False))
+        return f"({name} if {' or '.join(tests)} else {failure})"
+
+    def _mask(self, node: ir.Op) -> str:
+        width = types.width(node.type)
+        if isinstance(width, int) and width >= 0:
+            return self.literal((1 << width) - 1)
+        return self.at(node.span, "mask", self.size(width))
+
+    def _operator(self, node: ir.Op, operands: list[str]) -> str:
+        name = node.name
+        if name == "mul" and node.type == ir.INTEGER:
+            return self.at(node.span, "mul", *operands)
+        if name in _INFIX:
+            left, first = operands[0], node.operands[0]
+            if isinstance(first, ir.Op) and any({name, first.name} <= {*c} for c in _CHAINED):
+                left = left[1:-1]
+            return f"({left} {_INFIX[name]} {operands[1]})"
+        if name in ("divrm", "mod") and hull(node.operands[1].type)[0] > 0:
+            return f"({operands[0]} {'%' if name == 'mod' else '//'} {operands[1]})"
+        if name in _HELPERS:
+            return self.at(node.span, _HELPERS[name], *operands)
+        if name == "not":
+            return f"(not {operands[0]})"
+        if name == "RoundDown":
+            return f"({operands[0]} // 1)"
+        if name == "show":
+            (value,) = node.operands
+            width = self.width(value) if isinstance(value.type, ir.Bits) else 0
+            return f"show({operands[0]}, {self.literal(value.type)}, {width})"
+        return self._bits_operator(node, operands)
+
+    def _bits_operator(self, node: ir.Op, operands: list[str]) -> str:
+        name, span = node.name, node.span
+        if name == "Zeros":
+            return f"(0 & {self._mask(node)})"
+        first, value = node.operands[0], operands[0]
+        match name:
+            case "UInt":
+                return value
+            case "SInt":
+                return f"signed({value}, {self.width(first)})"
+            case "bits_not":
+                return f"({value} ^ {self._mask(node)})"
+            case "bits_add" | "bits_sub":
+                sign = "+" if name == "bits_add" else "-"
+                return f"({value} {sign} {operands[1]} & {self._mask(node)})"
+            case "concat":
+                return f"({value} << {self.width(node.operands[1])} | {operands[1]})"
+            case "slice":
+                whole = self.width(first) if isinstance(first.type, ir.Bits) else None
+                if _slice_is_safe(node):
+                    return f"({value} >> {operands[1]} & {self._mask(node)})"
+                return self.at(span, "take", *operands, self.width(node), whole)
+            case "splice":
+                widths = self.width(node.operands[2]), self.width(node)
+                return self.at(span, "splice", *operands, *widths)
+            case "ZeroExtend" | "SignExtend":
+                widths = self.width(first), self.width(node)
+                return self.at(span, "extend", value, *widths, name == "SignExtend")
+        assert name in ("LSL", "LSR", "ASR")
+        return self.at(span, "shift_bits", *operands, self.width(node), repr(name))
+
+
+def _slice_is_safe(node: ir.Op) -> bool:
+    base, start = node.operands
+    (low, high), length = hull(start.type), types.width(node.type)
+    room = size_hull(base.type.width)[0] if isinstance(base.type, ir.Bits) else 1 << 32
+    return isinstance(length, int) and length > 0 and low >= 0 and high + length <= room

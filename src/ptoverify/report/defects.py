@@ -1,0 +1,35 @@
+"""Grouping counterexamples by the place at which they fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ptoverify.verify.results import Counterexample, Result
+
+
+@dataclass
+class Defect:
+    """One failing place: its plainest counterexample, whose that is, and all that it breaks."""
+
+    example: Counterexample
+    owner: Result
+    results: list[Result]
+
+
+def defects(results: Iterable[Result]) -> list[Defect]:
+    """The failing places of the results that are not ok, in the order in which they first appear."""
+    found: dict[tuple[str, int, int, str], Defect] = {}
+    for result in results:
+        for example in () if result.ok else result.counterexamples:
+            failure = example.failure
+            place = failure.file, failure.line, failure.column, failure.kind
+            defect = found.setdefault(place, Defect(example, result, []))
+            defect.results.append(result)
+            if _size(example) < _size(defect.example):
+                defect.example, defect.owner = example, result
+    return list(found.values())
+
+
+def _size(example: Counterexample) -> tuple[int, int]:
+    return len(example.inputs) + len(example.state) + len(example.arbitrary), len(example.stack)

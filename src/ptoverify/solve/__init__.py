@@ -1,0 +1,1 @@
+"""Queries to answers: strategies, budgets, workers and the cache."""

@@ -1,0 +1,148 @@
+"""A weaker goal without products: each becomes an unknown, with true facts about it.
+
+If the result has no model, the goal has none. A model of it may be spurious.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from ptoverify.encode import arithmetic as a
+from ptoverify.encode.arithmetic import at_most, equal, less
+from ptoverify.encode.rewrite import Model, rebuild, rewrite
+from ptoverify.encode.terms import INT, Symbol, Term, all_of, and_, choose, const, implies, leaf, not_, or_, ordered
+
+_MOST_MONOMIALS = 64
+# With no more products than this, every two of them are related, not only those with one factor in common.
+_ALL_PAIRS = 10
+
+Polynomial = dict[tuple[Term, ...], Any]
+
+
+class Product(NamedTuple):
+    left: Term
+    right: Term
+    value: Term
+
+
+def is_nonlinear(term: Term) -> bool:
+    return term.op in ("mul", "real_div") or (term.op in ("div", "mod") and term.args[1].op != "const")
+
+
+class Linearised:
+    def __init__(self, goal: Term) -> None:
+        self._facts: list[Term] = []
+        self._products: dict[tuple[Term, Term], Product] = {}
+        self._monomials: dict[tuple[Term, ...], Term] = {}
+        self._factors: dict[Term, tuple[Term, ...]] = {}
+        self._quotients: dict[tuple[Term, Term], Term] = {}
+        self._count = 0
+        weaker = rewrite(goal, {}, self._step)
+        self._relate()
+        self.goal = and_(weaker, all_of(self._facts))
+
+    def refine(self, model: Model) -> bool:
+        """Rules out a model's wrong products. False if it has none."""
+        before = self.goal
+        for left, right, value in self._products.values():
+            x, y = model.value(left), model.value(right)
+            if model.value(value) != x * y:
+                self.goal = and_(self.goal, _tangent(left, right, value, x, y))
+        return self.goal is not before
+
+    def _unknown(self, sort: int) -> Term:
+        self._count += 1
+        return leaf(Symbol("hidden", f"linear{self._count}", sort))
+
+    def _step(self, term: Term, args: list[Term]) -> Term:
+        if not is_nonlinear(term):
+            return rebuild(term, args)
+        x, y = args
+        if term.op == "mul":
+            value = self._product(x, y)
+        else:
+            quotient = self._quotient(x, y)
+            remainder = choose(less(const(y.sort, 0), y), a.subtract(x, self._product(quotient, y)), const(y.sort, 0))
+            value = remainder if term.op == "mod" else quotient
+        self._facts += [at_most(a.integer(term.low), value)] if isinstance(term.low, int) else []
+        self._facts += [at_most(value, a.integer(term.high))] if isinstance(term.high, int) else []
+        return value
+
+    def _quotient(self, x: Term, y: Term) -> Term:
+        if (x, y) not in self._quotients:
+            q = self._quotients[x, y] = self._unknown(x.sort)
+            zero, rest = const(x.sort, 0), a.subtract(x, self._product(q, y))
+            if x.sort == INT:
+                self._facts.append(choose(less(zero, y), and_(at_most(zero, rest), less(rest, y)), equal(q, zero)))
+            else:
+                self._facts.append(choose(equal(y, zero), equal(q, zero), equal(rest, zero)))
+        return self._quotients[x, y]
+
+    def _polynomial(self, term: Term) -> Polynomial:
+        constant, factors = a.linear(term)
+        found: Polynomial = {self._factors.get(part, (part,)): f for part, f in factors.items()}
+        return {(): constant, **found} if constant else found
+
+    def _product(self, x: Term, y: Term) -> Term:
+        """Multiplied out, so that the laws of a ring need no facts."""
+        if "const" in (x.op, y.op):
+            return a.multiply(x, y)
+        if (key := ordered(x, y)) not in self._products:
+            left, right = self._polynomial(x), self._polynomial(y)
+            if len(left) * len(right) > _MOST_MONOMIALS:
+                value = self._unknown(x.sort)
+            else:
+                parts = [(f * g, self._monomial(m + n, x.sort)) for m, f in left.items() for n, g in right.items()]
+                value = a.weighted(x.sort, 0, parts)
+            self._products[key] = Product(*key, value)
+        return self._products[key].value
+
+    def _monomial(self, factors: tuple[Term, ...], sort: int) -> Term:
+        if len(factors) < 2:
+            return factors[0] if factors else const(sort, 1)
+        factors = tuple(sorted(factors, key=lambda term: term.key))
+        if factors not in self._monomials:
+            value = self._monomials[factors] = self._unknown(sort)
+            self._factors[value] = factors
+            for position, factor in enumerate(factors):
+                key = ordered(factor, self._monomial(factors[:position] + factors[position + 1 :], sort))
+                self._products.setdefault(key, Product(*key, value))
+        return self._monomials[factors]
+
+    def _relate(self) -> None:
+        sharing: dict[Term, list[tuple[Term, Term]]] = defaultdict(list)
+        for left, right, value in self._products.values():
+            self._facts += [_tangent(left, right, value, n, n) for n in (0, 1)]
+            sharing[left].append((right, value))
+            sharing[right].append((left, value))
+        for factor, users in sharing.items():
+            zero = const(factor.sort, 0)
+            for (x, xk), (y, yk) in combinations(dict.fromkeys(users), 2):
+                self._facts.append(implies(equal(x, y), equal(xk, yk)))
+                for (small, less_k), (large, more_k) in (((x, xk), (y, yk)), ((y, yk), (x, xk))):
+                    if factor.sort == INT:
+                        grows = implies(at_most(zero, factor), at_most(a.add(less_k, factor), more_k))
+                    else:
+                        grows = implies(less(zero, factor), less(less_k, more_k))
+                    self._facts.append(implies(less(small, large), grows))
+        for p, q in combinations(self._products.values(), 2) if len(self._products) <= _ALL_PAIRS else ():
+            if p.value.sort == q.value.sort:
+                straight = and_(equal(p.left, q.left), equal(p.right, q.right))
+                crossed = and_(equal(p.left, q.right), equal(p.right, q.left))
+                self._facts.append(implies(or_(straight, crossed), equal(p.value, q.value)))
+        for ((x, y), p1), ((u, v), p2) in combinations(self._quotients.items(), 2):
+            if y is not v and x.sort == u.sort:
+                rests = (a.subtract(n, self._product(k, d)) for n, d, k in ((x, y, p1), (u, v, p2)))
+                self._facts.append(implies(and_(equal(x, u), equal(y, v)), and_(equal(p1, p2), equal(*rests))))
+
+
+def _tangent(left: Term, right: Term, value: Term, x: Any, y: Any) -> Term:
+    """The sign of (left - x) * (right - y), which is linear in the product."""
+    sort = value.sort
+    zero, dx, dy = const(sort, 0), a.plus(left, -x), a.plus(right, -y)
+    area = a.weighted(sort, x * y, ((1, value), (-y, left), (-x, right)))
+    flat = or_(equal(dx, zero), equal(dy, zero))
+    alike = equal(less(zero, dx), less(zero, dy))
+    return choose(flat, equal(area, zero), choose(alike, less(zero, area), not_(at_most(zero, area))))

@@ -1,0 +1,136 @@
+"""Worker processes. A task's time is enforced by killing its worker, since a solver may not stop.
+
+Workers are forked, so they share what the parent has loaded, and tasks are sent as positions.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any, Generic, Literal, TypeVar
+
+from ptoverify.asl.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+Work = Callable[[T, Callable[[R], None]], R]
+
+
+@dataclass
+class Finished(Generic[T, R]):
+    """`value` is the result, or else the last interim one. `detail` explains a crash."""
+
+    task: T
+    status: Literal["done", "timeout", "crashed"]
+    value: R | None
+    seconds: float
+    detail: str = ""
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    def __init__(self, tasks: Sequence[Any], work: Work[Any, Any]) -> None:
+        context = multiprocessing.get_context("fork")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs, tasks, work, os.getpid()), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.position, self.started = 0, 0.0
+        self.interim: Any = None
+
+    def begin(self, position: int) -> None:
+        self.position, self.started, self.interim = position, time.monotonic(), None
+        self.pipe.send(position)
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+def _serve(pipe: Connection, tasks: Sequence[Any], work: Work[Any, Any], parent: int) -> None:
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    try:
+        while True:
+            task = tasks[pipe.recv()]
+            try:
+                pipe.send(("done", work(task, lambda value: pipe.send(("interim", value)))))
+            except InputError as error:
+                pipe.send(("refused", str(error)))
+            except Exception as error:
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                where = f"{os.path.basename(place.filename)}:{place.lineno}"
+                trace = traceback.format_exc() if os.environ.get("PTOVERIFY_DEBUG") else ""
+                pipe.send(("crashed", f"ptoverify failed at {where}: {error!r}{trace}"))
+    except (EOFError, OSError):
+        os._exit(1)
+
+
+def run_tasks(
+    tasks: Sequence[T], work: Work[T, R], jobs: int, timeout: float
+) -> Iterator[Finished[T, R]]:
+    """Runs `work(task, report_interim)` for each task, and yields each as it ends.
+
+    An InputError in a worker is raised here. No worker outlives the iteration.
+    """
+    waiting = deque(range(len(tasks)))
+    busy: list[_Worker] = []
+    idle: list[_Worker] = []
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < jobs:
+                busy.append(idle.pop() if idle else _Worker(tasks, work))
+                try:
+                    busy[-1].begin(waiting[0])
+                    waiting.popleft()
+                except OSError:
+                    busy.pop().kill()
+            soonest = min((worker.started for worker in busy), default=0) + timeout
+            wait([worker.pipe for worker in busy], min(max(soonest - time.monotonic(), 0), 60))
+            for worker in list(busy):
+                if finished := _collect(worker, tasks[worker.position], timeout):
+                    busy.remove(worker)
+                    if finished.status == "done":
+                        idle.append(worker)
+                    else:
+                        worker.kill()
+                    yield finished
+    finally:
+        for worker in busy + idle:
+            worker.kill()
+
+
+def _collect(worker: _Worker, task: T, timeout: float) -> Finished[T, Any] | None:
+    seconds = time.monotonic() - worker.started
+    try:
+        while worker.pipe.poll():
+            kind, value = worker.pipe.recv()
+            if kind == "refused":
+                raise InputError(value)
+            if kind == "done":
+                return Finished(task, "done", value, seconds)
+            if kind == "crashed":
+                return Finished(task, "crashed", worker.interim, seconds, value)
+            worker.interim = value
+    except (EOFError, OSError):
+        worker.process.join(1)
+        detail = f"the worker process died (exit status {worker.process.exitcode})"
+        return Finished(task, "crashed", worker.interim, seconds, detail)
+    return Finished(task, "timeout", worker.interim, seconds) if seconds >= timeout else None

@@ -1,0 +1,1 @@
+"""A specification on disk or in git: its units, clauses, proofs and tests."""

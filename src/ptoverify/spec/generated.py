@@ -1,0 +1,79 @@
+"""The code that a pto-spec checkout generates: its decoder, and the functions that its tests call."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ptoverify.asl.errors import InputError
+from ptoverify.asl.source import Source, read_text
+from ptoverify.spec.files import cache_folder, digest, save
+
+GENERATOR = "scripts/generate-asl-decoders"
+DECODER = "build/decoders.asl"
+REMEDY = "pass --generate, or run `make build` in the checkout"
+
+
+class Generator:
+    """Finds generated code that fits a checkout's units; with `allowed`, it may also make it."""
+
+    def __init__(self, root: Path, units: Sequence[Source], allowed: bool) -> None:
+        self.root, self.units, self.allowed = root, units, allowed
+
+    def _tools(self) -> list[Path]:
+        found = (self.root / GENERATOR, *self.root.glob("scripts/*.py"), *self.root.glob("spec/catalog/*"))
+        return sorted(path for path in found if path.is_file())
+
+    def folder(self) -> Path:
+        """Where the output for exactly these inputs is kept."""
+        inputs = [*self.units, *(Source.read(path, path.name) for path in self._tools())]
+        return cache_folder() / "generated" / digest(t for s in inputs for t in (s.name, s.text))
+
+    def decoder(self) -> Source | None:
+        built = self.root / DECODER
+        if built.is_file():
+            inputs = [*self._tools(), *(unit.path for unit in self.units if unit.path)]
+            status = built.stat()
+            if status.st_size and all(path.stat().st_mtime <= status.st_mtime for path in inputs):
+                return Source.read(built, DECODER)
+        return self.output("decoder", DECODER)
+
+    def output(self, kind: str, name: str) -> Source | None:
+        """What the generator prints for `--kind`, if it is cached or may be made."""
+        if not self.allowed and not (cache_folder() / "generated").is_dir():
+            return None
+        path = self.folder() / f"{kind}.asl"
+        if (cached := _unsealed(path, name)) or not self.allowed:
+            return cached
+        text = self.run(kind)
+        save(path, f"{text}// {digest([text])}\n")
+        return Source(name, text, path)
+
+    def run(self, kind: str) -> str:
+        if not (self.root / GENERATOR).is_file():
+            raise InputError(f"{self.root / GENERATOR}: not found, so nothing can be generated")
+        command = [sys.executable, "-B", GENERATOR, *(["--kind", kind] * (kind != "decoder"))]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, stdin=subprocess.DEVNULL, check=False)
+        if done.returncode:
+            last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise InputError(f"{self.root / GENERATOR}: failed with status {done.returncode}: {last}")
+        return done.stdout.decode(errors="replace").rstrip("\n") + "\n"
+
+    def may_declare(self, name: str) -> bool:
+        """Whether a name that the units lack could be a generated one."""
+        stem = name.split("_", maxsplit=1)[0]
+        pattern = re.compile(rf"\b(?:{re.escape(name)}\b|{re.escape(stem)}_\{{)")
+        script = self.root / GENERATOR
+        return script.is_file() and bool(pattern.search(read_text(script)))
+
+
+def _unsealed(path: Path, name: str) -> Source | None:
+    """A cached file, unless it is missing or no longer matches the hash on its last line."""
+    try:
+        text, _, seal = read_text(path).rpartition("// ")
+    except InputError:
+        return None
+    return Source(name, text, path) if seal.strip() == digest([text]) else None

@@ -1,0 +1,151 @@
+"""Finding the proofs for a subject, and choosing among them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ptoverify.asl import syntax
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.errors import AslError, InputError
+from ptoverify.asl.outline import Subprogram
+from ptoverify.asl.program import Program
+from ptoverify.asl.resolve_statements import PROOF_WORDS
+from ptoverify.asl.source import Source, Span
+from ptoverify.spec.files import asl_files, bundled, read_sources
+from ptoverify.spec.headers import AxiomHeader, Headed, ProofHeader, read_headers
+from ptoverify.spec.subject import Subject, nearest, parse_fully
+
+# The bundled suites that are about upstream. `pto` has no bundled model.
+CHECKOUT_SUITES = ("cube", "pto")
+
+
+@dataclass(eq=False)
+class Proof:
+    header: ProofHeader
+    span: Span
+    subprogram: Subprogram
+    folder: str
+    book: ProofBook
+
+    @property
+    def id(self) -> str:
+        return self.header.id
+
+    @property
+    def function(self) -> Function:
+        return self.book.function(self.subprogram)
+
+    def in_suite(self, name: str) -> bool:
+        return name in (self.folder, self.id.partition(".")[0])
+
+
+@dataclass(eq=False)
+class ProofBook:
+    """Proof files that see one another: the bundled ones, or the user's."""
+
+    program: Program
+    headed: dict[Subprogram, Headed] = field(default_factory=dict)
+    proofs: dict[Subprogram, Proof] = field(default_factory=dict)
+
+    def function(self, subprogram: Subprogram) -> Function:
+        overloads = self.program.functions(subprogram.name)
+        return next(function for function in overloads if function.subprogram is subprogram)
+
+
+def read_book(subject: Subject, sources: Sequence[Source]) -> ProofBook:
+    book = ProofBook(subject.layer(sources, proofs=True))
+    ids: dict[str, Span] = {}
+    for file in book.program.outlines:
+        for headed in read_headers(file):
+            header, span, subprogram = book.headed[headed.subprogram] = headed
+            signature = subprogram.signatures[0]
+            if signature.role != "func" or signature.parameters:
+                raise AslError(span, "a header needs a function without parameters in braces")
+            if isinstance(header, ProofHeader | AxiomHeader) and ids.setdefault(header.id, span) != span:
+                raise AslError(span, f"the id `{header.id}` is already used at {ids[header.id]}")
+            if isinstance(header, ProofHeader):
+                folder = (file.source.path or Path(file.source.name)).resolve().parent.name
+                book.proofs[subprogram] = Proof(header, span, subprogram, folder, book)
+    return book
+
+
+def _refuse_redefinitions(program: Program, spec: Program) -> None:
+    names = [(p.name, p.span) for file in program.outlines for p in file.subprograms]
+    for declaration in program.data:
+        type_ = declaration.node.type
+        labels = type_.labels if isinstance(type_, syntax.EnumerationType) else []
+        names += [(name, declaration.span) for name in (declaration.name, *labels)]
+    for name, span in names:
+        if spec.declares(name):
+            raise AslError(span, f"a proof file may not redefine, overload or implement the spec's `{name}`")
+        if name in PROOF_WORDS:
+            raise AslError(span, f"`{name}` belongs to the proof language, and cannot be declared")
+
+
+@dataclass
+class Catalogue:
+    """`default` is what `all` means. `others` are the bundled proofs that run only when named."""
+
+    default: list[Proof]
+    others: list[Proof]
+
+    def select(self, selectors: Sequence[str]) -> list[Proof]:
+        chosen: dict[Proof, None] = {}
+        for selector in selectors:
+            if not (found := self._matching(selector)):
+                raise InputError(self._no_match(selector))
+            chosen |= dict.fromkeys(found)
+        places: dict[str, Span] = {}
+        for proof in chosen:
+            if places.setdefault(proof.id, proof.span) != proof.span:
+                raise AslError(proof.span, f"the id `{proof.id}` is already used at {places[proof.id]}")
+        return list(chosen)
+
+    def _matching(self, selector: str) -> list[Proof]:
+        def matches(proof: Proof) -> bool:
+            names = (proof.id, *proof.header.requirements)
+            return proof.in_suite(selector) or any(fnmatchcase(name, selector) for name in names)
+
+        if selector == "all":
+            return self.default
+        return [*filter(matches, self.default)] or [*filter(matches, self.others)]
+
+    def _no_match(self, selector: str) -> str:
+        if selector == "all":
+            return "there are no proofs for this subject: give some with --proofs, or name a suite"
+        proofs = (*self.default, *self.others)
+        names = [name for p in proofs for name in (p.id, p.folder, *p.header.requirements)]
+        return f"no suite, proof or clause matches `{selector}`{nearest(selector, ['all', *names])}"
+
+
+def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
+    files = {file.resolve(): file for path in paths for file in _proof_files(path)}
+    sources = [Source.read(file) for file in files.values()]
+    own = read_book(subject, sources)
+    parse_fully(own.program.outlines)
+    _refuse_redefinitions(own.program, subject.program)
+    subject.check_config(own.program)
+    for file in subject.outlines if subject.kind == "files" else ():
+        for header, span, _ in read_headers(file):
+            if isinstance(header, ProofHeader):
+                raise AslError(span, "this proof is part of the spec: pass its file with --proofs")
+    catalogue = Catalogue(list(own.proofs.values()), [])
+    if subject.kind != "none":
+        folder, given = bundled("proofs"), {source.text for source in sources}
+        for proof in read_book(subject, read_sources(folder, folder.parent)).proofs.values():
+            if subject.kind == "bundled":
+                wanted = (bundled("models") / proof.folder).is_dir()
+            else:
+                wanted = subject.kind == "checkout" and proof.folder in CHECKOUT_SUITES
+            if proof.span.source.text not in given:
+                (catalogue.default if wanted else catalogue.others).append(proof)
+    return catalogue
+
+
+def _proof_files(path: Path) -> list[Path]:
+    if not (files := asl_files(path)):
+        raise InputError(f"{path}: there is no `.asl` file in it")
+    return files

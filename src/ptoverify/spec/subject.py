@@ -1,0 +1,139 @@
+"""The subject: the specification that a command is about."""
+
+from __future__ import annotations
+
+import difflib
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from ptoverify.asl.declarations import Global
+from ptoverify.asl.errors import InputError, UndefinedError
+from ptoverify.asl.outline import Outline, outline
+from ptoverify.asl.program import Evaluator, Program, library
+from ptoverify.asl.source import Source
+from ptoverify.spec.clauses import Clauses, read_clauses
+from ptoverify.spec.files import asl_files, bundled, read_sources
+from ptoverify.spec.generated import DECODER, REMEDY, Generator
+
+MANIFEST = "specification.toml"
+
+
+@dataclass
+class Subject:
+    """Kind `files` is a directory or one file; with kind `none`, the proofs are the whole program."""
+
+    name: str
+    kind: Literal["checkout", "bundled", "files", "none"]
+    outlines: list[Outline]
+    evaluate: Evaluator
+    config: Mapping[str, str] = field(default_factory=dict)
+    path: Path | None = None
+    commit: str | None = None
+    generator: Generator | None = None
+
+    @property
+    def sources(self) -> list[Source]:
+        return [file.source for file in self.outlines]
+
+    @cached_property
+    def clauses(self) -> Clauses:
+        return read_clauses(self.sources)
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.outlines, library(self.evaluate), self.evaluate, config=self.config)
+
+    @property
+    def lacks_decoder(self) -> bool:
+        return self.kind == "checkout" and all(source.name != DECODER for source in self.sources)
+
+    def layer(self, sources: Sequence[Source], proofs: bool = False) -> Program:
+        """Some more files, over the specification."""
+        clauses = {*self.clauses.by_id, *read_clauses(sources).by_id} if proofs else ()
+        outlines = [outline(source) for source in sources]
+        return Program(outlines, self.program, self.evaluate, config=self.config, clauses=clauses, proofs=proofs)
+
+    def edited(self, source: Source) -> Subject:
+        """The same subject with new text for the file of that name."""
+        files = [outline(source) if file.source.name == source.name else file for file in self.outlines]
+        return replace(self, outlines=files)
+
+    def needs_decoder(self, error: UndefinedError) -> str | None:
+        """The reason to give for a name that is missing only because the decoder is."""
+        if not self.lacks_decoder or any(layer.declares(error.name) for layer in self.program.layers()):
+            return None
+        if self.generator.may_declare(error.name) if self.generator else error.span.source in self.sources:
+            return f"{error.span}: `{error.name}` is in the generated decoder: {REMEDY}"
+        return None
+
+    def check_config(self, *layers: Program) -> None:
+        """Refuses an override that names no `config`, or does not fit it."""
+        data = [declaration for program in (self.program, *layers) for declaration in program.data]
+        configs = [d for d in data if isinstance(d, Global) and d.node.keyword == "config"]
+        for name in self.config:
+            if not [config.resolve() for config in configs if config.name == name]:
+                raise InputError(f"there is no config `{name}`{nearest(name, (c.name for c in configs))}")
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """The end of a message that suggests what was meant, if anything is close."""
+    folded = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(word.casefold(), list(folded), n=1)
+    return f"; did you mean `{folded[close[0]]}`?" if close else ""
+
+
+def enclosing_checkout() -> Path | None:
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / MANIFEST).is_file()), None)
+
+
+def load_subject(
+    spec: Path | None,
+    evaluate: Evaluator,
+    *,
+    proofs: Sequence[Path] = (),
+    config: Mapping[str, str] | None = None,
+    generate: bool = False,
+) -> Subject:
+    """Files that are also among `proofs` are not part of the subject."""
+    config = config or {}
+    spec = spec or enclosing_checkout()
+    if spec is None and proofs:
+        return Subject(", ".join(map(str, proofs)), "none", [], evaluate, config)
+    if spec is None:
+        models = bundled("models")
+        return Subject("bundled models", "bundled", [*map(outline, read_sources(models, models.parent))], evaluate, config)
+    checkout = (spec / MANIFEST).is_file()
+    units = read_sources(spec / "asl" if checkout else spec, spec if spec.is_dir() else spec.parent)
+    if others := {file.resolve() for path in proofs for file in asl_files(path)}:
+        units = [unit for unit in units if unit.path and unit.path.resolve() not in others]
+    if not units and not others:
+        raise InputError(f"{spec}: there is no `.asl` file in it")
+    generator = Generator(spec, units, generate) if checkout else None
+    decoder = generator and generator.decoder()
+    outlines = [outline(source) for source in (*units, *([decoder] if decoder else []))]
+    if not checkout:
+        # Upstream's CI parses a checkout; anything else may never have been parsed at all.
+        parse_fully(outlines)
+    name, kind = spec.resolve().name, "checkout" if checkout else "files"
+    return Subject(name, kind, outlines, evaluate, config, spec, _commit(spec), generator)  # type: ignore[arg-type]
+
+
+def parse_fully(outlines: Iterable[Outline]) -> None:
+    for file in outlines:
+        for subprogram in file.subprograms:
+            subprogram.parse()
+
+
+def _commit(root: Path) -> str | None:
+    if not (root / ".git").exists():
+        return None
+    try:
+        command = ["git", "-C", str(root), "rev-parse", "--verify", "--quiet", "HEAD"]
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip() or None
+    except OSError:
+        return None

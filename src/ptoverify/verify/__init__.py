@@ -1,0 +1,1 @@
+"""The jobs. Each takes a workspace and gives a report."""
