@@ -43,14 +43,28 @@ def _index(spec: Any, tile: Any, row: int, column: int) -> Any:
 
 
 def _allocate(
-    spec: Any, index: int, capacity: int, rows: int, columns: int, data_type: str, layout: str, location: str, mask: int
+    spec: Any,
+    index: int,
+    capacity: int,
+    rows: int,
+    columns: int,
+    data_type: str,
+    layout: str,
+    location: str,
+    mask: int,
 ) -> Any:
     limit = spec["_SystemRegisters"].tile_capacity
     if limit > MAX_BYTES:
         return NotImplemented
     local = enumerate(zip(spec["_TileAllocationMasks"], spec["_Tiles"], strict=True))
-    others = [(pes, tile.capacity_bytes) for n, (pes, tile) in local if tile.allocated and n != index]
-    others += [(s.allocation_mask, s.tile.capacity_bytes) for s in spec["_SharedTiles"] if s.descriptor_valid]
+    others = [
+        (pes, tile.capacity_bytes) for n, (pes, tile) in local if tile.allocated and n != index
+    ]
+    others += [
+        (s.allocation_mask, s.tile.capacity_bytes)
+        for s in spec["_SharedTiles"]
+        if s.descriptor_valid
+    ]
     shape = _shape(spec, layout, rows, columns, data_type)
     return can_allocate(shape, capacity, mask, _name(location), others, limit)
 
@@ -60,7 +74,9 @@ CALLS: dict[str, Callable[..., Any]] = {
     "TileCubeCellRows": lambda spec, layout, kind: _shape(spec, layout, 1, 1, kind).cell[0],
     "TileCubeCellColumns": lambda spec, layout, kind: _shape(spec, layout, 1, 1, kind).cell[1],
     "TileCubeStorageRows": lambda spec, layout, n, kind: _shape(spec, layout, n, 1, kind).rows,
-    "TileCubeStorageColumns": lambda spec, layout, n, kind: _shape(spec, layout, 1, n, kind).columns,
+    "TileCubeStorageColumns": lambda spec, layout, n, kind: (
+        _shape(spec, layout, 1, n, kind).columns
+    ),
     "TileCubeKRepeat": lambda *call: _shape(*call).repeats[0],
     "TileCubeNRepeat": _n_repeat,
     "TileCubeCellCount": lambda *call: _shape(*call).cells,

@@ -112,12 +112,24 @@ class Shape:
         height, width = self.cell
         (down, inner_row), (across, inner_column) = divmod(row, height), divmod(column, width)
         slow, fast = (across, down) if self.layout == "CUBE_N8" else (down, across)
-        return (slow * self.repeats[0] + fast) * height * width + self.index_in_cell(inner_row, inner_column)
+        return (slow * self.repeats[0] + fast) * height * width + self.index_in_cell(
+            inner_row, inner_column
+        )
 
 
 def can_allocate(
-    shape: Shape, capacity: int, mask: int, location: str, others: Iterable[tuple[int, int]], tile_capacity: int
+    shape: Shape,
+    capacity: int,
+    mask: int,
+    location: str,
+    others: Iterable[tuple[int, int]],
+    tile_capacity: int,
 ) -> bool:
     """`others` has the PE mask and the capacity of every other tile that is allocated."""
     in_use = sum(pes.bit_count() * size for pes, size in (*others, (mask, capacity)))
-    return mask != 0 and location == "Matrix" and shape.is_legal(capacity, tile_capacity) and in_use <= tile_capacity
+    return (
+        mask != 0
+        and location == "Matrix"
+        and shape.is_legal(capacity, tile_capacity)
+        and in_use <= tile_capacity
+    )

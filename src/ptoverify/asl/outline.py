@@ -14,9 +14,7 @@ from ptoverify.asl.source import Source, Span
 
 _PROSE = re.compile(f"{COMMENT}|{STRING}")
 # Each starts with its literal text and looks back afterwards, which lets `re` skip ahead fast.
-_HEADS = [
-    re.compile(rf"{word}(?<!\w{word})\b\s*(\w*)", re.ASCII) for word in ("func", "accessor")
-]
+_HEADS = [re.compile(rf"{word}(?<!\w{word})\b\s*(\w*)", re.ASCII) for word in ("func", "accessor")]
 _BEGIN = re.compile(r"\bbegin\b")
 _END = re.compile(r"(?<!\w)end\s*;")
 

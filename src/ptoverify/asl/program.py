@@ -168,5 +168,7 @@ def _clash(a: Function, b: Function) -> bool:
 def library(evaluate: Evaluator) -> Program:
     """The standard library: the parent of every other program."""
     folder = Path(__file__).parent
-    sources = [Source.read(folder / name, f"<{name}>") for name in ("primitives.asl", "library.asl")]
+    sources = [
+        Source.read(folder / name, f"<{name}>") for name in ("primitives.asl", "library.asl")
+    ]
     return Program(map(outline, sources), None, evaluate)

@@ -47,7 +47,9 @@ class ExpressionResolver(OperatorResolver):
             case s.Fields():
                 value = self.expression(node.base)
                 held = ir.Local(value.type, "")
-                whole = self.concatenate([self.field(held, name, node) for name in node.names], node)
+                whole = self.concatenate(
+                    [self.field(held, name, node) for name in node.names], node
+                )
                 return ir.Let(whole.type, held, value, whole)
             case s.Tuple():
                 items = [self.expression(item) for item in node.items]
@@ -162,7 +164,9 @@ class ExpressionResolver(OperatorResolver):
         if isinstance(value.type, ir.Bits) and isinstance(formal, ir.Bits):
             have, want = value.type.width, formal.width
             if isinstance(have, int) and isinstance(want, int) and have != want:
-                self.undefined(node, node.name, f"`{node.name}` takes bits({want}), not bits({have})")
+                self.undefined(
+                    node, node.name, f"`{node.name}` takes bits({want}), not bits({have})"
+                )
         return self.fit(value, formal, node)
 
     def _overload(self, node: s.Call, arguments: list[ir.Expr], setter: bool) -> Function:
@@ -175,7 +179,9 @@ class ExpressionResolver(OperatorResolver):
                 for function in candidates
                 if (function.node.role == "setter") == setter
                 and len(formals := function.signature.arguments) == len(arguments)
-                and all(map(types.same_kind, (a.type for a in arguments), (f.type for f in formals)))
+                and all(
+                    map(types.same_kind, (a.type for a in arguments), (f.type for f in formals))
+                )
             ]
             if len(fitting) > 1:
                 fitting = [f for f in fitting if f.span.source is self.source] or fitting

@@ -116,9 +116,7 @@ class OperatorResolver(TypeResolver):
                 return ir.Const(type_, int(base.value) % (1 << length))
         return self.op(type_, "slice", node, base, as_expression(low))
 
-    def slices(
-        self, base: ir.Expr, bounds: list[tuple[ir.Size, ir.Size]], node: s.Node
-    ) -> ir.Expr:
+    def slices(self, base: ir.Expr, bounds: list[tuple[ir.Size, ir.Size]], node: s.Node) -> ir.Expr:
         if len(bounds) == 1:
             return self.slice(base, *bounds[0], node)
         held = ir.Local(base.type, "")

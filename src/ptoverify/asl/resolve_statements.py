@@ -68,7 +68,9 @@ class Resolver(AssignmentResolver):
             type_ = self.kind(self.type(written), ir.Integer, written) if written else ir.INTEGER
             parameters.append(self._declare(name, type_, node))
         arguments = [self._declare(name, self.type(t), node) for name, t in node.arguments]
-        return Signature(parameters, arguments, self.type(node.result) if node.result else ir.NOTHING)
+        return Signature(
+            parameters, arguments, self.type(node.result) if node.result else ir.NOTHING
+        )
 
     def body(self, function: Function) -> Body:
         node, signature = function.node, function.signature
@@ -157,7 +159,9 @@ class Resolver(AssignmentResolver):
             values = self.unpack(retype(value, type_), len(node.names), node)
         for name, part in zip(node.names, values, strict=True):
             if name is not None:
-                variable = self._declare(name, part.type if node.unpack else type_, node, node.mutable)
+                variable = self._declare(
+                    name, part.type if node.unpack else type_, node, node.mutable
+                )
                 self.out.append(ir.Assign(self.span(node), variable, part))
                 if isinstance(part, ir.Const) and not node.mutable and node.type is None:
                     self.scope[name] = part
@@ -191,7 +195,9 @@ class Resolver(AssignmentResolver):
             self.refuse(node, f"`{name}` takes one argument")
         if (type_ := _DIRECTIVES[name]) is None:
             return ir.Directive(self.span(node), name, self._scalar(arguments[0]))
-        return ir.Directive(self.span(node), name, self.fit(self.expression(arguments[0]), type_, node))
+        return ir.Directive(
+            self.span(node), name, self.fit(self.expression(arguments[0]), type_, node)
+        )
 
     def _case(self, node: s.Case) -> ir.Stmt:
         value = self.hold(self.expression(node.value), node)
@@ -214,7 +220,9 @@ class Resolver(AssignmentResolver):
         if isinstance(node, s.While):
             condition, body = self.boolean(node.condition), self._block(node.body)
             condition = self.negation(condition, node) if node.repeat else condition
-            loop = ir.While(span, limit, body, number, dict(self.scope), inner, condition, node.repeat)
+            loop = ir.While(
+                span, limit, body, number, dict(self.scope), inner, condition, node.repeat
+            )
         else:
             first, last = self.integer(node.first), self.integer(node.last)
             low, high = (last, first) if node.down else (first, last)

@@ -213,7 +213,9 @@ class TypeResolver(ABC):
             whole = ir.Local(actual, "")
             parts: list[ir.Expr] = [ir.Item(t, whole, n) for n, t in enumerate(actual.items)]
             fitted = [self.fit(p, t, node, kind) for p, t in zip(parts, target.items, strict=True)]
-            return value if fitted == parts else ir.Let(target, whole, value, ir.Build(target, fitted))
+            return (
+                value if fitted == parts else ir.Let(target, whole, value, ir.Build(target, fitted))
+            )
         if isinstance(actual, ir.Array) and isinstance(target, ir.Array):
             if not _same_elements(actual.element, target.element):
                 self._mismatch(actual, target, node)
@@ -248,7 +250,9 @@ class TypeResolver(ABC):
 
 
 def _calls(expression: ir.Expr) -> dict[Function, None]:
-    found: dict[Function, None] = {expression.function: None} if isinstance(expression, ir.Call) else {}
+    found: dict[Function, None] = (
+        {expression.function: None} if isinstance(expression, ir.Call) else {}
+    )
     for child in ir.children(expression):
         found |= _calls(child)
     return found

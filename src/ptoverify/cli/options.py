@@ -23,7 +23,9 @@ def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 subject = _all(
-    click.option("--spec", type=PATH, help="A pto-spec checkout, a directory of .asl files, or one file."),
+    click.option(
+        "--spec", type=PATH, help="A pto-spec checkout, a directory of .asl files, or one file."
+    ),
     click.option("--config", multiple=True, metavar="NAME=VALUE", help="Overrides an ASL config."),
     click.option("--generate", is_flag=True, help="Runs the checkout's own decoder generator."),
 )
@@ -38,5 +40,12 @@ budget = _all(
     ),
     click.option("--no-cache", is_flag=True, help="Neither reads nor writes cached results."),
 )
-seed = click.option("--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The random seed [0].")
+seed = click.option(
+    "--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The random seed [0]."
+)
+shard = click.option(
+    "--shard", metavar="K/N", help="Runs only the K-th of N parts; `merge` joins their JSON."
+)
 json = click.option("--json", type=OUTPUT, metavar="FILE", help="Writes the results as JSON.")
+# Every format that a command with verdicts can write.
+reports = _all(json)

@@ -19,7 +19,9 @@ from ptoverify.verify.workspace import Settings, Workspace
 class Session:
     """Creating one prints the first line, which names the subject."""
 
-    def __init__(self, options: Mapping[str, Any], settings: Settings | None = None, stderr: bool = False) -> None:
+    def __init__(
+        self, options: Mapping[str, Any], settings: Settings | None = None, stderr: bool = False
+    ) -> None:
         self.started = time.monotonic()
         self.options = options
         self.workspace = Workspace(settings or settings_from(options))
@@ -33,9 +35,13 @@ class Session:
 
     def finish(self, report: Report, replayable: bool = True) -> int:
         """Shows what went wrong and the totals, writes the reports, and gives the exit status."""
-        failing = replayable and any(not result.ok and result.counterexamples for result in report.results)
+        failing = replayable and any(
+            not result.ok and result.counterexamples for result in report.results
+        )
         stored = self._stored(report) if failing else None
-        self.terminal.details(report.results, (lambda r: self._replay_command(stored, r)) if stored else None)
+        self.terminal.details(
+            report.results, (lambda r: self._replay_command(stored, r)) if stored else None
+        )
         self.terminal.tally(report.results, time.monotonic() - self.started)
         self.write(report)
         return exit_status(report.results)
@@ -53,7 +59,13 @@ class Session:
 
     def _replay_command(self, report: Path, result: Result) -> str:
         info = self.workspace.info()
-        words = ["ptoverify", "replay", str(report), result.id, *(["--spec", info.path] if info.path else [])]
+        words = [
+            "ptoverify",
+            "replay",
+            str(report),
+            result.id,
+            *(["--spec", info.path] if info.path else []),
+        ]
         words += [word for path in info.proofs for word in ("--proofs", path)]
         words += [word for item in info.config.items() for word in ("--config", "=".join(item))]
         return shlex.join(words)

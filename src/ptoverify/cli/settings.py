@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -35,7 +36,11 @@ def _stored() -> tuple[Path, _File]:
                 continue
             try:
                 table = tomllib.loads(text)
-                table = table if path.name == "ptoverify.toml" else table.get("tool", {}).get("ptoverify")
+                table = (
+                    table
+                    if path.name == "ptoverify.toml"
+                    else table.get("tool", {}).get("ptoverify")
+                )
                 if table is not None:
                     return path, msgspec.convert(table, _File)
             except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
@@ -44,12 +49,25 @@ def _stored() -> tuple[Path, _File]:
     return Path(), _File()
 
 
+def _shard(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise InputError(f"--shard takes K/N with K from 1 to N, not `{text}`")
+    return int(match[1]), int(match[2])
+
+
 def settings_from(options: Mapping[str, Any]) -> Settings:
     path, file = _stored()
     if file.generate:
         # The file may belong to the tree under verification, which must not choose to be run.
-        raise InputError(f"{path}: `generate` runs the checkout's code, so only --generate can ask for it")
-    config = {name: str(v).upper() if isinstance(v, bool) else str(v) for name, v in file.config.items()}
+        raise InputError(
+            f"{path}: `generate` runs the checkout's code, so only --generate can ask for it"
+        )
+    config = {
+        name: str(v).upper() if isinstance(v, bool) else str(v) for name, v in file.config.items()
+    }
     for override in options.get("config", ()):
         name, equals, value = override.partition("=")
         if not equals:
@@ -63,6 +81,7 @@ def settings_from(options: Mapping[str, Any]) -> Settings:
         proofs=options.get("proofs") or [path.parent / name for name in listed],
         config=config,
         generate=bool(options.get("generate")),
+        shard=_shard(options.get("shard")),
         cache=file.cache is not False and not options.get("no_cache"),
         **{name: value for name, value in numbers.items() if value is not None},
     )

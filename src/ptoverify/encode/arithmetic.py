@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias
 
 from ptoverify.encode.terms import (
@@ -89,6 +90,8 @@ def weighted(sort: int, constant: Any, parts: Iterable[tuple[Any, Term]]) -> Ter
 
 
 def add(a: Term, b: Term) -> Term:
+    if a.op == b.op == "const":
+        return const(a.sort, a.data + b.data)
     return weighted(a.sort, 0, ((1, a), (1, b)))
 
 
@@ -124,6 +127,20 @@ def by_cases(term: Term, values: list[int], case: Callable[[int], Term]) -> Term
     return result
 
 
+def _guarded(term: Term) -> bool:
+    """Whether a number is a constant in some case, as in `if too_large then 0 else n`.
+
+    Operators go inside such a term, so that what they say about `n` is said of `n` itself.
+    """
+    return (
+        term.op == "ite" and term.values is None and "const" in (term.args[1].op, term.args[2].op)
+    )
+
+
+def _inside(term: Term, operation: Callable[[Term], Term]) -> Term:
+    return choose(term.args[0], operation(term.args[1]), operation(term.args[2]))
+
+
 def _content(term: Term) -> tuple[Any, Term]:
     """A term as its constant factor and the rest."""
     if term.op == "sum" and len(term.args) == 1 and term.data[0] == 0:
@@ -136,10 +153,13 @@ def multiply(a: Term, b: Term) -> Term:
     for x, y in ((a, b), (b, a)):
         if x.op == "const":
             return scale(x.data, y)
-    for x, y in ((a, b), (b, a)):
+    for x, y in ((a, b), (b, a)) if a.values else ((b, a), (a, b)):
         if x.sort == INT and (values := possible_values(x, _FEW)):
             return by_cases(x, values, lambda value: scale(value, y))  # noqa: B023
     (p, a), (q, b) = _content(a), _content(b)
+    for x, y in ((a, b), (b, a)):
+        if _guarded(x):
+            return scale(p * q, _inside(x, partial(multiply, y)))
     if a.sort == REAL:
         return scale(p * q, make("mul", REAL, ordered(a, b)))
     ends = [_times(x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
@@ -161,6 +181,8 @@ def divide(a: Term, b: Term) -> Term:
     if b.op == "const":
         if a.op == "const":
             return integer(a.data // b.data)
+        if _guarded(a):
+            return _inside(a, lambda side: divide(side, b))
         whole, rest = _whole_part(a, b.data)
         if rest.op == "const":
             return plus(whole, rest.data // b.data)
@@ -204,6 +226,10 @@ def round_down(a: Term) -> Term:
 
 def _compared(a: Term, b: Term) -> tuple[Term, Any, Any]:
     """`left`, `unit` and `bound` with a - b = unit * left - bound, and `left` in lowest terms."""
+    if a.op != "sum" and b.op == "const":
+        return a, 1, b.data
+    if b.op != "sum" and a.op == "const":
+        return b, -1, -a.data
     constant, factors = linear(subtract(a, b))
     if not factors:
         return const(a.sort, 0), 1, -constant
@@ -229,7 +255,11 @@ def at_most(a: Term, b: Term) -> Term:
     if left.high <= limit or left.low > limit:
         test = truth(left.high <= limit)
     elif limit in (left.low, left.high - 1):
-        test = equal(left, integer(limit)) if limit == left.low else not_(equal(left, integer(left.high)))
+        test = (
+            equal(left, integer(limit))
+            if limit == left.low
+            else not_(equal(left, integer(left.high)))
+        )
     else:
         test = make("le", BOOL, (left, integer(limit)))
     return test if unit > 0 else not_(test)
@@ -261,6 +291,8 @@ def equal(a: Term, b: Term) -> Term:
         return same(bits, const(bits.sort, value)) if not value >> bits.sort else FALSE
     if left.op == "ite" and left.args[1].op == left.args[2].op == "const":
         return left.args[0] if left.args[1].data == value else not_(left.args[0])
+    if _guarded(left) and value in (left.args[1].data, left.args[2].data):
+        return _inside(left, partial(equal, integer(value)))
     return make("eq", BOOL, (left, integer(value)))
 
 

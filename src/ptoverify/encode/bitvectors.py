@@ -186,6 +186,8 @@ def unsigned(a: Term) -> Term:
         return a.args[0]
     if a.op == "ite" and a.args[1].op == a.args[2].op == "const":
         return choose(a.args[0], integer(a.args[1].data), integer(a.args[2].data))
+    if a.sort == 1:
+        return choose(same(a, const(1, 1)), integer(1), integer(0))
     return make("uint", INT, (a,), None, a.low, a.high)
 
 

@@ -97,7 +97,9 @@ class CallEncoder(ExpressionEncoder):
 
         def run() -> None:
             if body.recursion_limit is not None:
-                self.require(less(integer(depth), self.bound(body.recursion_limit)), "recursion-limit", span)
+                self.require(
+                    less(integer(depth), self.bound(body.recursion_limit)), "recursion-limit", span
+                )
             settled = depth == 0 or frame.entered is self._first_entry(function)
             if depth > (_DEEPEST if settled else self.plan.unroll):
                 self.stop(Role.CUT, f"a recursion that may go deeper than {depth - 1}", span)
@@ -109,7 +111,9 @@ class CallEncoder(ExpressionEncoder):
             self.attempt(Flow(TRUE, inputs, caller.state, known), run)
             if not frame.returns:
                 return Outcome(frame.events, frame.throws, None, None)
-            exits = [(flow.guard, flow._replace(locals=inputs), value) for flow, value in frame.returns]
+            exits = [
+                (flow.guard, flow._replace(locals=inputs), value) for flow, value in frame.returns
+            ]
             value = self.join(exits, known)
             return Outcome(frame.events, frame.throws, self.flow.state, value)
         finally:
@@ -125,12 +129,16 @@ class CallEncoder(ExpressionEncoder):
             self.frame.events.append(Nested(caller.guard, outcome.events))
         guard = caller.guard
         for thrown in outcome.throws:
-            leaving = caller._replace(guard=and_(caller.guard, thrown.flow.guard), state=thrown.flow.state)
+            leaving = caller._replace(
+                guard=and_(caller.guard, thrown.flow.guard), state=thrown.flow.state
+            )
             self.frame.throws.append(thrown._replace(flow=leaving))
             guard = and_(guard, not_(thrown.flow.guard))
         if outcome.state is None or guard is FALSE:
             raise NoRunsError
-        self.flow = caller._replace(guard=guard, state=outcome.state if with_state else caller.state)
+        self.flow = caller._replace(
+            guard=guard, state=outcome.state if with_state else caller.state
+        )
         return outcome.value
 
     # Lemmas
@@ -174,10 +182,14 @@ class CallEncoder(ExpressionEncoder):
         try:
             for lemma in self.plan.abstract[function]:
                 formals = lemma.signature.inputs
-                for calls in product(self._abstract_calls[function], repeat=len(formals) // len(latest)):
+                for calls in product(
+                    self._abstract_calls[function], repeat=len(formals) // len(latest)
+                ):
                     if latest in calls:
                         arguments = [argument for call in calls for argument in call]
-                        typed = terms.all_of(map(self.has_type, arguments, (f.type for f in formals)))
+                        typed = terms.all_of(
+                            map(self.has_type, arguments, (f.type for f in formals))
+                        )
                         events = self._lemma_events(lemma, arguments, span)
                         fails = arrives(events, lambda e: e.role is Role.FAIL, lambda _: True)
                         self.note(Role.ABSURD, and_(typed, fails), lemma.name, span)

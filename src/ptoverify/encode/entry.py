@@ -59,13 +59,17 @@ def run(encoder: Encoder, function: Function, arguments: list[Value] | None = No
     except NoRunsError:
         pass
     finally:
-        frame.events += [Event(Role.FAIL, t.flow.guard, Place("exception", t.span)) for t in frame.throws]
+        frame.events += [
+            Event(Role.FAIL, t.flow.guard, Place("exception", t.span)) for t in frame.throws
+        ]
         frame.throws.clear()
     return None
 
 
 def finished(encoder: Encoder) -> Encoding:
-    return Encoding(encoder.hypothesis, encoder.frame.events, encoder.choices, encoder.approximations)
+    return Encoding(
+        encoder.hypothesis, encoder.frame.events, encoder.choices, encoder.approximations
+    )
 
 
 def encode(function: Function, plan: Plan) -> Iterator[Encoding]:

@@ -94,7 +94,9 @@ def recast(events: Events, change: Callable[[Event], Event | None]) -> Events:
 
     def block(old: Events) -> Events:
         if id(old) not in known:
-            new = (Nested(e.when, block(e.events)) if isinstance(e, Nested) else change(e) for e in old)
+            new = (
+                Nested(e.when, block(e.events)) if isinstance(e, Nested) else change(e) for e in old
+            )
             known[id(old)] = [event for event in new if event is not None]
         return known[id(old)]
 

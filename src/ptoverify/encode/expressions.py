@@ -97,7 +97,9 @@ class ExpressionEncoder(OperatorEncoder):
         index: Term = self.expression(node.index)
         length, (low, high) = node.base.type.length, types.hull(node.index.type)
         if not (low >= 0 and high < types.size_hull(length)[0]):
-            self.require(and_(at_most(ZERO, index), less(index, self.bound(length))), "index", node.span)
+            self.require(
+                and_(at_most(ZERO, index), less(index, self.bound(length))), "index", node.span
+            )
         return index
 
     def _fits(self, node: ir.Narrow, value: Value) -> Term:
@@ -129,7 +131,9 @@ class ExpressionEncoder(OperatorEncoder):
             inhabited = terms.truth(not types.is_empty(type_))
         self.require(inhabited, "cast", node.span)
         name = f"choice{len(self.choices)}"
-        self.choices.append(Choice(and_(self.frame.entered, self.flow.guard), name, type_, node.span))
+        self.choices.append(
+            Choice(and_(self.frame.entered, self.flow.guard), name, type_, node.span)
+        )
         value = values.fresh("arbitrary", name, type_)
         if ranges:
             self.discard_unless(self.has_type(value, node.type), node.span)

@@ -151,7 +151,9 @@ class FlowEncoder:
             if value.op == "not":
                 inner = known.get(value.args[0]) or facts.get(value.args[0])
                 return not_(inner) if inner else value
-            if value.op != "ite" or not (side := known.get(value.args[0]) or facts.get(value.args[0])):
+            if value.op != "ite" or not (
+                side := known.get(value.args[0]) or facts.get(value.args[0])
+            ):
                 break
             value = value.args[1 if side is TRUE else 2]
         return value
@@ -230,7 +232,9 @@ class FlowEncoder:
             self.flow = self.flow._replace(guard=start.guard)
         return value
 
-    def either(self, test: Term, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+    def either(
+        self, test: Term, then: Callable[[], Value], otherwise: Callable[[], Value]
+    ) -> Value:
         return self.branch([(lambda: test, then)], otherwise)
 
     def join(self, sides: list[tuple[Term, Flow, Value]], known: dict[Term, Term]) -> Value:
@@ -264,11 +268,20 @@ class FlowEncoder:
             return term
         options = terms.possible_values(term, _MOST_CASES)
         low, high = types.hull(type_)
-        low, high = (max(low, term.low), min(high, term.high)) if term.sort == terms.INT else (low, high)
-        if options is None and isinstance(low, int) and isinstance(high, int) and high - low < _MOST_CASES:
+        low, high = (
+            (max(low, term.low), min(high, term.high)) if term.sort == terms.INT else (low, high)
+        )
+        if (
+            options is None
+            and isinstance(low, int)
+            and isinstance(high, int)
+            and high - low < _MOST_CASES
+        ):
             options = list(range(low, high + 1))
         if options is None:
-            raise UnsupportedError(f"a value needed as a constant that has over {_MOST_CASES} cases")
+            raise UnsupportedError(
+                f"a value needed as a constant that has over {_MOST_CASES} cases"
+            )
         cases = [terms.const(term.sort, option) for option in options]
         if len(self.case_counts) == len(self.decisions):
             self.decisions.append(0)
@@ -298,7 +311,10 @@ class FlowEncoder:
 def learn(condition: Term) -> dict[Term, Term]:
     """The values that terms have wherever the condition holds."""
     known = {}
-    for part in (condition, *terms.conjuncts(condition)) if condition.op == "and" else (condition,):
+    pending = [condition]
+    while pending:
+        if (part := pending.pop()).op == "and" and part not in known:
+            pending += part.args
         if part.op == "not":
             known[part.args[0]] = FALSE
         elif part.op != "const":

@@ -10,7 +10,18 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.effects import with_callees
 from ptoverify.encode import terms, values
-from ptoverify.encode.arithmetic import ZERO, at_most, between, equal, integer, less, plus, scale, subtract, weighted
+from ptoverify.encode.arithmetic import (
+    ZERO,
+    at_most,
+    between,
+    equal,
+    integer,
+    less,
+    plus,
+    scale,
+    subtract,
+    weighted,
+)
 from ptoverify.encode.calls import CallEncoder
 from ptoverify.encode.events import Role
 from ptoverify.encode.flow import Flow, Plan
@@ -35,7 +46,9 @@ class LoopEncoder(CallEncoder):
             assert isinstance(node, ir.While)
             self._while(node, annotation)
 
-    def _unroll(self, node: ir.Loop, goes_on: Callable[[int], Term], step: Callable[[int], None], most: int) -> None:
+    def _unroll(
+        self, node: ir.Loop, goes_on: Callable[[int], Term], step: Callable[[int], None], most: int
+    ) -> None:
         """Follows a loop through `most` iterations that may not happen, and any that must."""
         exits: list[tuple[Term, Flow, Value]] = []
         start, pending = self.flow, (len(self.frame.returns), len(self.frame.throws))
@@ -47,7 +60,11 @@ class LoopEncoder(CallEncoder):
                     leaving = self.narrowed(self.flow, not_(condition))
                     exits.append((not_(condition), leaving, None))
                     self.flow = self.narrowed(self.flow, condition)
-                unsure = len(exits) + (count if isinstance(node, ir.While) and self.flow.guard is not start.guard else 0)
+                unsure = len(exits) + (
+                    count
+                    if isinstance(node, ir.While) and self.flow.guard is not start.guard
+                    else 0
+                )
                 if unsure > (2 * most if isinstance(node, ir.While) else most):
                     self.stop(Role.CUT, f"a loop that may run more than {count} times", node.span)
                 step(count)
@@ -77,7 +94,9 @@ class LoopEncoder(CallEncoder):
                 self.require(less(count, limit), "loop-limit", node.span)
 
         threshold = self.plan.summarise_above
-        long = threshold is not None and most > (threshold if total.op == "const" else self.plan.unroll)
+        long = threshold is not None and most > (
+            threshold if total.op == "const" else self.plan.unroll
+        )
         if not annotation and not long:
             self._unroll(
                 node,
@@ -90,7 +109,12 @@ class LoopEncoder(CallEncoder):
         def summary() -> None:
             self._annotate(node, annotation, "check", first, "on entry")
             self._forget(node)
-            index = self.unknown(types.between(max(low, min(first.low, last.low)) - 1, min(high, max(first.high, last.high)) + 1))
+            index = self.unknown(
+                types.between(
+                    max(low, min(first.low, last.low)) - 1,
+                    min(high, max(first.high, last.high)) + 1,
+                )
+            )
             count = scale(sign, subtract(index, first))
             self.require(between(ZERO, count, total), "", node.span, Role.ABSURD)
             self._annotate(node, annotation, "assume", index)
@@ -122,10 +146,16 @@ class LoopEncoder(CallEncoder):
             step(0)
         measure = self._annotate(node, annotation, "check", None, "on entry")
         if measure is None:
-            self.stop(Role.CUT, f"a `while` loop whose annotation {annotation.name} has no `Decreases`", node.span)
+            self.stop(
+                Role.CUT,
+                f"a `while` loop whose annotation {annotation.name} has no `Decreases`",
+                node.span,
+            )
         if limit is not None:
             enough = at_most(plus(measure, node.repeat), limit)
-            self.require(enough, "the measure may start above the loop's limit", node.span, Role.DOUBT)
+            self.require(
+                enough, "the measure may start above the loop's limit", node.span, Role.DOUBT
+            )
 
         def iteration(before: Term) -> None:
             self.block(node.body)
@@ -159,7 +189,9 @@ class LoopEncoder(CallEncoder):
             written[variable].add(path)
         globals_ = sorted((v for v in written if isinstance(v, Global)), key=lambda v: v.name)
         for variable in [*(v for v in self.flow.locals if v in written), *globals_]:
-            old = self.read(variable) if isinstance(variable, Global) else self.flow.locals[variable]
+            old = (
+                self.read(variable) if isinstance(variable, Global) else self.flow.locals[variable]
+            )
             type_ = variable.type
             if isinstance(type_, ir.Integer) and types.open_sizes(type_):
                 type_ = types.between(*types.hull(type_))
@@ -167,7 +199,12 @@ class LoopEncoder(CallEncoder):
             self.bind(variable, values.forget(old, self.unknown(type_), written[variable]))
 
     def _annotate(
-        self, node: ir.Loop, annotation: Function | None, mode: str, index: Term | None, when: str = ""
+        self,
+        node: ir.Loop,
+        annotation: Function | None,
+        mode: str,
+        index: Term | None,
+        when: str = "",
     ) -> Term | None:
         """Runs the annotation on the variables that its parameters name. Gives its measure."""
         if annotation is None:

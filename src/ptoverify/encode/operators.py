@@ -57,7 +57,9 @@ class OperatorEncoder(FlowEncoder):
             differs = self.differ(operands[0], operands[1], node.operands[0].type, node)
             return differs if name == "ne" else not_(differs)
         if name in ("slice", "splice"):
-            return self._slice(node, *operands) if name == "slice" else self._splice(node, *operands)
+            return (
+                self._slice(node, *operands) if name == "slice" else self._splice(node, *operands)
+            )
         if any(isinstance(operand, Array) for operand in operands):
             return self._wide(name, operands)
         if name in _TOTAL:
@@ -81,6 +83,8 @@ class OperatorEncoder(FlowEncoder):
             index: Term = self.unknown(ir.INTEGER)
             return index
 
+        if isinstance(a, Array) or isinstance(b, Array):
+            type_ = types.map_sizes(type_, lambda size: self.size(size, node.span))
         return values.differ(a, b, type_, witness)
 
     def width(self, node: ir.Op) -> int:
@@ -135,9 +139,15 @@ class OperatorEncoder(FlowEncoder):
         def case(n: int) -> Term:
             if name in ("shl", "shr"):
                 self._refuse_huge(n)
-                return arithmetic.scale(1 << n, a) if name == "shl" else arithmetic.divide(a, integer(1 << n))
+                return (
+                    arithmetic.scale(1 << n, a)
+                    if name == "shl"
+                    else arithmetic.divide(a, integer(1 << n))
+                )
             if a.op == "const":
-                self._refuse_huge((max(map(abs, a.data.as_integer_ratio())).bit_length() - 1) * abs(n))
+                self._refuse_huge(
+                    (max(map(abs, a.data.as_integer_ratio())).bit_length() - 1) * abs(n)
+                )
                 return const(a.sort, a.data**n if a.data or n >= 0 else 0)
             if abs(n) > _POWERS:
                 raise UnsupportedError(f"an unknown raised to more than {_POWERS}")
@@ -170,14 +180,18 @@ class OperatorEncoder(FlowEncoder):
         return result
 
     def _text(self, node: ir.Op, operands: list[Term]) -> Term:
-        first, *others = (self.split(v, e.type, node.span) for v, e in zip(operands, node.operands, strict=True))
+        first, *others = (
+            self.split(v, e.type, node.span) for v, e in zip(operands, node.operands, strict=True)
+        )
         match node.operands[0].type:
             case ir.STRING:
                 return string("".join(spelled(part.data) for part in (first, *others)))
             case ir.Enumeration(labels=labels):
                 return string(labels[first.data])
             case ir.Bits():
-                return string("0x" + (f"{first.data:x}".zfill(-(-first.sort // 4)) if first.sort else ""))
+                return string(
+                    "0x" + (f"{first.data:x}".zfill(-(-first.sort // 4)) if first.sort else "")
+                )
         return string(str(first.data).upper())
 
     # Bit-vectors
@@ -214,7 +228,11 @@ class OperatorEncoder(FlowEncoder):
             return array
         if low.op == "const":
             top = low.data + new.sort
-            parts = bitvectors.extract(value, 0, low.data), new, bitvectors.extract(value, top, value.sort - top)
+            parts = (
+                bitvectors.extract(value, 0, low.data),
+                new,
+                bitvectors.extract(value, top, value.sort - top),
+            )
             return bitvectors.join(parts)
         amount = bitvectors.from_integer(low, value.sort)
         hole, moved = (
@@ -232,7 +250,9 @@ class OperatorEncoder(FlowEncoder):
             amount, full = operands[1], integer(value.sort)
             self.require(at_most(ZERO, amount), "shift", node.span)
             self.require(truth(value.sort > 0 or node.name != "ASR"), "slice", node.span)
-            count = bitvectors.from_integer(terms.choose(at_most(amount, full), amount, full), value.sort)
+            count = bitvectors.from_integer(
+                terms.choose(at_most(amount, full), amount, full), value.sort
+            )
             return bitvectors.shift(_SHIFTS[node.name], value, count)
         signed = node.name == "SignExtend"
         fits = self.size(types.width(node.type), node.span) >= value.sort >= signed

@@ -29,7 +29,10 @@ _BUILDERS: dict[str, Callable[..., Term]] = {
     "bvule": bitvectors.unsigned_at_most,
     **{op: partial(bitvectors.bitwise, op) for op in ("bvand", "bvor", "bvxor")},
     **{op: partial(bitvectors.shift, op) for op in ("bvshl", "bvlshr", "bvashr")},
-    **{op: partial(bitvectors.modular, op) for op in ("bvadd", "bvsub", "bvmul", "bvudiv", "bvurem")},
+    **{
+        op: partial(bitvectors.modular, op)
+        for op in ("bvadd", "bvsub", "bvmul", "bvudiv", "bvurem")
+    },
 }
 
 
@@ -40,7 +43,9 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
         case "leaf":
             return terms.leaf(term.data, tuple(args))
         case "sum":
-            return arithmetic.weighted(term.sort, term.data[0], zip(term.data[1:], args, strict=True))
+            return arithmetic.weighted(
+                term.sort, term.data[0], zip(term.data[1:], args, strict=True)
+            )
         case "extract":
             return bitvectors.extract(args[0], term.data, term.sort)
         case "from_int":
@@ -57,6 +62,22 @@ def rewrite(root: Term, done: dict[Term, Term], step: Callable[[Term, list[Term]
 
 def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
     return rewrite(root, dict(replacements), rebuild)
+
+
+def substituter(root: Term, unknown: Term) -> Callable[[Term], Term]:
+    """Like `substitute` for one unknown and many values, visiting only what depends on it."""
+    affected = {unknown: None}
+    for term in walk([root]):
+        if any(arg in affected for arg in term.args):
+            affected[term] = None
+
+    def apply(value: Term) -> Term:
+        done = {unknown: value}
+        for term in list(affected)[1:]:
+            done[term] = rebuild(term, [done.get(arg, arg) for arg in term.args])
+        return done.get(root, root)
+
+    return apply
 
 
 def base_value(symbol: Symbol) -> Any:

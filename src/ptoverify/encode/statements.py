@@ -32,7 +32,9 @@ class Encoder(LoopEncoder):
             case ir.Assign():
                 self.assign(node.place, self.expression(node.value))
             case ir.If():
-                cases = ((partial(self.expression, c), partial(self.block, b)) for c, b in node.branches)
+                cases = (
+                    (partial(self.expression, c), partial(self.block, b)) for c, b in node.branches
+                )
                 self.branch(cases, partial(self.block, node.otherwise))
             case ir.Return():
                 value = self.expression(node.value) if node.value else ()
@@ -69,7 +71,9 @@ class Encoder(LoopEncoder):
             caught = [throw for throw in thrown if catcher.type in (None, throw.type)]
             thrown = [throw for throw in thrown if catcher.type not in (None, throw.type)]
             if caught:
-                sides = [(t.flow.guard, t.flow, t.value if catcher.variable else None) for t in caught]
+                sides = [
+                    (t.flow.guard, t.flow, t.value if catcher.variable else None) for t in caught
+                ]
                 value = self.join(sides, start.known)
                 if catcher.variable:
                     self.bind(catcher.variable, value)

@@ -16,6 +16,7 @@ from weakref import WeakValueDictionary
 BOOL, INT, REAL = -1, -2, -3
 MOST_VALUES = 1024
 _HUGE = 1 << 512
+_LEAST = -_HUGE
 
 Bound: TypeAlias = int | float
 
@@ -70,7 +71,9 @@ def make(
     if term is None:
         term = _table[identity] = Term()
         term.op, term.sort, term.args, term.data, term.values = op, sort, args, data, values
-        term.low, term.high = (low, high) if sort >= 0 else (floor_of(low), -floor_of(-high))
+        if sort == INT:
+            low, high = floor_of(low), -floor_of(-high)
+        term.low, term.high = low, high
         seed = zlib.crc32((repr(data) if op == "leaf" else op).encode())
         payload = 0 if data is None or op == "leaf" else data
         term.key = hash((seed, sort, payload, *[arg.key for arg in args]))
@@ -79,15 +82,19 @@ def make(
 
 def floor_of(bound: Bound) -> Bound:
     """A lower bound, loosened until Python can mix it with an infinity."""
-    return -math.inf if bound < -_HUGE else min(bound, _HUGE)
+    return bound if _LEAST <= bound <= _HUGE else -math.inf if bound < 0 else _HUGE
 
 
 def const(sort: int, value: Any) -> Term:
+    if (known := _table.get(("const", sort, value))) is not None:
+        return known
     if sort == REAL:
         return make("const", sort, (), Fraction(value))
     if sort == BOOL:
         return make("const", sort, (), bool(value))
-    return make("const", sort, (), value, value, value, frozenset((value,)) if sort == INT else None)
+    return make(
+        "const", sort, (), value, value, value, frozenset((value,)) if sort == INT else None
+    )
 
 
 TRUE, FALSE = const(BOOL, True), const(BOOL, False)
@@ -214,7 +221,7 @@ def choose(condition: Term, a: Term, b: Term) -> Term:
         b = b.args[2]
     if condition is TRUE or a is b:
         return a
-    if condition is FALSE:
+    if condition is FALSE or (condition.op == "eq" and {a, b} == {*condition.args}):
         return b
     args = (condition, a, b)
     if a.sort == BOOL:

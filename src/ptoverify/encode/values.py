@@ -74,7 +74,11 @@ class Stored(Array):
         return self.value if hit is TRUE else merge(hit, self.value, self.base.at(index))
 
     def updated(self, index: Term, value: Value) -> Array:
-        return Stored(self.base, index, value) if index is self.index else super().updated(index, value)
+        return (
+            Stored(self.base, index, value)
+            if index is self.index
+            else super().updated(index, value)
+        )
 
 
 class Cells(Array):
@@ -224,11 +228,15 @@ def differ(a: Value, b: Value, type_: ir.Type, witness: Callable[[], Term]) -> T
     if a is b:
         return FALSE
     if isinstance(type_, ir.Record | ir.Tuple):
-        return terms.any_of(differ(x, y, t, witness) for x, y, t in zip(a, b, type_.items, strict=True))
+        return terms.any_of(
+            differ(x, y, t, witness) for x, y, t in zip(a, b, type_.items, strict=True)
+        )
     if isinstance(a, Term) and isinstance(b, Term):
         return terms.not_(equal(a, b))
     length, element = (
-        (type_.length, type_.element) if isinstance(type_, ir.Array) else (types.width(type_), ir.Bits(1))
+        (type_.length, type_.element)
+        if isinstance(type_, ir.Array)
+        else (types.width(type_), ir.Bits(1))
     )
     if not isinstance(length, int):
         raise UnsupportedError("a comparison of arrays whose length is not constant")

@@ -121,12 +121,16 @@ class ExpressionCompiler:
             lengths = self.size(have.length), self.size(want.length)
             return self.at(node.span, "sized", value, *lengths, kind)
         if not isinstance(want, ir.Integer):
-            return self.at(node.span, "sized", value, self.width(node.value), self.width(node), kind)
+            return self.at(
+                node.span, "sized", value, self.width(node.value), self.width(node), kind
+            )
         name = self.temporary()
         ranges = [(self.size(low), self.size(high)) for low, high in want.ranges or ()]
         failure = self.at(node.span, "outside", kind, name, *(f"({a}, {b})" for a, b in ranges))
         subjects = [f"({name} := {value})", *[name] * len(ranges)]
-        tests = (f"{a} <= {subject} <= {b}" for (a, b), subject in zip(ranges, subjects, strict=False))
+        tests = (
+            f"{a} <= {subject} <= {b}" for (a, b), subject in zip(ranges, subjects, strict=False)
+        )
         return f"({name} if {' or '.join(tests)} else {failure})"
 
     def _mask(self, node: ir.Op) -> str:

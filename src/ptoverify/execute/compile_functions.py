@@ -97,7 +97,9 @@ class _Compiler(ExpressionCompiler):
                 self._try(node, depth)
             case ir.Print():
                 shown = (ir.Op(ir.STRING, "show", [value], node.span) for value in node.values)
-                self.emit(depth, f"output([{', '.join(map(self.expression, shown))}], {node.newline})")
+                self.emit(
+                    depth, f"output([{', '.join(map(self.expression, shown))}], {node.newline})"
+                )
             case ir.Directive():
                 self._directive(node, depth)
             case ir.Unchanged():

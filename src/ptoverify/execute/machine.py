@@ -95,7 +95,9 @@ class Machine:
 
     def call(self, function: Function, arguments: Sequence[Value] = ()) -> Value:
         """Raises Failure for a dynamic error. The arguments must be of their types."""
-        return self._guarded(lambda: self._space[self.function(function)](*arguments), function.span)
+        return self._guarded(
+            lambda: self._space[self.function(function)](*arguments), function.span
+        )
 
     def evaluate(self, expression: ir.Expr, span: Span) -> Value:
         if isinstance(expression, ir.Const):
@@ -124,7 +126,10 @@ class Machine:
             if isinstance(error, LimitError) and error.placed:
                 raise
             where = [Frame(None, entry), *self._stack(error.__traceback__)][-1].span
-            causes = {RecursionError: "the calls are nested past the limit", MemoryError: "no memory"}
+            causes = {
+                RecursionError: "the calls are nested past the limit",
+                MemoryError: "no memory",
+            }
             raise LimitError(causes.get(type(error), str(error)), where) from None
 
     def _stack(self, traceback: TracebackType | None) -> list[Frame]:
@@ -216,7 +221,9 @@ class Machine:
             run = lru_cache(maxsize=1 << 14)(run)
         return self._tracing(function, run) if self.traced and not function.in_library else run
 
-    def _load(self, compiled: Compiled, function: Function | None, span: Span) -> Callable[..., Value]:
+    def _load(
+        self, compiled: Compiled, function: Function | None, span: Span
+    ) -> Callable[..., Value]:
         name = f"<asl {len(self._code)}>"
         try:
             code: CodeType = compile(compiled.source, name, "exec")

@@ -89,7 +89,9 @@ def brief(value: Value, type_: ir.Type, most: int | None = 12) -> str:
         return f"({', '.join(map(brief, value, type_.items, repeat(most)))})"
     if types.is_scalar(type_):
         text = write(value, type_)
-        return text if most is None or len(text) <= 200 else f"{text[:40]}... ({len(text)} characters)"
+        return (
+            text if most is None or len(text) <= 200 else f"{text[:40]}... ({len(text)} characters)"
+        )
     if type_ in (ir.NOTHING, ir.SNAPSHOT) or types.open_sizes(type_):
         return "" if type_ is ir.NOTHING else "{...}"
     most = most or _LONGEST
@@ -125,7 +127,9 @@ def follow(text: str, type_: ir.Type) -> tuple[Path, ir.Type]:
         if isinstance(type_, ir.Record | ir.Tuple) and field in type_.names:
             path.append(type_.names.index(field))
             type_ = type_.items[path[-1]]
-        elif isinstance(type_, ir.Array) and index and int(index) < types.size_hull(type_.length)[0]:
+        elif (
+            isinstance(type_, ir.Array) and index and int(index) < types.size_hull(type_.length)[0]
+        ):
             path.append(int(index))
             type_ = type_.element
         else:

@@ -17,7 +17,9 @@ from ptoverify.verify.workspace import Progress
 _MOST_VALUES = 24
 _MOST_FRAMES = 12
 # Control characters, and the sequences that a CI runner takes for a command.
-_UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|(?<=#)#(?=\w*\[)")
+_UNSAFE = re.compile(
+    r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|(?<=#)#(?=\w*\[)"
+)
 
 
 def inert(text: str) -> str:
@@ -37,7 +39,9 @@ class Terminal:
 
     def line(self, *parts: str | tuple[str, str]) -> None:
         """Prints pieces of text, each with a style or without. None of it is markup."""
-        text = Text.assemble(*(inert(p) if isinstance(p, str) else (inert(p[0]), p[1]) for p in parts))
+        text = Text.assemble(
+            *(inert(p) if isinstance(p, str) else (inert(p[0]), p[1]) for p in parts)
+        )
         self.console.print(Text("| ") + text if text.plain.lstrip().startswith("::") else text)
 
     def subject(self, info: SubjectInfo) -> None:
@@ -49,7 +53,12 @@ class Terminal:
         note = "as expected, " * (result.ok and result.verdict == "refuted")
         note += "supplied witness, " * any(example.supplied for example in result.counterexamples)
         note += "cached" if result.cached else f"{result.seconds:.1f} s"
-        self.line((prefix, "dim"), (f"{result.verdict:<8} ", verdict_style(result)), result.id, (f"  ({note})", "dim"))
+        self.line(
+            (prefix, "dim"),
+            (f"{result.verdict:<8} ", verdict_style(result)),
+            result.id,
+            (f"  ({note})", "dim"),
+        )
 
     @contextmanager
     def progress(self, shown: Callable[[Result], bool] = lambda _: True) -> Iterator[Progress]:
@@ -74,12 +83,16 @@ class Terminal:
 
         columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
         # No refreshing thread: workers are forked, and must not inherit a lock that one holds.
-        with progress.Progress(*columns, console=self.console, transient=True, auto_refresh=False) as bar:
+        with progress.Progress(
+            *columns, console=self.console, transient=True, auto_refresh=False
+        ) as bar:
             task = bar.add_task("", total=None)
             bar.refresh()
             yield advance
 
-    def details(self, results: Sequence[Result], replay: Callable[[Result], str] | None = None) -> None:
+    def details(
+        self, results: Sequence[Result], replay: Callable[[Result], str] | None = None
+    ) -> None:
         """Each defect once, then each reason once, then the bounds and axioms."""
         for defect in defects(results):
             self.defect(defect, replay(defect.owner) if replay else None)
@@ -103,7 +116,10 @@ class Terminal:
     def defect(self, defect: Defect, replay: str | None = None) -> None:
         failure = defect.example.failure
         self.line()
-        self.line((f"{failure.kind} fails", "bold red"), f" in {failure.function or 'the expression'}: {failure.message}")
+        self.line(
+            (f"{failure.kind} fails", "bold red"),
+            f" in {failure.function or 'the expression'}: {failure.message}",
+        )
         self.source(failure)
         self._field("breaks", _some([result.id for result in defect.results]))
         self.run(defect.example)
@@ -122,10 +138,18 @@ class Terminal:
         def assignments(values: dict[str, str]) -> list[str]:
             return _some([f"{path} = {text[:200]}" for path, text in values.items()])
 
-        self._field("inputs", assignments(example.inputs) + ["(supplied by the proof)"] * example.supplied)
+        self._field(
+            "inputs", assignments(example.inputs) + ["(supplied by the proof)"] * example.supplied
+        )
         self._field("state", assignments(example.state))
-        self._field("arbitrary", _some([", ".join(assignments(choice)) or "base value" for choice in example.arbitrary]))
-        frames = [f"{frame.function}  {frame.file}:{frame.line}".strip() for frame in reversed(example.stack)]
+        self._field(
+            "arbitrary",
+            _some([", ".join(assignments(choice)) or "base value" for choice in example.arbitrary]),
+        )
+        frames = [
+            f"{frame.function}  {frame.file}:{frame.line}".strip()
+            for frame in reversed(example.stack)
+        ]
         self._field("stack", _some(frames, _MOST_FRAMES))
         self._field("model", [example.model] if example.model else [])
 
@@ -138,7 +162,11 @@ class Terminal:
         counts = ", ".join(f"{count} {name}" for name, count in Counter(names).items())
         cached = sum(result.cached for result in results)
         self.line()
-        self.line((counts or "nothing to report", "bold"), f" in {seconds:.1f} s", f" ({cached} from the cache)" * bool(cached))
+        self.line(
+            (counts or "nothing to report", "bold"),
+            f" in {seconds:.1f} s",
+            f" ({cached} from the cache)" * bool(cached),
+        )
 
 
 def _some(lines: list[str], most: int = _MOST_VALUES) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ptoverify.encode.rewrite import Model, rebuild, rewrite
 from ptoverify.encode.terms import BOOL, INT, REAL, Term, const
-from ptoverify.solve.smtlib import query
+from ptoverify.solve.smtlib import Query
 
 _MEMORY_MEGABYTES = 1500
 
@@ -16,12 +16,14 @@ _MEMORY_MEGABYTES = 1500
 class Session:
     """One goal in a solver of its own, so that no answer depends on an earlier one."""
 
-    def __init__(self, goal: Term, seed: int = 0, options: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self, query: Query, seed: int = 0, options: Mapping[str, int] | None = None
+    ) -> None:
         import z3  # Slow to load, and most commands never need it.
 
         z3.set_param("memory_max_size", _MEMORY_MEGABYTES)
         self._z3 = z3
-        self.query = query(goal)
+        self.query = query
         self._context = z3.Context()
         simple = options is not None
         self._solver = (z3.SimpleSolver if simple else z3.Solver)(ctx=self._context)

@@ -21,7 +21,9 @@ T = TypeVar("T")
 def engine_version() -> str:
     """A hash of ptoverify's own code and Python models, and the solver's version."""
     package = Path(__file__).parent.parent
-    files = sorted({*package.rglob("*.py"), *package.glob("asl/*.asl"), *bundled("models").glob("*/*.py")})
+    files = sorted(
+        {*package.rglob("*.py"), *package.glob("asl/*.asl"), *bundled("models").glob("*/*.py")}
+    )
     solver = find_spec("z3")
     site = Path(solver.origin or "").parent.parent if solver else package
     installed = sorted(path.name for path in site.glob("z3_solver-*"))

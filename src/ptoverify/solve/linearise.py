@@ -6,17 +6,33 @@ If the result has no model, the goal has none. A model of it may be spurious.
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 from ptoverify.encode import arithmetic as a
 from ptoverify.encode.arithmetic import at_most, equal, less
 from ptoverify.encode.rewrite import Model, rebuild, rewrite
-from ptoverify.encode.terms import INT, Symbol, Term, all_of, and_, choose, const, implies, leaf, not_, or_, ordered
+from ptoverify.encode.terms import (
+    INT,
+    Symbol,
+    Term,
+    all_of,
+    and_,
+    choose,
+    const,
+    implies,
+    leaf,
+    not_,
+    or_,
+    ordered,
+)
 
 _MOST_MONOMIALS = 64
-# With no more products than this, every two of them are related, not only those with one factor in common.
-_ALL_PAIRS = 10
+# Products with a factor in common are always compared. Others are compared from the start if they
+# are few, and otherwise where a model gets them wrong.
+_ALL_PAIRS = 4
+_MOST_PAIRED = 40
 
 Polynomial = dict[tuple[Term, ...], Any]
 
@@ -28,7 +44,9 @@ class Product(NamedTuple):
 
 
 def is_nonlinear(term: Term) -> bool:
-    return term.op in ("mul", "real_div") or (term.op in ("div", "mod") and term.args[1].op != "const")
+    return term.op in ("mul", "real_div") or (
+        term.op in ("div", "mod") and term.args[1].op != "const"
+    )
 
 
 class Linearised:
@@ -50,7 +68,29 @@ class Linearised:
             x, y = model.value(left), model.value(right)
             if model.value(value) != x * y:
                 self.goal = and_(self.goal, _tangent(left, right, value, x, y))
+        if self.goal is not before and _ALL_PAIRS < len(self._products) <= _MOST_PAIRED:
+            self.goal = and_(
+                self.goal, all_of(f for f in self._comparisons() if not model.value(f))
+            )
         return self.goal is not before
+
+    def _comparisons(self) -> Iterator[Term]:
+        """Facts about two products whose factors are different terms, and may yet be equal."""
+        for p, q in permutations(self._products.values(), 2):
+            if p.value.sort != q.value.sort:
+                continue
+            zero = const(p.value.sort, 0)
+            for x, y in ((q.left, q.right), (q.right, q.left)):
+                yield implies(and_(equal(p.left, x), equal(p.right, y)), equal(p.value, q.value))
+                below = and_(a.between(zero, p.left, x), a.between(zero, p.right, y))
+                grows = at_most(p.value, q.value)
+                for small, large, other in (
+                    ((p.left, x, y), (p.right, y, x)) if x.sort == INT else ()
+                ):
+                    grows = and_(
+                        grows, implies(less(small, large), at_most(a.add(p.value, other), q.value))
+                    )
+                yield implies(below, grows)
 
     def _unknown(self, sort: int) -> Term:
         self._count += 1
@@ -64,7 +104,11 @@ class Linearised:
             value = self._product(x, y)
         else:
             quotient = self._quotient(x, y)
-            remainder = choose(less(const(y.sort, 0), y), a.subtract(x, self._product(quotient, y)), const(y.sort, 0))
+            remainder = choose(
+                less(const(y.sort, 0), y),
+                a.subtract(x, self._product(quotient, y)),
+                const(y.sort, 0),
+            )
             value = remainder if term.op == "mod" else quotient
         self._facts += [at_most(a.integer(term.low), value)] if isinstance(term.low, int) else []
         self._facts += [at_most(value, a.integer(term.high))] if isinstance(term.high, int) else []
@@ -75,7 +119,9 @@ class Linearised:
             q = self._quotients[x, y] = self._unknown(x.sort)
             zero, rest = const(x.sort, 0), a.subtract(x, self._product(q, y))
             if x.sort == INT:
-                self._facts.append(choose(less(zero, y), and_(at_most(zero, rest), less(rest, y)), equal(q, zero)))
+                self._facts.append(
+                    choose(less(zero, y), and_(at_most(zero, rest), less(rest, y)), equal(q, zero))
+                )
             else:
                 self._facts.append(choose(equal(y, zero), equal(q, zero), equal(rest, zero)))
         return self._quotients[x, y]
@@ -94,7 +140,11 @@ class Linearised:
             if len(left) * len(right) > _MOST_MONOMIALS:
                 value = self._unknown(x.sort)
             else:
-                parts = [(f * g, self._monomial(m + n, x.sort)) for m, f in left.items() for n, g in right.items()]
+                parts = [
+                    (f * g, self._monomial(m + n, x.sort))
+                    for m, f in left.items()
+                    for n, g in right.items()
+                ]
                 value = a.weighted(x.sort, 0, parts)
             self._products[key] = Product(*key, value)
         return self._products[key].value
@@ -103,11 +153,21 @@ class Linearised:
         if len(factors) < 2:
             return factors[0] if factors else const(sort, 1)
         factors = tuple(sorted(factors, key=lambda term: term.key))
+        choice = next((factor for factor in factors if factor.op == "ite"), None)
+        if choice and factors not in self._monomials and len(self._products) < _MOST_PAIRED:
+            # A choice between factors is a choice between products, which others may share.
+            position = factors.index(choice)
+            rest = self._monomial(factors[:position] + factors[position + 1 :], sort)
+            self._monomials[factors] = choose(
+                choice.args[0], *(self._product(x, rest) for x in choice.args[1:])
+            )
         if factors not in self._monomials:
             value = self._monomials[factors] = self._unknown(sort)
             self._factors[value] = factors
             for position, factor in enumerate(factors):
-                key = ordered(factor, self._monomial(factors[:position] + factors[position + 1 :], sort))
+                key = ordered(
+                    factor, self._monomial(factors[:position] + factors[position + 1 :], sort)
+                )
                 self._products.setdefault(key, Product(*key, value))
         return self._monomials[factors]
 
@@ -123,19 +183,19 @@ class Linearised:
                 self._facts.append(implies(equal(x, y), equal(xk, yk)))
                 for (small, less_k), (large, more_k) in (((x, xk), (y, yk)), ((y, yk), (x, xk))):
                     if factor.sort == INT:
-                        grows = implies(at_most(zero, factor), at_most(a.add(less_k, factor), more_k))
+                        grows = implies(
+                            at_most(zero, factor), at_most(a.add(less_k, factor), more_k)
+                        )
                     else:
                         grows = implies(less(zero, factor), less(less_k, more_k))
                     self._facts.append(implies(less(small, large), grows))
-        for p, q in combinations(self._products.values(), 2) if len(self._products) <= _ALL_PAIRS else ():
-            if p.value.sort == q.value.sort:
-                straight = and_(equal(p.left, q.left), equal(p.right, q.right))
-                crossed = and_(equal(p.left, q.right), equal(p.right, q.left))
-                self._facts.append(implies(or_(straight, crossed), equal(p.value, q.value)))
+        self._facts += self._comparisons() if len(self._products) <= _ALL_PAIRS else []
         for ((x, y), p1), ((u, v), p2) in combinations(self._quotients.items(), 2):
             if y is not v and x.sort == u.sort:
                 rests = (a.subtract(n, self._product(k, d)) for n, d, k in ((x, y, p1), (u, v, p2)))
-                self._facts.append(implies(and_(equal(x, u), equal(y, v)), and_(equal(p1, p2), equal(*rests))))
+                self._facts.append(
+                    implies(and_(equal(x, u), equal(y, v)), and_(equal(p1, p2), equal(*rests)))
+                )
 
 
 def _tangent(left: Term, right: Term, value: Term, x: Any, y: Any) -> Term:
@@ -145,4 +205,6 @@ def _tangent(left: Term, right: Term, value: Term, x: Any, y: Any) -> Term:
     area = a.weighted(sort, x * y, ((1, value), (-y, left), (-x, right)))
     flat = or_(equal(dx, zero), equal(dy, zero))
     alike = equal(less(zero, dx), less(zero, dy))
-    return choose(flat, equal(area, zero), choose(alike, less(zero, area), not_(at_most(zero, area))))
+    return choose(
+        flat, equal(area, zero), choose(alike, less(zero, area), not_(at_most(zero, area)))
+    )

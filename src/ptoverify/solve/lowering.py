@@ -9,7 +9,20 @@ from typing import Any
 from ptoverify.encode import arithmetic as a
 from ptoverify.encode import bitvectors as bv
 from ptoverify.encode.rewrite import rebuild, rewrite
-from ptoverify.encode.terms import INT, Symbol, Term, all_of, and_, any_of, choose, const, leaf, not_, same, walk
+from ptoverify.encode.terms import (
+    INT,
+    Symbol,
+    Term,
+    all_of,
+    and_,
+    any_of,
+    choose,
+    const,
+    leaf,
+    not_,
+    same,
+    walk,
+)
 
 _WIDEST = 600
 
@@ -47,7 +60,9 @@ class ToIntegers(Lowering):
             return self._leaf(term, args)
         if term.op == "uint":
             return bv.unsigned(args[0]) if args[0].sort >= 0 else args[0]
-        numeric = term in self._numbers if term.sort >= 0 else any(x in self._numbers for x in term.args)
+        numeric = (
+            term in self._numbers if term.sort >= 0 else any(x in self._numbers for x in term.args)
+        )
         if term.op == "const" or not numeric:
             return rebuild(term, args)
         args = [a.integer(new.data) if new.op == "const" and new.sort >= 0 else new for new in args]
@@ -105,7 +120,11 @@ def _width(low: Any, high: Any) -> int | None:
     """The bits that hold these bounds: unsigned unless `low` is negative."""
     if isinstance(low, float) or isinstance(high, float):
         return None
-    width = max(high.bit_length(), 1) if low >= 0 else max((-low - 1).bit_length(), max(high, 0).bit_length()) + 1
+    width = (
+        max(high.bit_length(), 1)
+        if low >= 0
+        else max((-low - 1).bit_length(), max(high, 0).bit_length()) + 1
+    )
     return width if width <= _WIDEST and high < 1 << 500 and low > -(1 << 500) else None
 
 
@@ -116,7 +135,9 @@ class ToBits(Lowering):
         self._indices: dict[Symbol, list[int | None]] = {}
         for term in walk([goal]):
             if term.op == "leaf":
-                widths = [_width(min(x.low, -1), x.high) if x.sort == INT else None for x in term.args]
+                widths = [
+                    _width(min(x.low, -1), x.high) if x.sort == INT else None for x in term.args
+                ]
                 known = self._indices.setdefault(term.data, widths)
                 known[:] = [v and w and max(v, w) for v, w in zip(known, widths, strict=True)]
         super().__init__(goal)
@@ -124,7 +145,9 @@ class ToBits(Lowering):
     def _bits(self, term: Term, width: int) -> Term:
         """An integer's lowest bits."""
         new = self._done[term]
-        return bv.from_integer(new, width) if new.sort == INT else bv.resize(new, width, term.low < 0)
+        return (
+            bv.from_integer(new, width) if new.sort == INT else bv.resize(new, width, term.low < 0)
+        )
 
     def _own(self, term: Term) -> Term:
         """The lowered term, in the sort of the original."""
@@ -145,7 +168,11 @@ class ToBits(Lowering):
             x, y = term.args
             if both := _width(min(x.low, y.low), max(x.high, y.high)):
                 left, right = self._bits(x, both), self._bits(y, both)
-                return same(left, right) if term.op == "eq" else _at_most(left, right, min(x.low, y.low) < 0)
+                return (
+                    same(left, right)
+                    if term.op == "eq"
+                    else _at_most(left, right, min(x.low, y.low) < 0)
+                )
         if width and (lowered := self._integer(term, args, width)):
             return lowered
         return rebuild(term, [self._own(arg) for arg in term.args])
@@ -171,10 +198,22 @@ class ToBits(Lowering):
         top, bottom = self._bits(x, both), self._bits(y, both)
         # For a negative x, x div y is NOT ((NOT x) div y), and the remainder counts from the top.
         negative = bv.top_bit(top)
-        result = bv.modular("bvudiv" if term.op == "div" else "bvurem", choose(negative, bv.invert(top), top), bottom)
-        flipped = bv.invert(result) if term.op == "div" else bv.modular("bvadd", bottom, bv.invert(result))
-        positive = not_(_at_most(bottom, bv.bits(both, 0), True)) if y.low < 1 else a.at_most(a.ONE, y)
-        return bv.resize(choose(positive, choose(negative, flipped, result), bv.bits(both, 0)), width, True)
+        result = bv.modular(
+            "bvudiv" if term.op == "div" else "bvurem",
+            choose(negative, bv.invert(top), top),
+            bottom,
+        )
+        flipped = (
+            bv.invert(result)
+            if term.op == "div"
+            else bv.modular("bvadd", bottom, bv.invert(result))
+        )
+        positive = (
+            not_(_at_most(bottom, bv.bits(both, 0), True)) if y.low < 1 else a.at_most(a.ONE, y)
+        )
+        return bv.resize(
+            choose(positive, choose(negative, flipped, result), bv.bits(both, 0)), width, True
+        )
 
     def _leaf(self, term: Term, width: int | None) -> Term:
         pairs = zip(term.args, self._indices[term.data], strict=True)
@@ -186,7 +225,10 @@ class ToBits(Lowering):
         self._origins[term] = bv.signed(new) if signed else bv.unsigned(new)
         self._conditions.append(
             any_of(
-                and_(_at_most(bv.bits(width, low), new, signed), _at_most(new, bv.bits(width, high), signed))
+                and_(
+                    _at_most(bv.bits(width, low), new, signed),
+                    _at_most(new, bv.bits(width, high), signed),
+                )
                 for low, high in term.data.ranges
             )
         )

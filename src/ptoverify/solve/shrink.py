@@ -10,6 +10,7 @@ from ptoverify.encode.rewrite import Model, base_value, substitute
 from ptoverify.encode.terms import REAL, Term, const, walk
 from ptoverify.solve.backend import Session, model_of
 from ptoverify.solve.lowering import ToIntegers
+from ptoverify.solve.smtlib import query
 from ptoverify.solve.strategy import propagate
 
 _CHECK_SECONDS = 0.5
@@ -31,7 +32,7 @@ def shrink(goal: Term, model: Model, order: Sequence[str], seconds: float) -> Mo
     if rest.op == "const":
         return model
     lowering = ToIntegers(rest)
-    session = Session(lowering.goal)
+    session = Session(query(lowering.goal), options={})
 
     def rank(unknown: Term) -> int:
         name = unknown.data.path.replace("[", ".").split(".")[0]

@@ -78,7 +78,9 @@ def query(goal: Term) -> Query:
                 if term.data not in functions:
                     functions[term.data] = f"f{len(functions)}"
                     domain = " ".join(_sort(arg.sort) for arg in term.args)
-                    declarations.append(f"(declare-fun {functions[term.data]} ({domain}) {_sort(term.sort)})")
+                    declarations.append(
+                        f"(declare-fun {functions[term.data]} ({domain}) {_sort(term.sort)})"
+                    )
                 conditions.append(f"(= {name} ({functions[term.data]} {' '.join(args)}))")
             if ranges := term.data.ranges:
                 tests = [f"(<= {_literal(INT, a)} {name} {_literal(INT, b)})" for a, b in ranges]

@@ -6,6 +6,7 @@ Every model is checked against the goal itself by evaluation.
 
 from __future__ import annotations
 
+import contextlib
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
@@ -13,16 +14,29 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
 
+from ptoverify.encode.arithmetic import equal
 from ptoverify.encode.flow import learn
-from ptoverify.encode.rewrite import Model, rebuild, rewrite, substitute
-from ptoverify.encode.terms import FALSE, INT, Symbol, Term, all_of, conjuncts, const, leaf, possible_values, walk
+from ptoverify.encode.rewrite import Model, rebuild, rewrite, substitute, substituter
+from ptoverify.encode.terms import (
+    FALSE,
+    INT,
+    Term,
+    all_of,
+    and_,
+    conjuncts,
+    const,
+    not_,
+    possible_values,
+    walk,
+)
 from ptoverify.solve.backend import Session, model_of
 from ptoverify.solve.linearise import Linearised, is_nonlinear
 from ptoverify.solve.lowering import Lowering, ToBits, ToIntegers
+from ptoverify.solve.smtlib import query
+from ptoverify.solve.sums import long_sums, lookalikes, with_base_elements, without_elements
 
 _FIRST_BUDGET = 0.6
 _GROWTH = 3
-_LONG_SUM = 32
 _MOST_VALUES = 64
 _MOST_REFINEMENTS = 12
 # Products are taken apart by cases before any solving, as long as there are no more than this.
@@ -51,7 +65,8 @@ class Solver:
 
     deadline: float
     seed: int = 0
-    refuted: list[str] | None = None
+    refuted: dict[str, None] = field(default_factory=dict)
+    _impossible: set[Term] = field(default_factory=set)
 
     def remaining(self) -> float:
         return self.deadline - time.monotonic()
@@ -59,24 +74,73 @@ class Solver:
     def decide(self, goal: Term, seconds: float | None = None) -> Model | None:
         """A model of the goal, or None if it has none. Raises UndecidedError."""
         end = self.deadline if seconds is None else min(self.deadline, time.monotonic() + seconds)
+        if goal is not FALSE and time.monotonic() >= end:
+            raise UndecidedError
+        goal = propagate(goal)
+        if goal is FALSE or goal in self._impossible:
+            return None
+        sums = long_sums(goal)
+        model = self._around_sums(goal, sums, end) if sums else self._by_cases(goal, end)
+        if model is None:
+            self._impossible.add(goal)
+        return model
+
+    def _around_sums(self, goal: Term, sums: list[Term], end: float) -> Model | None:
+        """Most goals do not depend on what a sum over a whole register file is made of."""
+
+        with contextlib.suppress(UndecidedError):
+            model = self.decide(without_elements(goal, sums), (end - time.monotonic()) * 0.7)
+            if model is None or model.value(goal):
+                return model
+            if model := self._with_base_elements(goal, model):
+                return model
+        twins = {
+            a: b
+            for a, b in lookalikes(sums)
+            if not self.decide(not_(equal(a, b)), end - time.monotonic())
+        }
+        if twins:
+            return self.decide(substitute(goal, twins), end - time.monotonic())
+        if (pivot := _pivot(walk(sums))) is None:
+            return self._by_cases(goal, end)
+        for case in _cases(_Case(goal), pivot, set()):
+            if model := self.decide(case.goal, end - time.monotonic()):
+                return Model({**model.entries, (pivot.data, ()): case.fixed[pivot]})
+        return None
+
+    def _with_base_elements(self, goal: Term, near: Model) -> Model | None:
+        """A model with idle arrays that makes the same small choices as one that nearly fits."""
+        plain = with_base_elements(goal)
+        choices = [term for term in walk([plain]) if term.op == "leaf" and term.values]
+        pinned = all_of(equal(term, const(term.sort, near.value(term))) for term in choices)
+        model = self.decide(and_(pinned, plain), _FIRST_BUDGET * _GROWTH)
+        return model if model and model.value(goal) else None
+
+    def _by_cases(self, goal: Term, end: float) -> Model | None:
         pending, seen = deque([_Case(goal)]), {goal}
         while pending:
+            if time.monotonic() >= end:
+                raise UndecidedError
             case = pending.popleft()
             current = case.goal = propagate(case.goal)
             if current is FALSE:
                 continue
             order = walk([current])
-            pivot = _pivot(order, only_products=True) if case.siblings < _EAGER_CASES else None
+            pivot = (
+                _pivot(walk(filter(is_nonlinear, order))) if case.siblings < _EAGER_CASES else None
+            )
             if pivot is None:
                 for attempt in self._attempts(current, order):
                     if (left := end - time.monotonic()) <= 0:
                         raise UndecidedError
                     if (answer := attempt(min(case.budget, left))) is False:
                         break
-                    if isinstance(answer, dict) and (model := model_of(answer | case.fixed)).value(goal):
+                    if isinstance(answer, dict) and (model := model_of(answer | case.fixed)).value(
+                        goal
+                    ):
                         return model
                 else:
-                    pivot = _pivot(order, only_products=False) if case.siblings < _EAGER_CASES else None
+                    pivot = _pivot(order) if case.siblings < _EAGER_CASES else None
                     if pivot is None:
                         case.budget *= _GROWTH
                         pending.append(case)
@@ -86,34 +150,32 @@ class Solver:
         return None
 
     def _attempts(self, goal: Term, order: list[Term]) -> Iterator[Callable[[float], Answer]]:
-        if any(term.op == "sum" and len(term.args) > _LONG_SUM for term in order):
-            brief = _without_long_sums(goal)
-            yield next(self._attempts(brief, walk([brief])))
-        ops = {term.op for term in order}
         nonlinear = any(map(is_nonlinear, order))
-        mixed = not ops.isdisjoint(("uint", "from_int"))
-        bitwise = any(op.startswith("bv") or op in ("extract", "concat") for op in ops)
-        numeric = self._linearised if nonlinear else self._direct
-        forms: list[Callable[[float], Answer]] = [partial(numeric, goal)]
-        if mixed:
-            forms = [partial(self._lowered, ToIntegers, numeric, goal)]
-        if nonlinear or not mixed:
-            other = partial(self._direct, options=None if nonlinear else _SIMPLEX)
-            forms.append(partial(self._lowered, ToIntegers, other, goal))
+        bitwise = any(
+            term.args and term.args[0].sort > 8 and term.op not in ("uint", "eq") for term in order
+        )
+        first = self._linearised if nonlinear else partial(self._direct, options=_SIMPLEX)
+        forms = [partial(self._lowered, ToIntegers, solve, goal) for solve in (first, self._direct)]
         blasted = partial(self._lowered, ToBits, self._direct, goal)
-        yield from [blasted, *forms] if mixed and bitwise and not nonlinear else [*forms, blasted]
+        yield from [blasted, *forms] if bitwise and not nonlinear else [*forms, blasted]
 
     def _direct(self, goal: Term, seconds: float, options: dict[str, int] | None = None) -> Answer:
         if goal.op == "const":
             return {} if goal.data else False
-        session = Session(goal, self.seed, options)
+        if (problem := query(goal)).text in self.refuted:
+            return False
+        session = Session(problem, self.seed, options)
         answer = session.check(seconds)
-        if answer is False and self.refuted is not None:
-            self.refuted.append(session.query.text)
+        if answer is False:
+            self.refuted[problem.text] = None
         return session.values() if answer else answer
 
     def _lowered(
-        self, form: type[Lowering], solve: Callable[[Term, float], Answer], goal: Term, seconds: float
+        self,
+        form: type[Lowering],
+        solve: Callable[[Term, float], Answer],
+        goal: Term,
+        seconds: float,
     ) -> Answer:
         lowering = form(goal)
         answer = solve(lowering.goal, seconds)
@@ -149,35 +211,30 @@ def propagate(goal: Term) -> Term:
     return all_of(parts)
 
 
-def _without_long_sums(goal: Term) -> Term:
-    """A weaker goal, in which the sum over a whole register file is any number in its bounds."""
-
-    def step(term: Term, args: list[Term]) -> Term:
-        if term.op != "sum" or len(args) <= _LONG_SUM:
-            return rebuild(term, args)
-        bounded = term.sort == INT and max(-term.low, term.high) < 1 << 500
-        return leaf(Symbol("hidden", f"sum{len(done)}", term.sort, ((term.low, term.high),) if bounded else None))
-
-    done: dict[Term, Term] = {}
-    return rewrite(goal, done, step)
-
-
-def _pivot(order: list[Term], only_products: bool) -> Term | None:
-    """The unknown with few values that the most terms test, of those under a product if so asked."""
-    if only_products:
-        order = walk(term for term in order if is_nonlinear(term))
-    uses = Counter(arg for term in order for arg in term.args if arg.op == "leaf" and arg.sort == INT)
-    few = (term for term, count in uses.most_common() if count > 1 and not term.args and possible_values(term, _MOST_VALUES))
+def _pivot(order: list[Term]) -> Term | None:
+    """The unknown with few values that the most of these terms use."""
+    uses = Counter(
+        arg for term in order for arg in term.args if arg.op == "leaf" and arg.sort == INT
+    )
+    few = (
+        term
+        for term, count in uses.most_common()
+        if count > 1 and not term.args and possible_values(term, _MOST_VALUES)
+    )
     return next(few, None)
 
 
 def _cases(case: _Case, pivot: Term, seen: set[Term]) -> list[_Case]:
     """One case for each value of the pivot. Many values often give one and the same goal."""
     goals = {}
+    specialise = substituter(case.goal, pivot)
     for value in possible_values(pivot, _MOST_VALUES) or ():
-        goal = substitute(case.goal, {pivot: const(pivot.sort, value)})
+        goal = specialise(const(pivot.sort, value))
         if goal is not FALSE and goal not in seen:
             seen.add(goal)
             goals[value] = goal
     siblings = case.siblings * len(goals)
-    return [_Case(goal, {**case.fixed, pivot: value}, case.budget, siblings) for value, goal in goals.items()]
+    return [
+        _Case(goal, {**case.fixed, pivot: value}, case.budget, siblings)
+        for value, goal in goals.items()
+    ]

@@ -43,7 +43,9 @@ class _Worker:
     def __init__(self, tasks: Sequence[Any], work: Work[Any, Any]) -> None:
         context = multiprocessing.get_context("fork")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, tasks, work, os.getpid()), daemon=True)
+        self.process = context.Process(
+            target=_serve, args=(theirs, tasks, work, os.getpid()), daemon=True
+        )
         self.process.start()
         theirs.close()
         self.position, self.started = 0, 0.0

@@ -24,7 +24,11 @@ class Generator:
         self.root, self.units, self.allowed = root, units, allowed
 
     def _tools(self) -> list[Path]:
-        found = (self.root / GENERATOR, *self.root.glob("scripts/*.py"), *self.root.glob("spec/catalog/*"))
+        found = (
+            self.root / GENERATOR,
+            *self.root.glob("scripts/*.py"),
+            *self.root.glob("spec/catalog/*"),
+        )
         return sorted(path for path in found if path.is_file())
 
     def folder(self) -> Path:
@@ -56,10 +60,14 @@ class Generator:
         if not (self.root / GENERATOR).is_file():
             raise InputError(f"{self.root / GENERATOR}: not found, so nothing can be generated")
         command = [sys.executable, "-B", GENERATOR, *(["--kind", kind] * (kind != "decoder"))]
-        done = subprocess.run(command, cwd=self.root, capture_output=True, stdin=subprocess.DEVNULL, check=False)
+        done = subprocess.run(
+            command, cwd=self.root, capture_output=True, stdin=subprocess.DEVNULL, check=False
+        )
         if done.returncode:
             last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise InputError(f"{self.root / GENERATOR}: failed with status {done.returncode}: {last}")
+            raise InputError(
+                f"{self.root / GENERATOR}: failed with status {done.returncode}: {last}"
+            )
         return done.stdout.decode(errors="replace").rstrip("\n") + "\n"
 
     def may_declare(self, name: str) -> bool:

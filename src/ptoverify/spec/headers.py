@@ -66,7 +66,10 @@ _TAGS: dict[str, type[ProofHeader | AxiomHeader | LoopHeader]] = {
 }
 _UPSTREAM_TAGS = ("PTO-UNIT", "PTO-TEST", "PTO-STATE", "PTO-INSTRUCTION")
 # A comment that starts with a word or two and then a colon or brace: a header, or meant as one.
-_CANDIDATE = re.compile(r"(/[/*][/*!]*+)[^\S\n]*+([\w\-\u2010-\u2015]++(?: \w++)?)[^\S\n]*+([:;\uff1a]|(?=\{)|$)(.*)", re.MULTILINE)
+_CANDIDATE = re.compile(
+    r"(/[/*][/*!]*+)[^\S\n]*+([\w\-\u2010-\u2015]++(?: \w++)?)[^\S\n]*+([:;\uff1a]|(?=\{)|$)(.*)",
+    re.MULTILINE,
+)
 _GAP = re.compile(r"(?:\s++|//[^\n]*+)*+")
 
 

@@ -64,7 +64,10 @@ def read_book(subject: Subject, sources: Sequence[Source]) -> ProofBook:
             signature = subprogram.signatures[0]
             if signature.role != "func" or signature.parameters:
                 raise AslError(span, "a header needs a function without parameters in braces")
-            if isinstance(header, ProofHeader | AxiomHeader) and ids.setdefault(header.id, span) != span:
+            if (
+                isinstance(header, ProofHeader | AxiomHeader)
+                and ids.setdefault(header.id, span) != span
+            ):
                 raise AslError(span, f"the id `{header.id}` is already used at {ids[header.id]}")
             if isinstance(header, ProofHeader):
                 folder = (file.source.path or Path(file.source.name)).resolve().parent.name
@@ -80,7 +83,9 @@ def _refuse_redefinitions(program: Program, spec: Program) -> None:
         names += [(name, declaration.span) for name in (declaration.name, *labels)]
     for name, span in names:
         if spec.declares(name):
-            raise AslError(span, f"a proof file may not redefine, overload or implement the spec's `{name}`")
+            raise AslError(
+                span, f"a proof file may not redefine, overload or implement the spec's `{name}`"
+            )
         if name in PROOF_WORDS:
             raise AslError(span, f"`{name}` belongs to the proof language, and cannot be declared")
 
@@ -101,7 +106,9 @@ class Catalogue:
         places: dict[str, Span] = {}
         for proof in chosen:
             if places.setdefault(proof.id, proof.span) != proof.span:
-                raise AslError(proof.span, f"the id `{proof.id}` is already used at {places[proof.id]}")
+                raise AslError(
+                    proof.span, f"the id `{proof.id}` is already used at {places[proof.id]}"
+                )
         return list(chosen)
 
     def _matching(self, selector: str) -> list[Proof]:

@@ -55,18 +55,33 @@ class Subject:
         """Some more files, over the specification."""
         clauses = {*self.clauses.by_id, *read_clauses(sources).by_id} if proofs else ()
         outlines = [outline(source) for source in sources]
-        return Program(outlines, self.program, self.evaluate, config=self.config, clauses=clauses, proofs=proofs)
+        return Program(
+            outlines,
+            self.program,
+            self.evaluate,
+            config=self.config,
+            clauses=clauses,
+            proofs=proofs,
+        )
 
     def edited(self, source: Source) -> Subject:
         """The same subject with new text for the file of that name."""
-        files = [outline(source) if file.source.name == source.name else file for file in self.outlines]
+        files = [
+            outline(source) if file.source.name == source.name else file for file in self.outlines
+        ]
         return replace(self, outlines=files)
 
     def needs_decoder(self, error: UndefinedError) -> str | None:
         """The reason to give for a name that is missing only because the decoder is."""
-        if not self.lacks_decoder or any(layer.declares(error.name) for layer in self.program.layers()):
+        if not self.lacks_decoder or any(
+            layer.declares(error.name) for layer in self.program.layers()
+        ):
             return None
-        if self.generator.may_declare(error.name) if self.generator else error.span.source in self.sources:
+        if (
+            self.generator.may_declare(error.name)
+            if self.generator
+            else error.span.source in self.sources
+        ):
             return f"{error.span}: `{error.name}` is in the generated decoder: {REMEDY}"
         return None
 
@@ -76,7 +91,9 @@ class Subject:
         configs = [d for d in data if isinstance(d, Global) and d.node.keyword == "config"]
         for name in self.config:
             if not [config.resolve() for config in configs if config.name == name]:
-                raise InputError(f"there is no config `{name}`{nearest(name, (c.name for c in configs))}")
+                raise InputError(
+                    f"there is no config `{name}`{nearest(name, (c.name for c in configs))}"
+                )
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -106,7 +123,13 @@ def load_subject(
         return Subject(", ".join(map(str, proofs)), "none", [], evaluate, config)
     if spec is None:
         models = bundled("models")
-        return Subject("bundled models", "bundled", [*map(outline, read_sources(models, models.parent))], evaluate, config)
+        return Subject(
+            "bundled models",
+            "bundled",
+            [*map(outline, read_sources(models, models.parent))],
+            evaluate,
+            config,
+        )
     checkout = (spec / MANIFEST).is_file()
     units = read_sources(spec / "asl" if checkout else spec, spec if spec.is_dir() else spec.parent)
     if others := {file.resolve() for path in proofs for file in asl_files(path)}:
@@ -134,6 +157,9 @@ def _commit(root: Path) -> str | None:
         return None
     try:
         command = ["git", "-C", str(root), "rev-parse", "--verify", "--quiet", "HEAD"]
-        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip() or None
+        return (
+            subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+            or None
+        )
     except OSError:
         return None

@@ -18,7 +18,9 @@ from ptoverify.verify.workspace import Workspace, unfinished
 def evaluate(workspace: Workspace, text: str) -> Result:
     """`passed` with the value in `details["value"]`, or `failed` with the dynamic error."""
     subject, settings = workspace.subject, workspace.settings
-    program = subject.layer([Source.read(f) for path in settings.proofs for f in asl_files(path)], proofs=True)
+    program = subject.layer(
+        [Source.read(f) for path in settings.proofs for f in asl_files(path)], proofs=True
+    )
     subject.check_config(program)
 
     def work(_: str, __: Callable[[Result], None]) -> Result:
@@ -34,8 +36,15 @@ def evaluate(workspace: Workspace, text: str) -> Result:
             return Result(id=text, verdict="unknown", ok=False, reason=reason)
         except Failure as failure:
             where, stack = account(failure)
-            return Result(id=text, verdict="failed", ok=False, counterexamples=[Counterexample(failure=where, stack=stack)])
-        return Result(id=text, verdict="passed", ok=True, details={"value": value, "output": "".join(printed)})
+            return Result(
+                id=text,
+                verdict="failed",
+                ok=False,
+                counterexamples=[Counterexample(failure=where, stack=stack)],
+            )
+        return Result(
+            id=text, verdict="passed", ok=True, details={"value": value, "output": "".join(printed)}
+        )
 
     (finished,) = run_tasks([text], work, 1, settings.timeout)
     return finished.value or unfinished(text, finished)

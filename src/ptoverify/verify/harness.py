@@ -43,7 +43,9 @@ def prepare(proof: Proof) -> Harness:
     invariants = dict(_annotation(proof, name) for name in proof.header.invariants)
     if len(invariants) < len(proof.header.invariants):
         raise AslError(proof.span, "two invariants are about one loop")
-    abstract = dict(_abstraction(proof, name, lemmas) for name, lemmas in proof.header.abstract.items())
+    abstract = dict(
+        _abstraction(proof, name, lemmas) for name, lemmas in proof.header.abstract.items()
+    )
     properties = [lemma for lemmas in abstract.values() for lemma in lemmas]
     declarations = reach([function, *invariants.values(), *properties])
     # The proof's own code ends where a lemma begins.
@@ -57,20 +59,33 @@ def prepare(proof: Proof) -> Harness:
     for hint in (*used, *invariants.values()):
         _check_hint(hint)
     lemmas = frozenset(d for d in declarations if isinstance(d, Function) and _is_lemma(proof, d))
-    directives = [s for f in own for s in ir.statements(f.body.statements) if isinstance(s, ir.Directive)]
+    directives = [
+        s for f in own for s in ir.statements(f.body.statements) if isinstance(s, ir.Directive)
+    ]
     axioms = (book.headed[lemma.subprogram].header for lemma in used)
     assumptions = [
-        *(s.span.text.removeprefix("Assume").removesuffix(";").strip()[1:-1].strip() for s in directives if s.name == "Assume"),
-        *(f"axiom {axiom.id}: {axiom.summary}" for axiom in axioms if isinstance(axiom, AxiomHeader)),
+        *(
+            s.span.text.removeprefix("Assume").removesuffix(";").strip()[1:-1].strip()
+            for s in directives
+            if s.name == "Assume"
+        ),
+        *(
+            f"axiom {axiom.id}: {axiom.summary}"
+            for axiom in axioms
+            if isinstance(axiom, AxiomHeader)
+        ),
     ]
     assertions = [
         statement.span
         for statement in ir.statements(function.body.statements)
-        if isinstance(statement, ir.Unchanged) or (isinstance(statement, ir.Check) and statement.kind == "assert")
+        if isinstance(statement, ir.Unchanged)
+        or (isinstance(statement, ir.Check) and statement.kind == "assert")
     ]
     return Harness(
         proof,
-        Plan(summarise_above=_LONGEST_LOOP, lemmas=lemmas, invariants=invariants, abstract=abstract),
+        Plan(
+            summarise_above=_LONGEST_LOOP, lemmas=lemmas, invariants=invariants, abstract=abstract
+        ),
         declarations,
         [book.proofs[lemma.subprogram] for lemma in used if lemma.subprogram in book.proofs],
         assumptions,
@@ -85,7 +100,11 @@ def _is_lemma(proof: Proof, function: Function) -> bool:
 
 def _check_hint(function: Function) -> None:
     total = effects(function)
-    if total.writes or total.traits & {"throw", "restore", "arbitrary"} or function.signature.result is not ir.NOTHING:
+    if (
+        total.writes
+        or total.traits & {"throw", "restore", "arbitrary"}
+        or function.signature.result is not ir.NOTHING
+    ):
         message = "a lemma or annotation must be a procedure with no write, throw or ARBITRARY"
         raise AslError(function.span, f"{message}, and `{function.name}` is not")
 
@@ -112,17 +131,32 @@ def _annotation(proof: Proof, name: str) -> tuple[tuple[Function, int], Function
     return (owner, header.loop), annotation
 
 
-def _abstraction(proof: Proof, name: str, names: list[str]) -> tuple[Function, tuple[Function, ...]]:
+def _abstraction(
+    proof: Proof, name: str, names: list[str]
+) -> tuple[Function, tuple[Function, ...]]:
     function, lemmas = _named(proof, name), tuple(_named(proof, lemma) for lemma in names)
     formals = [formal.type for formal in function.signature.inputs]
-    if not formals or function.signature.parameters or not is_constant(ir.Footprint(calls={function: None})):
-        raise AslError(proof.span, f"`{name}` cannot be abstract: its result must depend on its arguments alone")
+    if (
+        not formals
+        or function.signature.parameters
+        or not is_constant(ir.Footprint(calls={function: None}))
+    ):
+        raise AslError(
+            proof.span,
+            f"`{name}` cannot be abstract: its result must depend on its arguments alone",
+        )
     for lemma in lemmas:
         given = [formal.type for formal in lemma.signature.inputs]
         repeated = formals * (len(given) // len(formals))
         if not _is_lemma(proof, lemma):
             raise AslError(proof.span, f"`{lemma.name}` is neither a proof nor an axiom")
-        if not given or len(given) != len(repeated) or not all(map(types.same_shape, given, repeated)):
-            message = f"`{lemma.name}` must take the arguments of `{name}`, once or several times over"
+        if (
+            not given
+            or len(given) != len(repeated)
+            or not all(map(types.same_shape, given, repeated))
+        ):
+            message = (
+                f"`{lemma.name}` must take the arguments of `{name}`, once or several times over"
+            )
             raise UndefinedError(proof.span, name, message)
     return function, lemmas

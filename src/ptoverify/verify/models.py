@@ -39,7 +39,11 @@ def systems() -> list[str]:
 
 @cache
 def bindings() -> dict[str, Callable[..., Any]]:
-    return {name: call for system in systems() for name, call in system_module(system, "binding").CALLS.items()}
+    return {
+        name: call
+        for system in systems()
+        for name, call in system_module(system, "binding").CALLS.items()
+    }
 
 
 class _Elements(Sequence[Any]):
@@ -64,7 +68,9 @@ def plain(value: Value, type_: ir.Type) -> Any:
         case ir.Enumeration():
             return type_.labels[value]
         case ir.Record():
-            return SimpleNamespace(**dict(zip(type_.names, map(plain, value, type_.items), strict=True)))
+            return SimpleNamespace(
+                **dict(zip(type_.names, map(plain, value, type_.items), strict=True))
+            )
         case ir.Tuple():
             return tuple(map(plain, value, type_.items))
         case ir.Array():
@@ -83,7 +89,9 @@ class SpecView:
         variable = self._program.lookup(name)
         if not isinstance(variable, Global):
             raise KeyError(name)
-        value = self._state[variable] if variable in self._state else self._machine.initial(variable)
+        value = (
+            self._state[variable] if variable in self._state else self._machine.initial(variable)
+        )
         return plain(value, variable.type)
 
 
@@ -93,7 +101,10 @@ def expected_result(call: TracedCall, machine: Machine, program: Program) -> Any
     if binding is None:
         return NotImplemented
     inputs = zip(call.arguments, call.function.signature.inputs, strict=True)
-    arguments = [SpecView(machine, program, call.state), *(plain(value, v.type) for value, v in inputs)]
+    arguments = [
+        SpecView(machine, program, call.state),
+        *(plain(value, v.type) for value, v in inputs),
+    ]
     try:
         inspect.signature(binding).bind(*arguments)
         return binding(*arguments)
@@ -119,8 +130,17 @@ def second_opinion(machine: Machine, program: Program) -> str | None:
         known += 1
         signature = call.function.signature
         if not call.returned or plain(call.result, signature.result) != expected:
-            arguments = ", ".join(notation.brief(v, f.type) for v, f in zip(call.arguments, signature.inputs, strict=True))
-            actual = f"gives {notation.brief(call.result, signature.result)}" if call.returned else "fails"
+            arguments = ", ".join(
+                notation.brief(v, f.type)
+                for v, f in zip(call.arguments, signature.inputs, strict=True)
+            )
+            actual = (
+                f"gives {notation.brief(call.result, signature.result)}"
+                if call.returned
+                else "fails"
+            )
             theirs = str(expected).upper() if isinstance(expected, bool) else str(expected)[:200]
             return f"they first part at {call.function.name}({arguments}): the spec {actual}, the Python model gives {theirs}"
-    return f"the spec and the Python model agree on all {known} calls that it knows" if known else None
+    return (
+        f"the spec and the Python model agree on all {known} calls that it knows" if known else None
+    )

@@ -16,7 +16,12 @@ from ptoverify.verify.results import Counterexample, Result, location
 from ptoverify.verify.workspace import Progress, Workspace, quiet
 
 
-def prove(workspace: Workspace, proofs: Sequence[Proof], progress: Progress = quiet, evidence: bool = False) -> list[Result]:
+def prove(
+    workspace: Workspace,
+    proofs: Sequence[Proof],
+    progress: Progress = quiet,
+    evidence: bool = False,
+) -> list[Result]:
     """The results of the proofs, then those of the lemmas that they use and that were not chosen.
 
     With `evidence` nothing comes from the cache, and `details["queries"]` has each proof's SMT-LIB.
@@ -32,7 +37,9 @@ def prove(workspace: Workspace, proofs: Sequence[Proof], progress: Progress = qu
             results[proof] = ready
     keys = {proof: _keys(workspace, harness) for proof, harness in harnesses.items()}
     for proof in () if evidence else harnesses:
-        if stored := workspace.cache.get(keys[proof][0], Outcome) or workspace.cache.get(keys[proof][1], Outcome):
+        if stored := workspace.cache.get(keys[proof][0], Outcome) or workspace.cache.get(
+            keys[proof][1], Outcome
+        ):
             results[proof] = _result(harnesses[proof], stored)
             results[proof].cached = True
     for result in results.values():
@@ -40,7 +47,9 @@ def prove(workspace: Workspace, proofs: Sequence[Proof], progress: Progress = qu
 
     def work(harness: Harness, interim: Callable[[Outcome], None]) -> Outcome:
         # The solver stops a little early, so that the reason can name a place.
-        return Prover(harness, settings.timeout * 0.9, settings.seed, interim, evidence=evidence).decide()
+        return Prover(
+            harness, settings.timeout * 0.9, settings.seed, interim, evidence=evidence
+        ).decide()
 
     pending = [harness for proof, harness in harnesses.items() if proof not in results]
     for finished in run_tasks(pending, work, settings.jobs, settings.timeout):
@@ -89,25 +98,39 @@ def described(proof: Proof, verdict: str, reason: str | None = None) -> Result:
     )
 
 
-def dependency_keys(workspace: Workspace, declarations: Sequence[Declaration], options: Iterable[str]) -> tuple[str, str]:
+def dependency_keys(
+    workspace: Workspace, declarations: Sequence[Declaration], options: Iterable[str]
+) -> tuple[str, str]:
     """Two cache keys: for a result that names no place, and for one that does."""
     config = (f"{name}={value}" for name, value in sorted(workspace.subject.config.items()))
-    meaning = workspace.cache.key([*options, *config, *(f"{d.name}\n{d.text}" for d in declarations)])
-    places = (f"{d.span}:{d.span.column}:{d.span.source.line_text(d.span.line)}" for d in declarations)
-    return meaning, workspace.cache.key([meaning, *places, *sorted(workspace.subject.clauses.by_id)])
+    meaning = workspace.cache.key(
+        [*options, *config, *(f"{d.name}\n{d.text}" for d in declarations)]
+    )
+    places = (
+        f"{d.span}:{d.span.column}:{d.span.source.line_text(d.span.line)}" for d in declarations
+    )
+    return meaning, workspace.cache.key(
+        [meaning, *places, *sorted(workspace.subject.clauses.by_id)]
+    )
 
 
 def _keys(workspace: Workspace, harness: Harness) -> tuple[str, str]:
     book = harness.proof.book
     headed = (book.headed.get(getattr(d, "subprogram", None)) for d in harness.declarations)  # type: ignore[arg-type]
     headers = (f"{h.subprogram.name}{h.header!r}" for h in headed if h)
-    return dependency_keys(workspace, harness.declarations, ["prove", str(workspace.settings.seed), *headers])
+    return dependency_keys(
+        workspace, harness.declarations, ["prove", str(workspace.settings.seed), *headers]
+    )
 
 
 def _outcome(finished: Finished[Harness, Outcome], timeout: float) -> Outcome:
     if finished.status == "crashed":
-        return Outcome("error", finished.value.counterexamples if finished.value else [], finished.detail)
-    return finished.value or Outcome("unknown", reason=f"{finished.task.function.span}: the time ran out after {timeout:g} s")
+        return Outcome(
+            "error", finished.value.counterexamples if finished.value else [], finished.detail
+        )
+    return finished.value or Outcome(
+        "unknown", reason=f"{finished.task.function.span}: the time ran out after {timeout:g} s"
+    )
 
 
 def as_expected(proof: Proof, counterexamples: Sequence[Counterexample]) -> bool:
@@ -140,7 +163,9 @@ def _account_for_lemmas(harnesses: dict[Proof, Harness], results: dict[Proof, Re
     def under(proof: Proof) -> list[Proof]:
         found = list(harnesses[proof].lemmas) if proof in harnesses else []
         for lemma in found:
-            found += [p for p in harnesses[lemma].lemmas if p not in found] if lemma in harnesses else []
+            found += (
+                [p for p in harnesses[lemma].lemmas if p not in found] if lemma in harnesses else []
+            )
         return found
 
     for proof in harnesses:
@@ -149,7 +174,9 @@ def _account_for_lemmas(harnesses: dict[Proof, Harness], results: dict[Proof, Re
             if lemma in under(lemma):
                 faults.append(f"{lemma.span}: the lemma {lemma.id} leans on itself")
             elif own[lemma] != "proved":
-                faults.append(f"{lemma.span}: it rests on the lemma {lemma.id}, which is {own[lemma]}")
+                faults.append(
+                    f"{lemma.span}: it rests on the lemma {lemma.id}, which is {own[lemma]}"
+                )
             axioms = (text for text in results[lemma].assumptions if text.startswith("axiom "))
             result.assumptions += [text for text in axioms if text not in result.assumptions]
             result.bounds += [text for text in lemma.header.bounds if text not in result.bounds]

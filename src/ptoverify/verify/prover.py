@@ -48,9 +48,10 @@ class Prover:
         evidence: bool = False,
         first_only: bool = False,
     ) -> None:
-        self.harness, self.interim, self.first_only = harness, interim, first_only
+        self.harness, self.interim = harness, interim
+        self.evidence, self.first_only = evidence, first_only
         self.deadline = time.monotonic() + seconds
-        self.solver = Solver(self.deadline, seed, [] if evidence else None)
+        self.solver = Solver(self.deadline, seed)
         self.runner = Runner(harness.function, harness.plan.lemmas)
         self.search = Search(self.runner, self.solver, self._on_found)
 
@@ -63,7 +64,9 @@ class Prover:
             outcome = Outcome("error", list(self.search.found.values()), str(error))
         except (LimitError, RecursionError, MemoryError) as error:
             reason = str(error) if isinstance(error, LimitError) else "the encoding is too large"
-            outcome = self._refuted(reason) if self.search.found else Outcome("unknown", reason=reason)
+            outcome = (
+                self._refuted(reason) if self.search.found else Outcome("unknown", reason=reason)
+            )
         return outcome
 
     def _on_found(self) -> None:
@@ -84,14 +87,18 @@ class Prover:
             latest = self.search.explore(encode(self.harness.function, plan))
             # Where the author's hints fail, unrolling may find a run but does not make up for them.
             best = best if hinted or (latest.out_of_time and not latest.deeper_may_help) else latest
-            if not latest.deeper_may_help or latest.out_of_time or (hinted and len(self.search.found) > known):
+            if (
+                not latest.deeper_may_help
+                or latest.out_of_time
+                or (hinted and len(self.search.found) > known)
+            ):
                 break
         self.solver.deadline = self.deadline
         if self.search.found:
             return self._refuted(self._gap_that_remains(best))
         if best.gap:
             return Outcome("unknown", reason=best.gap)
-        queries, self.solver.refuted = self.solver.refuted or [], None
+        queries = list(self.solver.refuted) if self.evidence else []
         outcome = self._check_reached(best)
         outcome.queries = queries
         return outcome
@@ -107,7 +114,11 @@ class Prover:
         if (given := proof.header.witness) is None:
             return
         names = {formal.name for formal in proof.function.signature.inputs}
-        inputs = {path: text for path, text in given.items() if path.replace("[", ".").split(".")[0] in names}
+        inputs = {
+            path: text
+            for path, text in given.items()
+            if path.replace("[", ".").split(".")[0] in names
+        }
         state = {path: text for path, text in given.items() if path not in inputs}
         try:
             self.search.keep(self.runner.run(Witness(inputs=inputs, state=state)), supplied=True)
@@ -119,7 +130,13 @@ class Prover:
         self.solver.deadline = min(self.deadline, limited)
         for depth in _DEPTHS:
             if self.solver.remaining() > 0:
-                yield replace(self.harness.plan, unroll=depth, summarise_above=None, invariants={}, abstract={})
+                yield replace(
+                    self.harness.plan,
+                    unroll=depth,
+                    summarise_above=None,
+                    invariants={},
+                    abstract={},
+                )
 
     # Vacuity
 
@@ -155,7 +172,9 @@ class Prover:
             # No run fails, so only assumptions and cuts can stop one; true facts help where it is inexact.
             stops = (Role.DISCARD, Role.CUT, *([Role.ABSURD] if encoding.approximations else []))
             while missing:
-                goal = and_(encoding.hypothesis, arrives(encoding.events, wanted, lambda e: e.role in stops))  # noqa: B023
+                goal = and_(
+                    encoding.hypothesis, arrives(encoding.events, wanted, lambda e: e.role in stops)
+                )
                 if (model := self.solver.decide(goal)) is None:
                     break
                 if not self._executes(encoding, goal, model, missing):
@@ -165,7 +184,11 @@ class Prover:
 
     def _executes(self, encoding: Encoding, goal: Term, model: Model, missing: list[Span]) -> bool:
         exact = not encoding.approximations
-        run = self.search.execute(encoding, model) if exact else self.search.small_run(encoding, goal, model)
+        run = (
+            self.search.execute(encoding, model)
+            if exact
+            else self.search.small_run(encoding, goal, model)
+        )
         reached = set(self.runner.machine.reached)
         if not run.failure and not run.discarded:
             reached.add(self.harness.function.span)
@@ -174,9 +197,13 @@ class Prover:
         if run.failure and self.harness.plan.lemmas:
             self.search.keep(run)
         elif run.failure:
-            raise DisagreementError(f"the solver finds no failure, but execution does: {run.failure}")
+            raise DisagreementError(
+                f"the solver finds no failure, but execution does: {run.failure}"
+            )
         elif exact and not progress:
-            raise DisagreementError(f"the solver finds a run that reaches {missing[0]}, but execution does not get there")
+            raise DisagreementError(
+                f"the solver finds a run that reaches {missing[0]}, but execution does not get there"
+            )
         return progress
 
 

@@ -14,7 +14,9 @@ from ptoverify.verify.runs import MisfitError, Runner
 from ptoverify.verify.workspace import Progress, Workspace, quiet, unfinished
 
 
-def replay(workspace: Workspace, report: Report, only: str | None = None, progress: Progress = quiet) -> list[Result]:
+def replay(
+    workspace: Workspace, report: Report, only: str | None = None, progress: Progress = quiet
+) -> list[Result]:
     """`refuted` where a stored run still fails, `passed` where none does."""
     stored = [result for result in report.results if result.counterexamples]
     chosen = [result for result in stored if only in (None, result.id)]
@@ -26,13 +28,20 @@ def replay(workspace: Workspace, report: Report, only: str | None = None, progre
 
     def work(old: Result, _: Callable[[Result], None]) -> Result:
         if old.id not in proofs:
-            return Result(id=old.id, verdict="stale", ok=False, reason="there is no such proof; is --proofs missing?")
+            return Result(
+                id=old.id,
+                verdict="stale",
+                ok=False,
+                reason="there is no such proof; is --proofs missing?",
+            )
         harness = resolve(workspace, proofs[old.id])
         return _replay(harness, old) if isinstance(harness, Harness) else harness
 
     results = {}
     for finished in run_tasks(chosen, work, workspace.settings.jobs, workspace.settings.timeout):
-        result = results[finished.task.id] = finished.value or unfinished(finished.task.id, finished)
+        result = results[finished.task.id] = finished.value or unfinished(
+            finished.task.id, finished
+        )
         result.seconds = round(finished.seconds, 3)
         progress(result, len(chosen))
     return [results[result.id] for result in chosen]
@@ -52,7 +61,11 @@ def _replay(harness: Harness, old: Result) -> Result:
         if run.place and run.place not in failing:
             failing[run.place] = runner.counterexample(run, stored.supplied)
     if not failing:
-        how = "an assumption now rules the stored run out" if discarded else "the stored run no longer fails"
+        how = (
+            "an assumption now rules the stored run out"
+            if discarded
+            else "the stored run no longer fails"
+        )
         return described(harness.proof, "passed", how)
     result = described(harness.proof, "refuted")
     result.counterexamples = list(failing.values())

@@ -94,6 +94,14 @@ class SubjectInfo(Struct, kw_only=True):
     proofs: list[str] = []
 
 
+class Shard(Struct, kw_only=True):
+    """One part of a run. `work` is a hash of the whole run's items and of the spec's text."""
+
+    number: int
+    count: int
+    work: str
+
+
 class Report(Struct, kw_only=True):
     """What a command writes with --json. More keys may be added without a new `schema`."""
 
@@ -102,6 +110,7 @@ class Report(Struct, kw_only=True):
     subject: SubjectInfo
     results: list[Result]
     functions: list[Result] = []
+    shard: Shard | None = None
     details: dict[str, Any] = {}
 
     def to_json(self) -> bytes:
@@ -125,7 +134,14 @@ def read_report(path: Path) -> Report:
 def location(function: str, span: Span) -> Location:
     text = span.source.line_text(span.line)
     length = min(span.end - span.start, len(text) - span.column + 1)
-    return Location(function=function, file=span.source.name, line=span.line, column=span.column, length=length, source=text)
+    return Location(
+        function=function,
+        file=span.source.name,
+        line=span.line,
+        column=span.column,
+        length=length,
+        source=text,
+    )
 
 
 def exit_status(results: Iterable[Result]) -> int:

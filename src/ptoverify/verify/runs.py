@@ -40,7 +40,9 @@ def witness_of(model: Model, function: Function, choices: Iterable[Choice]) -> W
         witness.inputs |= entries("input", formal.name, formal.type)
     for name in sorted({notation.root(s.path) for s, _ in model.entries if s.scope == "state"}):
         variable = function.program.lookup(name, function.span)
-        if isinstance(variable, Global) and _value(model, "state", name, variable.type) != base_value(variable.type):
+        if isinstance(variable, Global) and _value(
+            model, "state", name, variable.type
+        ) != base_value(variable.type):
             witness.state |= entries("state", name, variable.type)
     made = (choice for choice in choices if model.value(choice.when))
     witness.arbitrary = [entries("arbitrary", choice.name, choice.type, _CHOICE) for choice in made]
@@ -55,7 +57,9 @@ def _value(model: Model, scope: str, name: str, type_: ir.Type) -> Value:
     return whole
 
 
-def _with_entry(whole: Value, type_: ir.Type, template: str, indices: tuple[Any, ...], value: Any) -> Value:
+def _with_entry(
+    whole: Value, type_: ir.Type, template: str, indices: tuple[Any, ...], value: Any
+) -> Value:
     """An entry outside its array was read only by runs that had failed already, and is left out."""
     is_bit = template.endswith("[]")
     text = template.removesuffix("[]").replace("[[]]", "[[{}]]").format(*indices)
@@ -86,7 +90,9 @@ class Run:
 class Runner:
     """Executes one entry function. In a lemma that it uses, a false assumption is a failure."""
 
-    def __init__(self, function: Function, lemmas: Collection[Function] = (), machine: Machine | None = None) -> None:
+    def __init__(
+        self, function: Function, lemmas: Collection[Function] = (), machine: Machine | None = None
+    ) -> None:
         self.function, self.lemmas = function, lemmas
         self.machine = machine or Machine(traced=True)
         self.machine.output = lambda _: None
@@ -97,7 +103,9 @@ class Runner:
         machine.reset()
         machine.choose = lambda type_: _parse(_CHOICE, next(pending, {}), type_)
         inputs = self.function.signature.inputs
-        for name in sorted({*map(notation.root, witness.inputs)} - {formal.name for formal in inputs}):
+        for name in sorted(
+            {*map(notation.root, witness.inputs)} - {formal.name for formal in inputs}
+        ):
             raise MisfitError(f"`{self.function.name}` has no parameter `{name}`")
         arguments = [_parse(formal.name, witness.inputs, formal.type) for formal in inputs]
         self._set_state(witness)
@@ -116,7 +124,9 @@ class Runner:
         """Every variable starts at its base value, whatever its declaration says."""
         program = self.function.program
         named = {*map(notation.root, witness.state)}
-        for name in sorted(named | {v.name for v in program.globals() if v.mutable and v.node.value}):
+        for name in sorted(
+            named | {v.name for v in program.globals() if v.mutable and v.node.value}
+        ):
             variable = program.lookup(name, self.function.span)
             if not isinstance(variable, Global) or not variable.mutable:
                 raise MisfitError(f"there is no global variable `{name}`")

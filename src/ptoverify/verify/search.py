@@ -38,7 +38,9 @@ class Pass:
 
 
 class Search:
-    def __init__(self, runner: Runner, solver: Solver, on_found: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, runner: Runner, solver: Solver, on_found: Callable[[], None] = lambda: None
+    ) -> None:
         self.runner, self.solver, self.on_found = runner, solver, on_found
         self.found: dict[Place, Counterexample] = {}
         # Places whose runs are left out, as if they had been found.
@@ -68,20 +70,24 @@ class Search:
 
 def goal_of(encoding: Encoding, wanted: Test) -> Term:
     """The runs that meet a wanted event before anything else has stopped them."""
-    return and_(encoding.hypothesis, arrives(encoding.events, wanted, lambda e: e.role is not Role.REACH))
+    return and_(
+        encoding.hypothesis, arrives(encoding.events, wanted, lambda e: e.role is not Role.REACH)
+    )
 
 
 class _CaseSearch:
     def __init__(self, search: Search, encoding: Encoding, outcome: Pass) -> None:
         self.search, self.encoding, self.outcome = search, encoding, outcome
-        self.open = {event.place: event.role for event in every(encoding.events) if event.role in _OPEN}
+        self.open = {
+            event.place: event.role for event in every(encoding.events) if event.role in _OPEN
+        }
         self.unconfirmed = 0
 
     def run(self) -> None:
         """Asks about all places at once; if that is too hard, about each alone, the easy ones first."""
         solver = self.search.solver
         try:
-            while (places := self._remaining()) and self._ask(places, solver.remaining() / 4):
+            while (places := self._remaining()) and self._ask(places, solver.remaining() / 2):
                 pass
         except UndecidedError:
             for patient in (False, True):
@@ -93,7 +99,9 @@ class _CaseSearch:
                         continue
             for place in self._remaining()[:1]:
                 self.outcome.out_of_time = True
-                self._note_gap(f"{place.span}: the solver ran out of time on this {_noun(place)}", False)
+                self._note_gap(
+                    f"{place.span}: the solver ran out of time on this {_noun(place)}", False
+                )
 
     def _remaining(self) -> list[Place]:
         if self.unconfirmed >= _MOST_UNCONFIRMED:
@@ -138,13 +146,22 @@ class _CaseSearch:
         elif encoding.approximations:
             why = encoding.approximations[0]
             cause = f"{why.what} at {why.span}"
-            self._note_gap(f"{place.span}: this {_noun(place)} is not proved, and no run confirms a failure ({cause})", True)
-        elif run.failure and any(function in search.runner.lemmas for function, _ in run.failure.stack[1:]):
+            self._note_gap(
+                f"{place.span}: this {_noun(place)} is not proved, and no run confirms a failure ({cause})",
+                True,
+            )
+        elif run.failure and any(
+            function in search.runner.lemmas for function, _ in run.failure.stack[1:]
+        ):
             self._note_gap(f"{run.failure.stack[-1].span}: a lemma is false", False)
         else:
-            actual = f"fails at {run.place.span} ({run.place.what})" if run.place else "does not fail"
+            actual = (
+                f"fails at {run.place.span} ({run.place.what})" if run.place else "does not fail"
+            )
             inputs = run.witness.inputs | run.witness.state
-            raise DisagreementError(f"the solver finds a failure at {place.span} ({place.what}) for {inputs}, but execution {actual}")
+            raise DisagreementError(
+                f"the solver finds a failure at {place.span} ({place.what}) for {inputs}, but execution {actual}"
+            )
 
     def _note_gap(self, reason: str, deeper_may_help: bool) -> None:
         self.outcome.gap = self.outcome.gap or reason

@@ -6,16 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ptoverify import __version__
 from ptoverify.execute.machine import evaluate_constant
 from ptoverify.solve.cache import Cache
 from ptoverify.solve.workers import Finished, available_cores
+from ptoverify.spec.files import digest
 from ptoverify.spec.proofs import Catalogue, load_proofs
 from ptoverify.spec.subject import Subject, load_subject
-from ptoverify.verify.results import Report, Result, SubjectInfo
+from ptoverify.verify.results import Report, Result, Shard, SubjectInfo
 
+T = TypeVar("T")
 # Told of each result as it arrives, and of how many there will be.
 Progress = Callable[[Result, int], None]
 
@@ -42,6 +44,8 @@ class Settings:
     timeout: float = 120.0
     cache: bool = True
     seed: int = 0
+    # Which part to run, counted from 1, and of how many.
+    shard: tuple[int, int] | None = None
 
 
 class Workspace:
@@ -57,10 +61,21 @@ class Workspace:
             generate=settings.generate,
         )
         self.cache = Cache(settings.cache)
+        self._shard: Shard | None = None
 
     @cached_property
     def catalogue(self) -> Catalogue:
         return load_proofs(self.subject, self.settings.proofs)
+
+    def share(self, items: Sequence[T], name: Callable[[T], str]) -> list[T]:
+        """This shard's part of the work, or all of it. The report will say which part it has."""
+        if self.settings.shard is None:
+            return list(items)
+        number, count = self.settings.shard
+        names = [name(item) for item in items]
+        texts = (text for source in self.subject.sources for text in (source.name, source.text))
+        self._shard = Shard(number=number, count=count, work=digest([*names, *texts]))
+        return list(items[number - 1 :: count])
 
     def info(self) -> SubjectInfo:
         subject = self.subject
@@ -74,4 +89,6 @@ class Workspace:
         )
 
     def report(self, command: str, results: list[Result], **more: Any) -> Report:
-        return Report(command=command, subject=self.info(), results=results, **more)
+        return Report(
+            command=command, subject=self.info(), results=results, shard=self._shard, **more
+        )

@@ -19,8 +19,15 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     proofs = session.workspace.catalogue.select(selectors or ["all"])
     width = max(len(proof.id) for proof in proofs)
     for proof in proofs:
-        notes = [*proof.header.requirements, *["expected to be refuted"] * bool(proof.header.expect)]
+        notes = [
+            *proof.header.requirements,
+            *["expected to be refuted"] * bool(proof.header.expect),
+        ]
         note = f"  ({', '.join(notes)})" * bool(notes)
-        session.terminal.line((f"{proof.id:<{width}}  ", "bold"), proof.header.summary, (note, "dim"))
-    session.write(session.workspace.report("list", [described(proof, "listed") for proof in proofs]))
+        session.terminal.line(
+            (f"{proof.id:<{width}}  ", "bold"), proof.header.summary, (note, "dim")
+        )
+    session.write(
+        session.workspace.report("list", [described(proof, "listed") for proof in proofs])
+    )
     return 0

@@ -11,7 +11,8 @@ from ptoverify.cli import options as shared
 @shared.proofs
 @shared.budget
 @shared.seed
-@shared.json
+@shared.shard
+@shared.reports
 def command(selectors: tuple[str, ...], **options: Any) -> int:
     """Proves contracts for every input.
 
@@ -21,7 +22,8 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     from ptoverify.verify.prove import prove
 
     session = Session(options)
-    proofs = session.workspace.catalogue.select(selectors)
+    chosen = session.workspace.catalogue.select(selectors)
+    proofs = session.workspace.share(chosen, lambda proof: proof.id)
     with session.terminal.progress() as progress:
         results = prove(session.workspace, proofs, progress)
     return session.finish(session.workspace.report("prove", results))

@@ -13,7 +13,7 @@ from ptoverify.cli import options as shared
 @shared.subject
 @shared.proofs
 @shared.budget
-@shared.json
+@shared.reports
 def command(report: Path, only: str | None, **options: Any) -> int:
     """Executes stored counterexamples against today's spec, without the solver.
 
@@ -29,7 +29,10 @@ def command(report: Path, only: str | None, **options: Any) -> int:
     old = stored.subject
     spec = settings.spec or enclosing_checkout() or (Path(old.path) if old.path else None)
     proofs = settings.proofs or [Path(path) for path in old.proofs]
-    session = Session(options, replace(settings, spec=spec, proofs=proofs, config={**old.config, **settings.config}))
+    session = Session(
+        options,
+        replace(settings, spec=spec, proofs=proofs, config={**old.config, **settings.config}),
+    )
     with session.terminal.progress() as progress:
         results = replay(session.workspace, stored, only, progress)
     return session.finish(session.workspace.report("replay", results), replayable=False)
