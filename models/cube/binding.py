@@ -21,7 +21,8 @@ def _shape(spec: Any, layout: str, rows: int, columns: int, data_type: str) -> S
 
 def _n_repeat(spec: Any, layout: str, *rest: Any) -> int:
     """Earlier revisions do not pass the rows."""
-    return _shape(spec, layout, *(1, *rest)[-3:]).repeats[1]
+    rows, columns, data_type = rest if len(rest) == 3 else (1, *rest)
+    return _shape(spec, layout, rows, columns, data_type).repeats[1]
 
 
 def _legal(spec: Any, capacity: int, rows: int, columns: int, data_type: str, layout: str) -> Any:

@@ -28,6 +28,8 @@ class Plan:
     # A `for` loop that may run more often than `unroll`, or must run more often than this, is
     # replaced by one arbitrary iteration.
     summarise_above: int | None = None
+    # The globals begin with their declared initial values, and not with any.
+    from_start: bool = False
     lemmas: frozenset[Function] = frozenset()
     # The annotation of each loop, by its function and number.
     invariants: Mapping[tuple[Function, int], Function] = field(default_factory=dict)
@@ -114,7 +116,7 @@ class FlowEncoder:
         return self._initial[variable]
 
     def _initial_value(self, variable: Global) -> Value:
-        if variable.mutable:
+        if variable.mutable and not self.plan.from_start:
             return values.fresh("state", variable.name, variable.type)
         if not is_constant(variable.footprint):
             raise UnsupportedError(f"`{variable.name}`, whose value depends on how the run began")
@@ -282,7 +284,7 @@ class FlowEncoder:
             raise UnsupportedError(
                 f"a value needed as a constant that has over {_MOST_CASES} cases"
             )
-        cases = [terms.const(term.sort, option) for option in options]
+        cases: list[Term] = [terms.const(term.sort, option) for option in options]
         if len(self.case_counts) == len(self.decisions):
             self.decisions.append(0)
         decision = self.decisions[len(self.case_counts)]

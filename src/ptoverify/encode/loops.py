@@ -188,7 +188,8 @@ class LoopEncoder(CallEncoder):
         for variable, path in total.writes:
             written[variable].add(path)
         globals_ = sorted((v for v in written if isinstance(v, Global)), key=lambda v: v.name)
-        for variable in [*(v for v in self.flow.locals if v in written), *globals_]:
+        variables: list[ir.Local | Global] = [v for v in self.flow.locals if v in written]
+        for variable in variables + globals_:
             old = (
                 self.read(variable) if isinstance(variable, Global) else self.flow.locals[variable]
             )

@@ -96,8 +96,10 @@ class Model:
     def value(self, term: Term) -> Any:
         return rewrite(term, self._done, self._step).data
 
+    def entry(self, symbol: Symbol, indices: tuple[Any, ...]) -> Any:
+        return self.entries.get((symbol, indices), base_value(symbol))
+
     def _step(self, term: Term, args: list[Term]) -> Term:
         if term.op != "leaf":
             return rebuild(term, args)
-        place = term.data, tuple(arg.data for arg in args)
-        return terms.const(term.sort, self.entries.get(place, base_value(term.data)))
+        return terms.const(term.sort, self.entry(term.data, tuple(arg.data for arg in args)))

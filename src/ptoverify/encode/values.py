@@ -185,7 +185,8 @@ def fresh(scope: str, path: str, type_: ir.Type, indices: tuple[Term, ...] = ())
         raise UnsupportedError(f"any value of {types.describe(type_)}, whose size is not constant")
     if types.is_empty(type_):
         raise UnsupportedError(f"a value of {types.describe(type_)}, which has none")
-    sort, ranges = terms.INT, None
+    sort = terms.INT
+    ranges: tuple[tuple[int, int], ...] | None = None
     match type_:
         case ir.Record() | ir.Tuple():
             fields = zip(type_.names, type_.items, strict=True)

@@ -63,7 +63,7 @@ def query(goal: Term) -> Query:
     open_ = {leaf.data for leaf in leaves if any(arg.op != "const" for arg in leaf.args)}
     functions: dict[Symbol, str] = {}
     names: dict[Term, str] = {}
-    declarations, bindings, conditions = ["(set-logic ALL)"], [], []
+    declarations, bindings, conditions = ["(set-logic ALL)"], list[str](), list[str]()
     for term in order:
         args = [names[arg] for arg in term.args]
         if term.op == "const":

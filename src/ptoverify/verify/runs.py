@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
@@ -14,10 +14,11 @@ from ptoverify.asl.errors import InputError
 from ptoverify.encode.events import Place
 from ptoverify.encode.expressions import Choice
 from ptoverify.encode.rewrite import Model
+from ptoverify.encode.terms import BOOL, Symbol
 from ptoverify.execute import machine as execution
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine, TracedCall
-from ptoverify.execute.values import Value, base_value, part, with_part
+from ptoverify.execute.values import Path, Value, base_value, part, with_part
 from ptoverify.verify.models import second_opinion
 from ptoverify.verify.results import Call, Counterexample, Failure, Location, Witness, location
 
@@ -53,24 +54,34 @@ def _value(model: Model, scope: str, name: str, type_: ir.Type) -> Value:
     whole = base_value(type_)
     for (symbol, indices), value in model.entries.items():
         if symbol.scope == scope and notation.root(symbol.path) == name:
-            whole = _with_entry(whole, type_, symbol.path[len(name) :], indices, value)
+            if (found := locate(symbol, indices, type_)) is None:
+                continue
+            if found.bit is not None:
+                value = part(whole, found.path) | value << found.bit
+            whole = with_part(whole, found.path, bool(value) if symbol.sort == BOOL else value)
     return whole
 
 
-def _with_entry(
-    whole: Value, type_: ir.Type, template: str, indices: tuple[Any, ...], value: Any
-) -> Value:
-    """An entry outside its array was read only by runs that had failed already, and is left out."""
-    is_bit = template.endswith("[]")
+class Part(NamedTuple):
+    path: Path
+    bit: int | None
+
+
+def locate(symbol: Symbol, indices: tuple[Any, ...], type_: ir.Type) -> Part | None:
+    """The part of a variable that an unknown stands for.
+
+    None if it lies outside an array, where only runs that had failed already can have read it.
+    """
+    template = symbol.path.removeprefix(notation.root(symbol.path))
     text = template.removesuffix("[]").replace("[[]]", "[[{}]]").format(*indices)
     try:
         path, leaf = notation.follow(text, type_)
     except ValueError:
-        return whole
-    if is_bit:
-        inside = 0 <= indices[-1] < types.size_hull(types.width(leaf))[0]
-        value = part(whole, path) | (value << indices[-1] if inside else 0)
-    return with_part(whole, path, bool(value) if leaf is ir.BOOLEAN else value)
+        return None
+    if not template.endswith("[]"):
+        return Part(path, None)
+    inside = 0 <= indices[-1] < types.size_hull(types.width(leaf))[0]
+    return Part(path, indices[-1]) if inside else None
 
 
 @dataclass
