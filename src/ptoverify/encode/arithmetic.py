@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
@@ -239,6 +239,38 @@ def _compared(a: Term, b: Term) -> tuple[Term, Any, Any]:
     return _sum(a.sort, 0, reduced), unit, -constant
 
 
+def _digits(total: Term) -> Iterator[tuple[int, Term, Term]]:
+    """Ways to write a short sum as radix * upper + lower, with bounds on `lower`.
+
+    Comparing an index such as `64 * cell + offset` digit by digit spares the solver a search for
+    whole numbers, in which its time varies wildly.
+    """
+    if total.op != "sum" or len(total.args) > _FEW * 2:
+        return
+    parts = sorted(linear(total)[1].items(), key=lambda part: -abs(part[1]))
+    radix = 0
+    for count, (_, factor) in enumerate(parts[:-1], 1):
+        if (radix := math.gcd(radix, factor)) == 1:
+            return
+        if parts[count][1] % radix:
+            lower = _sum(INT, 0, dict(parts[count:]))
+            if lower.high - lower.low < 2 * radix:
+                yield radix, _sum(INT, 0, {p: f // radix for p, f in parts[:count]}), lower
+
+
+def _no_more_than(left: Term, limit: int) -> Term:
+    if left.high <= limit or left.low > limit:
+        return truth(left.high <= limit)
+    if limit == left.low:
+        return equal(left, integer(limit))
+    if limit == left.high - 1:
+        return not_(equal(left, integer(left.high)))
+    for radix, upper, lower in _digits(left):
+        if (most := (limit - lower.low) // radix) == (limit - lower.high) // radix:
+            return at_most(upper, integer(most))
+    return make("le", BOOL, (left, integer(limit)))
+
+
 def at_most(a: Term, b: Term) -> Term:
     if a.op == b.op == "const":
         return truth(a.data <= b.data)
@@ -250,19 +282,10 @@ def at_most(a: Term, b: Term) -> Term:
     if a.sort == REAL:
         pair = left, const(REAL, Fraction(bound) / unit)
         return make("le", BOOL, pair if unit > 0 else pair[::-1])
+    if unit > 0:
+        return _no_more_than(left, bound // unit)
     # With a negative unit this says left >= ceiling(bound / unit).
-    limit = bound // unit if unit > 0 else -(-bound // unit) - 1
-    if left.high <= limit or left.low > limit:
-        test = truth(left.high <= limit)
-    elif limit in (left.low, left.high - 1):
-        test = (
-            equal(left, integer(limit))
-            if limit == left.low
-            else not_(equal(left, integer(left.high)))
-        )
-    else:
-        test = make("le", BOOL, (left, integer(limit)))
-    return test if unit > 0 else not_(test)
+    return not_(_no_more_than(left, -(-bound // unit) - 1))
 
 
 def less(a: Term, b: Term) -> Term:
@@ -291,6 +314,9 @@ def equal(a: Term, b: Term) -> Term:
         return same(bits, const(bits.sort, value)) if not value >> bits.sort else FALSE
     if left.op == "ite" and left.args[1].op == left.args[2].op == "const":
         return left.args[0] if left.args[1].data == value else not_(left.args[0])
+    for radix, upper, lower in _digits(left):
+        if (digit := (value - lower.low) // radix) <= -((lower.high - value) // radix):
+            return and_(equal(upper, integer(digit)), equal(lower, integer(value - radix * digit)))
     if _guarded(left) and value in (left.args[1].data, left.args[2].data):
         return _inside(left, partial(equal, integer(value)))
     return make("eq", BOOL, (left, integer(value)))
