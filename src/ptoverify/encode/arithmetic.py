@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import compress
 from typing import Any, TypeAlias
 
 from ptoverify.encode.terms import (
     BOOL,
     FALSE,
     INT,
+    KEY,
     REAL,
     TRUE,
     Bound,
@@ -20,7 +23,6 @@ from ptoverify.encode.terms import (
     any_of,
     choose,
     const,
-    floor_of,
     make,
     not_,
     ordered,
@@ -60,22 +62,28 @@ def _times(a: Bound, b: Bound) -> Bound:
 
 
 def _sum(sort: int, constant: Any, factors: Factors) -> Term:
-    parts = sorted((part for part in factors if factors[part]), key=lambda part: part.key)
+    parts = sorted(compress(factors, factors.values()), key=KEY)
     if not parts:
         return const(sort, constant)
     if len(parts) == 1 and constant == 0 and factors[parts[0]] == 1:
         return parts[0]
-    data = (constant, *(factors[part] for part in parts))
+    scales = [*map(factors.__getitem__, parts)]
     if sort == REAL:
-        return make("sum", REAL, tuple(parts), tuple(map(Fraction, data)))
-    low, high = floor_of(constant), -floor_of(-constant)
-    for part in parts:
-        ends = _times(factors[part], part.low), _times(factors[part], part.high)
-        low, high = low + floor_of(min(ends)), high - floor_of(-max(ends))
+        return make("sum", REAL, tuple(parts), tuple(map(Fraction, (constant, *scales))))
     values = None
     if len(parts) == 1 and parts[0].values:
-        values = frozenset(constant + data[1] * value for value in parts[0].values)
-    return make("sum", INT, tuple(parts), data, low, high, values)
+        values = frozenset(constant + scales[0] * value for value in parts[0].values)
+    low, high = _extreme(constant, parts, scales, 1), _extreme(constant, parts, scales, -1)
+    return make("sum", INT, tuple(parts), (constant, *scales), low, high, values)
+
+
+def _extreme(constant: int, parts: list[Term], scales: list[int], side: int) -> Bound:
+    """A sum's least value, or with `side` -1 its greatest."""
+    ends = [p.low if s * side > 0 else p.high for p, s in zip(parts, scales, strict=True)]
+    if float in map(type, ends):
+        return -side * math.inf
+    total: int = sum(map(operator.mul, scales, ends), constant)
+    return total
 
 
 def weighted(sort: int, constant: Any, parts: Iterable[tuple[Any, Term]]) -> Term:
@@ -84,6 +92,9 @@ def weighted(sort: int, constant: Any, parts: Iterable[tuple[Any, Term]]) -> Ter
     for scale, term in parts:
         offset, inner = linear(term)
         constant += scale * offset
+        if scale == 1 and not factors:
+            factors = inner
+            continue
         for part, factor in inner.items():
             factors[part] = factors.get(part, 0) + scale * factor
     return _sum(sort, constant, factors)
@@ -110,10 +121,16 @@ def scale(factor: Any, a: Term) -> Term:
 def pick(condition: Term, a: Term, b: Term) -> Term:
     """If-then-else of any sort. `if c then t + x else t` becomes `t + (if c then x else 0)`."""
     if a is not b and condition.op != "const" and "sum" in (a.op, b.op):
-        left, right = linear(a)[1], linear(b)[1]
-        if shared := {part: factor for part, factor in left.items() if right.get(part) == factor}:
-            common = _sum(a.sort, 0, shared)
-            rest = add(common, choose(condition, subtract(a, common), subtract(b, common)))
+        (p, left), (q, right) = linear(a), linear(b)
+        if shared := dict(left.items() & right.items()):
+            sides = (
+                _sum(a.sort, constant, {part: own[part] for part in own.keys() - shared.keys()})
+                for constant, own in ((p, left), (q, right))
+            )
+            constant, chosen = linear(choose(condition, *sides))
+            for part, factor in chosen.items():
+                shared[part] = shared.get(part, 0) + factor
+            rest = _sum(a.sort, constant, shared)
             if rest.low >= min(a.low, b.low) and rest.high <= max(a.high, b.high):
                 return rest
     return choose(condition, a, b)

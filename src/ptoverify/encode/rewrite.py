@@ -55,7 +55,7 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
 
 def rewrite(root: Term, done: dict[Term, Term], step: Callable[[Term, list[Term]], Term]) -> Term:
     """Applies `step` to each term and its new arguments. `done` has, and gains, the results."""
-    for term in walk([root], done.__contains__):
+    for term in walk([root], done):
         done[term] = step(term, [done[arg] for arg in term.args])
     return done[root]
 
@@ -68,7 +68,7 @@ def substituter(root: Term, unknown: Term) -> Callable[[Term], Term]:
     """Like `substitute` for one unknown and many values, visiting only what depends on it."""
     affected = {unknown: None}
     for term in walk([root]):
-        if any(arg in affected for arg in term.args):
+        if not affected.keys().isdisjoint(term.args):
             affected[term] = None
 
     def apply(value: Term) -> Term:

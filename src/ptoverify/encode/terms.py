@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Container, Iterable, Iterator
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -51,6 +52,7 @@ class Term:
         return f"<{self.op} {'' if self.data is None else self.data}>"
 
 
+KEY = attrgetter("key")
 _table: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
 
 
@@ -72,15 +74,15 @@ def make(
         term = _table[identity] = Term()
         term.op, term.sort, term.args, term.data, term.values = op, sort, args, data, values
         if sort == INT:
-            low, high = floor_of(low), -floor_of(-high)
+            low, high = _loosened(low), -_loosened(-high)
         term.low, term.high = low, high
         seed = zlib.crc32((repr(data) if op == "leaf" else op).encode())
         payload = 0 if data is None or op == "leaf" else data
-        term.key = hash((seed, sort, payload, *[arg.key for arg in args]))
+        term.key = hash((seed, sort, payload, *map(KEY, args)))
     return term
 
 
-def floor_of(bound: Bound) -> Bound:
+def _loosened(bound: Bound) -> Bound:
     """A lower bound, loosened until Python can mix it with an infinity."""
     return bound if _LEAST <= bound <= _HUGE else -math.inf if bound < 0 else _HUGE
 
@@ -139,19 +141,22 @@ def ordered(a: Term, b: Term) -> tuple[Term, Term]:
     return (a, b) if a.key <= b.key else (b, a)
 
 
-def walk(roots: Iterable[Term], skip: Callable[[Term], bool] | None = None) -> list[Term]:
+def walk(roots: Iterable[Term], skip: Container[Term] = ()) -> list[Term]:
     """The terms under the roots, each once and after its arguments."""
     order: list[Term] = []
     seen: set[Term] = set()
-    stack = [(root, False) for root in reversed(list(roots))]
+    stack: list[tuple[Term | None, Iterator[Term]]] = [(None, iter(roots))]
     while stack:
-        term, expanded = stack.pop()
-        if expanded:
-            order.append(term)
-        elif term not in seen and not (skip and skip(term)):
-            seen.add(term)
-            stack.append((term, True))
-            stack += [(arg, False) for arg in reversed(term.args) if arg not in seen]
+        for term in stack[-1][1]:
+            if term not in seen and term not in skip:
+                seen.add(term)
+                if term.args:
+                    stack.append((term, iter(term.args)))
+                    break
+                order.append(term)
+        else:
+            if parent := stack.pop()[0]:
+                order.append(parent)
     return order
 
 

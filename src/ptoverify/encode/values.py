@@ -185,14 +185,18 @@ def fresh(scope: str, path: str, type_: ir.Type, indices: tuple[Term, ...] = ())
         raise UnsupportedError(f"any value of {types.describe(type_)}, whose size is not constant")
     if types.is_empty(type_):
         raise UnsupportedError(f"a value of {types.describe(type_)}, which has none")
+    return _unknown(scope, path, type_, indices)
+
+
+def _unknown(scope: str, path: str, type_: ir.Type, indices: tuple[Term, ...]) -> Value:
     sort = terms.INT
     ranges: tuple[tuple[int, int], ...] | None = None
     match type_:
         case ir.Record() | ir.Tuple():
             fields = zip(type_.names, type_.items, strict=True)
-            return tuple(fresh(scope, f"{path}.{name}", item, indices) for name, item in fields)
+            return tuple(_unknown(scope, f"{path}.{name}", item, indices) for name, item in fields)
         case ir.Array():
-            return Computed(lambda i: fresh(scope, f"{path}[[]]", type_.element, (*indices, i)))
+            return Computed(lambda i: _unknown(scope, f"{path}[[]]", type_.element, (*indices, i)))
         case ir.Bits(int(sort)) if sort > WIDE:
             return Computed(lambda i: terms.leaf(Symbol(scope, f"{path}[]", 1), (*indices, i)))
         case ir.Bits(int(sort)):
