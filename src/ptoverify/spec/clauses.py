@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -33,6 +34,11 @@ class Clause:
     @property
     def references(self) -> list[str]:
         return re.findall(rf"\[\[({ID})\]\]", self.text)
+
+    @property
+    def hash(self) -> str:
+        """Of the words alone, so that breaking the lines elsewhere is no rewording."""
+        return hashlib.sha256(" ".join(self.text.split()).encode()).hexdigest()[:16]
 
 
 class Problem(NamedTuple):
