@@ -11,7 +11,7 @@ begin
     assert tile.cube_cell_count * rows * columns == ElementCount(tile);
 end;
 
-// PTO-PROOF: {"id":"cube.cell.assigned","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"Inside every cell, an element has the assigned position, the M16 4-bit exchange included"}
+// PTO-PROOF: {"id":"cube.cell.assigned","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"Inside every cell, an element has the assigned position, the M16 4-bit exchange included","picture":{"kind":"grid","cell":"AssignedCell(request.layout, request.data_type)","valid":"(request.valid_rows, request.valid_columns)","storage":"(tile.rows, tile.columns)","room":"request.capacity DIVRM 128","down_first":"request.layout == TileLayout_CUBE_N8","marks":{"element":"(row, column, TileCubePayloadIndex(tile, row, column))"}}}
 func CubeCellMappingIsAssigned(request: CubeRequest, row: CubeCoordinate, column: CubeCoordinate)
 begin
     let tile = GrantedCubeTile(request);
@@ -23,7 +23,7 @@ begin
     assert TileCubePayloadIndex(tile, row, column) MOD (height * width) == assigned;
 end;
 
-// PTO-PROOF: {"id":"cube.cell.bijective","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"The elements of a cell take each of its positions once"}
+// PTO-PROOF: {"id":"cube.cell.bijective","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"The elements of a cell take each of its positions once","picture":{"kind":"grid","cell":"AssignedCell(request.layout, request.data_type)","valid":"(request.valid_rows, request.valid_columns)","storage":"(tile.rows, tile.columns)","room":"request.capacity DIVRM 128","down_first":"request.layout == TileLayout_CUBE_N8","marks":{"one":"(row, column, TileCubePayloadIndex(tile, row, column))","other":"(other_row, other_column, TileCubePayloadIndex(tile, other_row, other_column))"}}}
 func CubeCellMappingIsBijective(request: CubeRequest, row: integer {0..31}, column: integer {0..31},
                                 other_row: integer {0..31}, other_column: integer {0..31})
 begin
@@ -37,7 +37,7 @@ begin
         == (row == other_row && column == other_column);
 end;
 
-// PTO-PROOF: {"id":"cube.cell.order","requirements":["PTO-CUBE-CELL-STATE-001","PTO-CUBE-MATRIX-SCALE-CELL-001"],"summary":"Cells run down the rows first in N8, and across the columns first in M16 and M32"}
+// PTO-PROOF: {"id":"cube.cell.order","requirements":["PTO-CUBE-CELL-STATE-001","PTO-CUBE-MATRIX-SCALE-CELL-001"],"summary":"Cells run down the rows first in N8, and across the columns first in M16 and M32","picture":{"kind":"grid","cell":"AssignedCell(request.layout, request.data_type)","valid":"(request.valid_rows, request.valid_columns)","storage":"(tile.rows, tile.columns)","room":"request.capacity DIVRM 128","down_first":"request.layout == TileLayout_CUBE_N8","marks":{"element":"(row, column, TileCubePayloadIndex(tile, row, column))"}}}
 func CubeCellsAreInOrder(request: CubeRequest, row: CubeCoordinate, column: CubeCoordinate)
 begin
     let tile = GrantedCubeTile(request);
@@ -50,7 +50,7 @@ begin
     assert TileCubePayloadIndex(tile, row, column) DIVRM (height * width) == assigned;
 end;
 
-// PTO-PROOF: {"id":"cube.index.in-bounds","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"The payload index is below the element count, and inside the tile's capacity"}
+// PTO-PROOF: {"id":"cube.index.in-bounds","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"The payload index is below the element count, and inside the tile's capacity","picture":{"kind":"grid","cell":"AssignedCell(request.layout, request.data_type)","valid":"(request.valid_rows, request.valid_columns)","storage":"(tile.rows, tile.columns)","room":"request.capacity DIVRM 128","down_first":"request.layout == TileLayout_CUBE_N8","marks":{"element":"(row, column, TileCubePayloadIndex(tile, row, column))"}}}
 func CubeIndexIsInBounds(request: CubeRequest, row: CubeCoordinate, column: CubeCoordinate)
 begin
     let tile = GrantedCubeTile(request);
@@ -60,7 +60,7 @@ begin
     assert (index + 1) * AssignedBits(tile.data_type) <= 8 * request.capacity;
 end;
 
-// PTO-PROOF: {"id":"cube.index.injective","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"No two elements of the storage share a payload index"}
+// PTO-PROOF: {"id":"cube.index.injective","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"No two elements of the storage share a payload index","picture":{"kind":"grid","cell":"AssignedCell(request.layout, request.data_type)","valid":"(request.valid_rows, request.valid_columns)","storage":"(tile.rows, tile.columns)","room":"request.capacity DIVRM 128","down_first":"request.layout == TileLayout_CUBE_N8","marks":{"one":"(row, column, TileCubePayloadIndex(tile, row, column))","other":"(other_row, other_column, TileCubePayloadIndex(tile, other_row, other_column))"}}}
 func CubeIndexIsInjective(request: CubeRequest, row: CubeCoordinate, column: CubeCoordinate,
                           other_row: CubeCoordinate, other_column: CubeCoordinate)
 begin
@@ -81,7 +81,7 @@ begin
     assert TileCubePayloadIndex(tile, row as CubeCoordinate, column as CubeCoordinate) == index;
 end;
 
-// PTO-PROOF: {"id":"cube.index.tail","requirements":["PTO-CUBE-CELL-STATE-001","PTO-CUBE-MATRIX-SCALE-CELL-001"],"summary":"The padding tail shares no index with the valid region"}
+// PTO-PROOF: {"id":"cube.index.tail","requirements":["PTO-CUBE-CELL-STATE-001","PTO-CUBE-MATRIX-SCALE-CELL-001"],"summary":"The padding tail shares no index with the valid region","picture":{"kind":"grid","cell":"AssignedCell(request.layout, request.data_type)","valid":"(request.valid_rows, request.valid_columns)","storage":"(tile.rows, tile.columns)","room":"request.capacity DIVRM 128","down_first":"request.layout == TileLayout_CUBE_N8","marks":{"valid":"(row, column, TileCubePayloadIndex(tile, row, column))","tail":"(tail_row, tail_column, TileCubePayloadIndex(tile, tail_row, tail_column))"}}}
 func CubeTailIsApart(request: CubeRequest, row: CubeCoordinate, column: CubeCoordinate,
                      tail_row: CubeCoordinate, tail_column: CubeCoordinate)
 begin

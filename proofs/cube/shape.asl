@@ -1,6 +1,6 @@
 // Which shapes are legal, and what storage they get.
 
-// PTO-PROOF: {"id":"cube.shape.total","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"The legality check never fails at run time"}
+// PTO-PROOF: {"id":"cube.shape.total","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"The legality check never fails at run time","picture":{"kind":"grid","cell":"AssignedCell(layout, data_type)","valid":"(valid_rows, valid_columns)","room":"capacity DIVRM 128","down_first":"layout == TileLayout_CUBE_N8"}}
 func CubeLegalityIsTotal(layout: TileLayout, data_type: TileDataType, valid_rows: integer {0..65535},
                          valid_columns: integer {0..65535}, capacity: integer {0..262144})
 begin
@@ -8,7 +8,7 @@ begin
     - = TileCubeDescriptorShapeLegal(capacity, valid_rows, valid_columns, data_type, layout);
 end;
 
-// PTO-PROOF: {"id":"cube.shape.exact","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"A shape is accepted exactly when it meets every limit"}
+// PTO-PROOF: {"id":"cube.shape.exact","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"A shape is accepted exactly when it meets every limit","picture":{"kind":"grid","cell":"AssignedCell(layout, data_type)","valid":"(valid_rows, valid_columns)","room":"capacity DIVRM 128","down_first":"layout == TileLayout_CUBE_N8"}}
 func CubeLegalityIsExact(layout: TileLayout, data_type: TileDataType, valid_rows: integer {0..65535},
                          valid_columns: integer {0..65535}, capacity: integer {0..262144})
 begin
@@ -18,7 +18,7 @@ begin
     Cover(legal);
 end;
 
-// PTO-PROOF: {"id":"cube.storage.tight","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"Storage is whole cells that cover the valid region, with less than one to spare on each axis"}
+// PTO-PROOF: {"id":"cube.storage.tight","requirements":["PTO-CUBE-CELL-STATE-001"],"summary":"Storage is whole cells that cover the valid region, with less than one to spare on each axis","picture":{"kind":"grid","cell":"AssignedCell(request.layout, request.data_type)","valid":"(request.valid_rows, request.valid_columns)","storage":"(tile.rows, tile.columns)","room":"request.capacity DIVRM 128","down_first":"request.layout == TileLayout_CUBE_N8"}}
 func CubeStorageIsTight(request: CubeRequest)
 begin
     let tile = GrantedCubeTile(request);

@@ -58,7 +58,8 @@ def _shard(text: str | None) -> tuple[int, int] | None:
     return int(match[1]), int(match[2])
 
 
-def settings_from(options: Mapping[str, Any]) -> Settings:
+def settings_from(options: Mapping[str, Any], timeout: float | None = None) -> Settings:
+    """`timeout` is the command's own default."""
     path, file = _stored()
     if file.generate:
         # The file may belong to the tree under verification, which must not choose to be run.
@@ -75,6 +76,7 @@ def settings_from(options: Mapping[str, Any]) -> Settings:
         config[name.strip()] = value.strip()
     listed = [file.proofs] if isinstance(file.proofs, str) else file.proofs
     numbers = {name: getattr(file, name) for name in ("jobs", "timeout", "seed")}
+    numbers["timeout"] = file.timeout or timeout
     numbers |= {name: options[name] for name in numbers if options.get(name) is not None}
     return Settings(
         spec=options.get("spec") or (path.parent / file.spec if file.spec else None),

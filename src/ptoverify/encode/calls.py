@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
-from ptoverify.asl import ir
+from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.effects import effects
 from ptoverify.asl.source import Span
@@ -21,6 +22,8 @@ from ptoverify.encode.values import UnsupportedError, Value
 
 # A recursion on known arguments is followed this deep.
 _DEEPEST = 1000
+# What the REACH event of a summarised call says. Its span is the function's.
+SUMMARISED = "summarised"
 
 
 class Outcome(NamedTuple):
@@ -41,6 +44,7 @@ class CallEncoder(ExpressionEncoder):
         self._inputs: dict[Function, list[Global] | None] = {}
         self._abstract_calls: dict[Function, dict[tuple[Value, ...], None]] = {}
         self._describing = False
+        self._summaries: dict[Hashable, Value] = {}
 
     def block(self, block: ir.Block) -> None:
         raise NotImplementedError
@@ -62,6 +66,8 @@ class CallEncoder(ExpressionEncoder):
             return self._use_lemma(function, arguments, span)
         if function in self.plan.abstract:
             return self._abstract(node, arguments)
+        if function in self.plan.summarised:
+            return self._summarise(node, arguments)
         if (inputs := self._state_inputs(function)) is None:
             return self.apply(self.enter(function, arguments, span, self.flow.known), True)
         key = (function, *arguments, *(self.flow.state.get(variable) for variable in inputs))
@@ -140,6 +146,39 @@ class CallEncoder(ExpressionEncoder):
             guard=guard, state=outcome.state if with_state else caller.state
         )
         return outcome.value
+
+    def forget(self, total: ir.Footprint, span: Span) -> None:
+        """Gives any value to all that some code may write."""
+        if "restore" in total.traits:
+            raise UnsupportedError("`Restore` in code that is summarised")
+        written: dict[ir.Local | Global, set[tuple[int, ...]]] = defaultdict(set)
+        for variable, path in total.writes:
+            written[variable].add(path)
+        globals_ = sorted((v for v in written if isinstance(v, Global)), key=lambda v: v.name)
+        variables: list[ir.Local | Global] = [v for v in self.flow.locals if v in written]
+        for variable in variables + globals_:
+            old = (
+                self.read(variable) if isinstance(variable, Global) else self.flow.locals[variable]
+            )
+            type_ = variable.type
+            if isinstance(type_, ir.Integer) and types.open_sizes(type_):
+                type_ = types.between(*types.hull(type_))
+            type_ = types.map_sizes(type_, lambda size: self.size(size, span))
+            self.bind(variable, values.forget(old, self.unknown(type_), written[variable]))
+
+    def _summarise(self, node: ir.Call, arguments: list[Value]) -> Value:
+        """Any result and any writes. Whether the call fails is left to whoever made the plan."""
+        function, total = node.function, effects(node.function)
+        self.approximate(f"`{function.name}` is summarised", node.span)
+        self.note(Role.REACH, TRUE, SUMMARISED, function.span)
+        self.forget(total, node.span)
+        type_ = types.map_sizes(node.type, lambda size: self.size(size, node.span))
+        key: Hashable = object()
+        if not total.writes and not total.traits:
+            key = (function, *arguments, *map(self.flow.state.get, total.reads))
+        if key not in self._summaries:
+            self._summaries[key] = () if type_ is ir.NOTHING else self.unknown(type_)
+        return self._summaries[key]
 
     # Lemmas
 

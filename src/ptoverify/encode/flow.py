@@ -30,6 +30,8 @@ class Plan:
     summarise_above: int | None = None
     # The globals begin with their declared initial values, and not with any.
     from_start: bool = False
+    # Functions that give any result and write anything in their reach. None of them may throw.
+    summarised: frozenset[Function] = frozenset()
     lemmas: frozenset[Function] = frozenset()
     # The annotation of each loop, by its function and number.
     invariants: Mapping[tuple[Function, int], Function] = field(default_factory=dict)

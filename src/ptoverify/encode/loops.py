@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.declarations import Function
 from ptoverify.asl.effects import with_callees
-from ptoverify.encode import terms, values
+from ptoverify.encode import terms
 from ptoverify.encode.arithmetic import (
     ZERO,
     at_most,
@@ -27,6 +26,8 @@ from ptoverify.encode.events import Role
 from ptoverify.encode.flow import Flow, Plan
 from ptoverify.encode.terms import FALSE, TRUE, Term, and_, not_
 from ptoverify.encode.values import UnsupportedError, Value
+
+LOOP_SUMMARY = "a loop is summarised"
 
 
 class LoopEncoder(CallEncoder):
@@ -180,24 +181,8 @@ class LoopEncoder(CallEncoder):
 
     def _forget(self, node: ir.Loop) -> None:
         """Gives any value to all that the loop may write."""
-        self.approximate("a loop is summarised", node.span)
-        total = with_callees(node.footprint)
-        if "restore" in total.traits:
-            raise UnsupportedError("`Restore` in a loop that is summarised")
-        written: dict[ir.Local | Global, set[tuple[int, ...]]] = defaultdict(set)
-        for variable, path in total.writes:
-            written[variable].add(path)
-        globals_ = sorted((v for v in written if isinstance(v, Global)), key=lambda v: v.name)
-        variables: list[ir.Local | Global] = [v for v in self.flow.locals if v in written]
-        for variable in variables + globals_:
-            old = (
-                self.read(variable) if isinstance(variable, Global) else self.flow.locals[variable]
-            )
-            type_ = variable.type
-            if isinstance(type_, ir.Integer) and types.open_sizes(type_):
-                type_ = types.between(*types.hull(type_))
-            type_ = types.map_sizes(type_, lambda size: self.size(size, node.span))
-            self.bind(variable, values.forget(old, self.unknown(type_), written[variable]))
+        self.approximate(LOOP_SUMMARY, node.span)
+        self.forget(with_callees(node.footprint), node.span)
 
     def _annotate(
         self,

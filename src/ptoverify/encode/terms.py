@@ -71,7 +71,7 @@ def make(
     identity = (op, sort, data, *args)
     term = _table.get(identity)
     if term is None:
-        term = _table[identity] = Term()
+        term = Term()
         term.op, term.sort, term.args, term.data, term.values = op, sort, args, data, values
         if sort == INT:
             low, high = _loosened(low), -_loosened(-high)
@@ -79,6 +79,7 @@ def make(
         seed = zlib.crc32((repr(data) if op == "leaf" else op).encode())
         payload = 0 if data is None or op == "leaf" else data
         term.key = hash((seed, sort, payload, *map(KEY, args)))
+        _table[identity] = term
     return term
 
 

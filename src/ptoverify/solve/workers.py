@@ -13,6 +13,7 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, Literal, TypeVar
@@ -37,6 +38,36 @@ class Finished(Generic[T, R]):
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _OverrunError(BaseException):
+    """The time of a `time_limit` is up. No ordinary handler catches it on its way there."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Interrupts Python code in a worker, keeping what it has done. Raises TimeoutError."""
+
+    def interrupt(*_: object) -> None:
+        raise _OverrunError
+
+    started, outer_left = time.monotonic(), signal.getitimer(signal.ITIMER_REAL)[0]
+    if 0 < outer_left <= seconds:
+        yield
+        return
+    outer = signal.signal(signal.SIGALRM, interrupt)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001))
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except _OverrunError:
+        raise TimeoutError from None
+    finally:
+        signal.signal(signal.SIGALRM, outer)
+        if outer_left:
+            signal.setitimer(signal.ITIMER_REAL, max(outer_left - (time.monotonic() - started), 0.001))
 
 
 class _Worker:

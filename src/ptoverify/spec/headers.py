@@ -1,11 +1,11 @@
-"""The one-line JSON headers that stand over proofs, axioms and loop annotations."""
+"""The one-line JSON headers that stand over proofs, axioms, loop annotations and state invariants."""
 
 from __future__ import annotations
 
 import difflib
 import json
 import re
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.outline import Outline, Subprogram
 from ptoverify.asl.source import Span
+from ptoverify.spec.pictures import PictureRequest
 
 T = TypeVar("T")
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.:/+-]*\Z", max_length=200)]
@@ -40,7 +41,7 @@ class ProofHeader(Struct, forbid_unknown_fields=True):
     witness: dict[str, str] | None = None
     invariants: list[str] = []
     abstract: dict[str, list[str]] = {}
-    picture: dict[str, Any] | None = None
+    picture: PictureRequest | None = None
 
 
 class AxiomHeader(Struct, forbid_unknown_fields=True):
@@ -53,16 +54,28 @@ class LoopHeader(Struct, forbid_unknown_fields=True):
     loop: Annotated[int, Meta(ge=1)] = 1
 
 
+class InvariantHeader(Struct, forbid_unknown_fields=True):
+    """Stands over a Boolean function of the state. `reset` names the procedure that establishes it."""
+
+    id: Id
+    summary: str = ""
+    reset: str | None = None
+
+
+Header: TypeAlias = ProofHeader | AxiomHeader | LoopHeader | InvariantHeader
+
+
 class Headed(NamedTuple):
-    header: ProofHeader | AxiomHeader | LoopHeader
+    header: Header
     span: Span
     subprogram: Subprogram
 
 
-_TAGS: dict[str, type[ProofHeader | AxiomHeader | LoopHeader]] = {
+_TAGS: dict[str, type[Header]] = {
     "PTO-PROOF": ProofHeader,
     "PTO-AXIOM": AxiomHeader,
     "PTO-LOOP": LoopHeader,
+    "PTO-INVARIANT": InvariantHeader,
 }
 _UPSTREAM_TAGS = ("PTO-UNIT", "PTO-TEST", "PTO-STATE", "PTO-INSTRUCTION")
 # A comment that starts with a word or two and then a colon or brace: a header, or meant as one.

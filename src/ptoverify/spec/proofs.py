@@ -15,7 +15,7 @@ from ptoverify.asl.program import Program
 from ptoverify.asl.resolve_statements import PROOF_WORDS
 from ptoverify.asl.source import Source, Span
 from ptoverify.spec.files import asl_files, bundled, read_sources
-from ptoverify.spec.headers import AxiomHeader, Headed, ProofHeader, read_headers
+from ptoverify.spec.headers import Headed, InvariantHeader, LoopHeader, ProofHeader, read_headers
 from ptoverify.spec.subject import Subject, nearest, parse_fully
 
 # The bundled suites that are about upstream. `pto` has no bundled model.
@@ -43,12 +43,20 @@ class Proof:
 
 
 @dataclass(eq=False)
+class Invariant:
+    header: InvariantHeader
+    function: Function
+    folder: str
+
+
+@dataclass(eq=False)
 class ProofBook:
     """Proof files that see one another: the bundled ones, or the user's."""
 
     program: Program
     headed: dict[Subprogram, Headed] = field(default_factory=dict)
     proofs: dict[Subprogram, Proof] = field(default_factory=dict)
+    invariants: list[Invariant] = field(default_factory=list)
 
     def function(self, subprogram: Subprogram) -> Function:
         overloads = self.program.functions(subprogram.name)
@@ -64,14 +72,13 @@ def read_book(subject: Subject, sources: Sequence[Source]) -> ProofBook:
             signature = subprogram.signatures[0]
             if signature.role != "func" or signature.parameters:
                 raise AslError(span, "a header needs a function without parameters in braces")
-            if (
-                isinstance(header, ProofHeader | AxiomHeader)
-                and ids.setdefault(header.id, span) != span
-            ):
+            if not isinstance(header, LoopHeader) and ids.setdefault(header.id, span) != span:
                 raise AslError(span, f"the id `{header.id}` is already used at {ids[header.id]}")
+            folder = (file.source.path or Path(file.source.name)).absolute().parent.name
             if isinstance(header, ProofHeader):
-                folder = (file.source.path or Path(file.source.name)).resolve().parent.name
                 book.proofs[subprogram] = Proof(header, span, subprogram, folder, book)
+            elif isinstance(header, InvariantHeader):
+                book.invariants.append(Invariant(header, book.function(subprogram), folder))
     return book
 
 
@@ -96,6 +103,10 @@ class Catalogue:
 
     default: list[Proof]
     others: list[Proof]
+    # The user's files, over the subject.
+    program: Program
+    # The state invariants that apply to the subject.
+    invariants: list[Invariant] = field(default_factory=list)
 
     def select(self, selectors: Sequence[str]) -> list[Proof]:
         chosen: dict[Proof, None] = {}
@@ -139,16 +150,17 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
         for header, span, _ in read_headers(file):
             if isinstance(header, ProofHeader):
                 raise AslError(span, "this proof is part of the spec: pass its file with --proofs")
-    catalogue = Catalogue(list(own.proofs.values()), [])
-    if subject.kind != "none":
-        folder, given = bundled("proofs"), {source.text for source in sources}
-        for proof in read_book(subject, read_sources(folder, folder.parent)).proofs.values():
-            if subject.kind == "bundled":
-                wanted = (bundled("models") / proof.folder).is_dir()
-            else:
-                wanted = subject.kind == "checkout" and proof.folder in CHECKOUT_SUITES
-            if proof.span.source.text not in given:
-                (catalogue.default if wanted else catalogue.others).append(proof)
+    catalogue = Catalogue(list(own.proofs.values()), [], own.program, list(own.invariants))
+    if subject.kind == "none":
+        return catalogue
+    folder, given = bundled("proofs"), {source.text for source in sources}
+    book = read_book(subject, read_sources(folder, folder.parent))
+    suites = {"bundled": [path.name for path in bundled("models").iterdir()], "checkout": CHECKOUT_SUITES}
+    wanted = suites.get(subject.kind, ())
+    for proof in book.proofs.values():
+        if proof.span.source.text not in given:
+            (catalogue.default if proof.folder in wanted else catalogue.others).append(proof)
+    catalogue.invariants += [invariant for invariant in book.invariants if invariant.folder in wanted]
     return catalogue
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -108,8 +108,8 @@ class Runner:
         self.machine = machine or Machine(traced=True)
         self.machine.output = lambda _: None
 
-    def run(self, witness: Witness) -> Run:
-        """Raises MisfitError."""
+    def run(self, witness: Witness, state: Mapping[Global, Value] | None = None) -> Run:
+        """With `state`, the run starts there and not in the witness's. Raises MisfitError."""
         machine, pending = self.machine, iter(witness.arbitrary)
         machine.reset()
         machine.choose = lambda type_: _parse(_CHOICE, next(pending, {}), type_)
@@ -119,7 +119,10 @@ class Runner:
         ):
             raise MisfitError(f"`{self.function.name}` has no parameter `{name}`")
         arguments = [_parse(formal.name, witness.inputs, formal.type) for formal in inputs]
-        self._set_state(witness)
+        if state is None:
+            self._set_state(witness)
+        for variable, value in (state or {}).items():
+            machine.put(variable, value)
         try:
             return Run(witness, result=machine.call(self.function, arguments))
         except execution.Failure as failure:

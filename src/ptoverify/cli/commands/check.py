@@ -1,0 +1,47 @@
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ptoverify.cli import options as shared
+
+
+@click.command("check")
+@click.argument("selectors", nargs=-1, required=True, metavar="all | FUNCTION_OR_FILE...")
+@click.option("--baseline", type=shared.PATH, metavar="FILE", help="Alarms that do not fail the run.")
+@click.option("--write-baseline", type=shared.OUTPUT, metavar="FILE", help="Records today's alarms as known.")
+@click.option("--strict", is_flag=True, help="Exits 3 if a function is undecided.")
+@shared.subject
+@shared.proofs
+@shared.budget
+@shared.seed
+@shared.shard
+@shared.reports
+def command(
+    selectors: tuple[str, ...], baseline: Path | None, write_baseline: Path | None, strict: bool, **options: Any
+) -> int:
+    """Looks for run-time errors without a harness.
+
+    Each function gets 6 seconds, unless --timeout says otherwise. --proofs gives state invariants.
+    """
+    from ptoverify.cli.session import Session
+    from ptoverify.cli.settings import settings_from
+    from ptoverify.report.alarms import show_check
+    from ptoverify.verify.check import baseline as baselines
+    from ptoverify.verify.check import FUNCTION_SECONDS, check
+    from ptoverify.verify.results import exit_status
+
+    known = baselines.read_baseline(baseline) if baseline else set()
+    session = Session(options, settings_from(options, FUNCTION_SECONDS))
+    with session.terminal.progress(lambda _: False) as progress:
+        checked = check(session.workspace, selectors, known, strict, progress)
+    if write_baseline:
+        baselines.write_baseline(write_baseline, checked.alarms)
+        for result in checked.results:
+            result.ok |= result.verdict == "alarm"
+    report = session.workspace.report("check", checked.results)
+    show_check(session.terminal, report)
+    session.terminal.tally(report.results, time.monotonic() - session.started)
+    session.write(report)
+    return exit_status(report.results)

@@ -1,0 +1,50 @@
+"""The baseline: the alarms that are known, named so that they survive the moving of lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ptoverify.asl.errors import InputError
+from ptoverify.asl.lexer import tokenize
+from ptoverify.asl.source import Span, read_text
+from ptoverify.spec.files import save
+
+VERSION = 1
+
+
+class Known(Struct, frozen=True, order=True, forbid_unknown_fields=True):
+    """`code` is the failing text's tokens; `occurrence` counts that text in the function, from 1."""
+
+    function: str
+    kind: str
+    code: str
+    occurrence: int = 1
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    version: int
+    alarms: list[Known]
+
+
+def identify(function: str, body: Span, kind: str, span: Span) -> Known:
+    code = " ".join(tokenize(*span).texts[:-1])
+    before = " ".join(["", *tokenize(span.source, body.start, span.start).texts])
+    return Known(function, kind, code, before.count(f" {code} ") + 1)
+
+
+def read_baseline(path: Path) -> set[Known]:
+    try:
+        file = msgspec.json.decode(read_text(path), type=_File)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not a baseline: {error}") from None
+    if file.version != VERSION:
+        raise InputError(f"{path}: version {file.version} is not one that this ptoverify reads")
+    return set(file.alarms)
+
+
+def write_baseline(path: Path, alarms: Iterable[Known]) -> None:
+    save(path, msgspec.json.format(msgspec.json.encode(_File(VERSION, sorted(set(alarms)))), indent=1) + b"\n")
