@@ -42,12 +42,17 @@ class Outline:
     data: list[s.TypeDeclaration | s.GlobalDeclaration] = field(default_factory=list)
 
 
+def without_prose(text: str) -> str:
+    """The text with its comments and strings blanked, so that every offset stays."""
+    return _PROSE.sub(lambda match: " " * len(match[0]), text)
+
+
 def outline(source: Source) -> Outline:
     """`func` and `accessor` stand only at the top level, and `end` only inside subprograms.
 
     So a subprogram runs from its keyword to the last `end;` before the next one.
     """
-    code = _PROSE.sub(lambda match: " " * len(match[0]), source.text)
+    code = without_prose(source.text)
     heads = sorted((m.start(), m[1]) for pattern in _HEADS for m in pattern.finditer(code))
     result = Outline(source)
 

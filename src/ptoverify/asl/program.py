@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -81,6 +81,10 @@ class Program:
         """This program and those below it, from the top down."""
         return [self, *(self.parent.layers() if self.parent else [])]
 
+    def names(self) -> list[str]:
+        """The names of this layer's own functions, types, globals and labels."""
+        return [*self._subprograms, *self._data]
+
     def declares(self, name: str) -> bool:
         """Whether this layer itself has the name."""
         return name in self._subprograms or name in self._data
@@ -139,10 +143,14 @@ class Program:
         data = (declaration for layer in self.layers()[::-1] for declaration in layer.data)
         return [declaration for declaration in data if isinstance(declaration, Global)]
 
-    def check(self) -> None:
-        """Resolves all of this layer, raising AslError at its first fault."""
-        for declaration in (*self.data, *self.all_functions()):
-            declaration.resolve()
+    def check(self, files: Sequence[Outline] | None = None) -> None:
+        """Resolves all of this layer, or of some of its files, raising AslError at a fault."""
+        files = self.outlines if files is None else files
+        sources = {file.source for file in files}
+        names = dict.fromkeys(subprogram.name for file in files for subprogram in file.subprograms)
+        for declaration in (*self.data, *(f for name in names for f in self.functions(name))):
+            if declaration.span.source in sources:
+                declaration.resolve()
 
     def resolver(self, declaration: Declaration) -> Resolver:
         return Resolver(declaration)

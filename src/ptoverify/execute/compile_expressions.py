@@ -10,6 +10,7 @@ from typing import Protocol
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.program import Program
 from ptoverify.asl.source import Span
 from ptoverify.asl.types import hull, size_hull
 from ptoverify.execute.values import FAN
@@ -34,12 +35,13 @@ class Linker(Protocol):
 
     def function(self, function: Function) -> str: ...
     def variable(self, variable: Global) -> str: ...
-    def constant(self, value: object) -> str: ...
+    def constant(self, value: object, owner: Program | None) -> str: ...
 
 
 class ExpressionCompiler:
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: Linker, layer: Program | None) -> None:
         self.linker = linker
+        self.layer = layer
         self.spans: list[Span] = []
         self._names: dict[ir.Local, str] = {}
 
@@ -60,7 +62,7 @@ class ExpressionCompiler:
     def literal(self, value: object) -> str:
         if isinstance(value, int) and value.bit_length() <= 128:
             return f"({value})" if value < 0 else str(value)
-        return self.linker.constant(value)
+        return self.linker.constant(value, self.layer)
 
     def size(self, size: ir.Size) -> str:
         return self.literal(size) if isinstance(size, int) else self.expression(size)

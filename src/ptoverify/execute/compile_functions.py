@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
+from ptoverify.asl.program import Program
 from ptoverify.asl.source import Span
 from ptoverify.asl.types import as_expression, hull, size_hull
 from ptoverify.execute.compile_expressions import MARK, ExpressionCompiler, Linker
@@ -19,14 +20,14 @@ class Compiled(NamedTuple):
 
 
 def compile_function(function: Function, linker: Linker) -> Compiled:
-    compiler = _Compiler(linker, function.program.proofs)
+    compiler = _Compiler(linker, function.program)
     inputs = [compiler.local(variable) for variable in function.signature.inputs]
     body = function.body
     if body.recursion_limit is None:
         compiler.block(body.statements, 1)
     else:
         # The limit belongs to the call that passes it, so the failure has no line of its own.
-        depth, limit = linker.constant([0]), compiler.size(body.recursion_limit)
+        depth, limit = compiler.literal([0]), compiler.size(body.recursion_limit)
         compiler.emit(1, f"if {depth}[0] >= {limit}: fail('recursion-limit')")
         compiler.emit(1, f"{depth}[0] += 1", "try:")
         compiler.block(body.statements, 2)
@@ -35,15 +36,15 @@ def compile_function(function: Function, linker: Linker) -> Compiled:
 
 
 def compile_expression(expression: ir.Expr, linker: Linker) -> Compiled:
-    compiler = _Compiler(linker, False)
+    compiler = _Compiler(linker, None)
     compiler.emit(1, f"return {compiler.expression(expression)}")
     return compiler.finish([])
 
 
 class _Compiler(ExpressionCompiler):
-    def __init__(self, linker: Linker, in_proof: bool) -> None:
-        super().__init__(linker)
-        self.in_proof = in_proof
+    def __init__(self, linker: Linker, layer: Program | None) -> None:
+        super().__init__(linker, layer)
+        self.in_proof = layer is not None and layer.proofs
         self.lines: list[str] = []
         self.assigned: dict[str, None] = {}
 

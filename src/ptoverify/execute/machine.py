@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import count
 from types import CodeType, TracebackType
 from typing import Any, NamedTuple
 
@@ -80,6 +82,9 @@ class Machine:
         self._initial: dict[Global, Value] = {}
         self._starting: set[Global] = set()
         self._code: dict[str, tuple[Function | None, dict[int, Span]]] = {}
+        self._numbers = count()
+        # The entries of `_space` and `_code` that each layer's declarations have made.
+        self._owned: dict[Program | None, list[str]] = defaultdict(list)
         self._space: dict[str, Any] = {
             **HELPERS,
             "__builtins__": {"range": range, "abs": abs},
@@ -115,6 +120,16 @@ class Machine:
         self.restore({})
         self.reached.clear()
         self.trace = Trace()
+
+    def forget(self, layer: Program) -> None:
+        """Frees the code and the globals of a top layer that will not run again."""
+        for name in self._owned.pop(layer, ()):
+            self._space.pop(name, None)
+            self._code.pop(name, None)
+        self._functions = {f: name for f, name in self._functions.items() if f.program is not layer}
+        for variable in layer.data:
+            if isinstance(variable, Global) and self._variables.pop(variable, None):
+                del self._initial[variable]
 
     def _guarded(self, run: Callable[[], Value], entry: Span) -> Value:
         try:
@@ -182,9 +197,10 @@ class Machine:
 
     # Linking
 
-    def constant(self, value: object) -> str:
-        name = f"k{len(self._space)}"
+    def constant(self, value: object, owner: Program | None = None) -> str:
+        name = f"k{next(self._numbers)}"
         self._space[name] = value
+        self._owned[owner].append(name)
         return name
 
     def variable(self, variable: Global) -> str:
@@ -197,7 +213,7 @@ class Machine:
             finally:
                 self._starting.remove(variable)
             self._initial[variable] = value
-            self._variables[variable] = self.constant(value)
+            self._variables[variable] = self.constant(value, variable.program)
         return self._variables[variable]
 
     def function(self, function: Function) -> str:
@@ -207,7 +223,7 @@ class Machine:
                 self._space[name] = run = self._link(function)
                 return run(*arguments)
 
-            self._functions[function] = name = self.constant(first_call)
+            self._functions[function] = name = self.constant(first_call, function.program)
         return self._functions[function]
 
     def _link(self, function: Function) -> Callable[..., Value]:
@@ -224,7 +240,8 @@ class Machine:
     def _load(
         self, compiled: Compiled, function: Function | None, span: Span
     ) -> Callable[..., Value]:
-        name = f"<asl {len(self._code)}>"
+        name = f"<asl {next(self._numbers)}>"
+        self._owned[function and function.program].append(name)
         try:
             code: CodeType = compile(compiled.source, name, "exec")
         except (SyntaxError, RecursionError, MemoryError) as error:

@@ -1,0 +1,35 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ptoverify.cli import options as shared
+
+
+@click.command("run")
+@click.argument("files", nargs=-1, required=True, type=shared.PATH, metavar="FILE...")
+@shared.subject
+@shared.budget
+@shared.json
+def command(files: tuple[Path, ...], **options: Any) -> int:
+    """Executes `main` and exits with its result, as ASLRef does.
+
+    What the program prints goes to standard output, and all else to standard error.
+    """
+    from ptoverify.cli.settings import settings_from
+    from ptoverify.report.terminal import Terminal
+    from ptoverify.spec.files import save
+    from ptoverify.verify.programs import Run
+    from ptoverify.verify.results import exit_status
+
+    run = Run(settings_from(options), files, with_spec=options["spec"] is not None)
+    terminal = Terminal(stderr=True)
+    if run.workspace.subject.kind != "none":
+        terminal.subject(run.workspace.info())
+    result = run.execute(sys.stdout.write)
+    sys.stdout.flush()
+    terminal.details([result])
+    if options["json"]:
+        save(options["json"], run.workspace.report("run", [result]).to_json())
+    return int(result.details.get("status", exit_status([result])))

@@ -1,0 +1,27 @@
+from typing import Any
+
+import click
+
+from ptoverify.cli import options as shared
+
+
+@click.command("test")
+@click.argument("selectors", nargs=-1, required=True, metavar="all | ID_OR_PATH...")
+@shared.subject
+@shared.budget
+@shared.shard
+@shared.reports
+def command(selectors: tuple[str, ...], **options: Any) -> int:
+    """Runs a specification's PTO-TEST programs.
+
+    A selector is a test id, a clause id, a glob, or the path of tests or of units.
+    """
+    from ptoverify.cli.session import Session
+    from ptoverify.verify.suite import run_tests
+
+    session = Session(options)
+    everything = "all" in selectors
+
+    with session.terminal.progress(lambda result: not (everything and result.ok)) as progress:
+        results = run_tests(session.workspace, selectors, progress)
+    return session.finish(session.workspace.report("test", results), replayable=False)

@@ -1,0 +1,153 @@
+"""Finding a specification's `PTO-TEST` programs, and choosing among them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from ptoverify.asl.errors import AslError, InputError
+from ptoverify.asl.outline import without_prose
+from ptoverify.asl.source import Source, Span
+from ptoverify.spec.files import asl_files, read_sources
+from ptoverify.spec.headers import Id, decode_json
+from ptoverify.spec.subject import Subject, nearest
+from ptoverify.spec.validation import validators_called
+
+FOLDER = "tests/asl"
+_HEADER = re.compile(r"//[^\S\n]*+PTO-TEST:(.*)")
+_CLAIM = re.compile(r"\bassert\b(?![\s(]*+TRUE[\s)]*+;)")
+
+
+class SpecTestHeader(Struct):
+    """The format is upstream's, so a key that is not known here is no error."""
+
+    id: Id
+    source: str = ""
+    requirements: list[str] = []
+    summary: str = ""
+
+
+@dataclass(eq=False)
+class SpecTest:
+    """One file with a `main`. `span` is its header's."""
+
+    header: SpecTestHeader
+    span: Span
+
+    @property
+    def id(self) -> str:
+        return self.header.id
+
+    @property
+    def source(self) -> Source:
+        return self.span.source
+
+    @property
+    def asserts(self) -> bool:
+        """Whether it asserts anything but TRUE, itself or through a generated validator."""
+        code = without_prose(self.source.text)
+        return bool(_CLAIM.search(code) or validators_called(code))
+
+
+def read_test(source: Source) -> SpecTest | None:
+    """None for a file without a header."""
+    spans = [Span(source, *match.span(1)) for match in _HEADER.finditer(source.text)]
+    if len(spans) > 1:
+        raise AslError(spans[1], "a file has one PTO-TEST header")
+    if not spans:
+        return None
+    text = source.text[spans[0].start : spans[0].end]
+    return SpecTest(decode_json(text, SpecTestHeader, spans[0], "PTO-TEST header"), spans[0])
+
+
+def _headed(source: Source) -> SpecTest:
+    if (test := read_test(source)) is None:
+        raise AslError(Span(source, 0, 0), "a test needs a `// PTO-TEST:` header")
+    return test
+
+
+def _distinct(tests: Iterable[SpecTest]) -> list[SpecTest]:
+    found: dict[str, SpecTest] = {}
+    for test in tests:
+        if (first := found.setdefault(test.id, test)).source.name != test.source.name:
+            raise AslError(test.span, f"the id `{test.id}` is already used at {first.span}")
+    return list(found.values())
+
+
+class Suite:
+    """A checkout's tests are under `tests/asl`; any other spec's are its files that have a header.
+
+    `subject` is the specification without them.
+    """
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self._root = subject.path if subject.path and subject.path.is_dir() else None
+        self._among_units: list[SpecTest] = []
+        if subject.kind == "files":
+            self._among_units = [*filter(None, map(read_test, subject.sources))]
+            tests = {test.source for test in self._among_units}
+            units = [file for file in subject.outlines if file.source not in tests]
+            self.subject = replace(subject, outlines=units)
+
+    @cached_property
+    def tests(self) -> list[SpecTest]:
+        if self.subject.kind == "checkout" and self._root and (self._root / FOLDER).is_dir():
+            return _distinct(map(_headed, read_sources(self._root / FOLDER, self._root)))
+        return _distinct(self._among_units)
+
+    def select(self, selectors: Sequence[str]) -> list[SpecTest]:
+        chosen: list[SpecTest] = []
+        for selector in selectors:
+            found = self.tests if selector == "all" else self._at(selector) or self._named(selector)
+            if not found:
+                raise InputError(self._no_match(selector))
+            chosen += found
+        return _distinct(chosen)
+
+    def _named(self, selector: str) -> list[SpecTest]:
+        def matches(test: SpecTest) -> bool:
+            names = (test.id, test.source.name, *test.header.requirements)
+            return any(fnmatchcase(name, selector) for name in names)
+
+        return [*filter(matches, self.tests)]
+
+    def _at(self, selector: str) -> list[SpecTest]:
+        """The tests at a path, and those whose `source` is a unit at that path."""
+        places = [Path(selector), *([self._root / selector] if self._root else [])]
+        path = next((place for place in places if selector and os.path.exists(place)), None)
+        if path is None:
+            return []
+        names = {file: self._name(file) for file in asl_files(path)}
+        units = {source.name for source in self.subject.sources} & set(names.values())
+        sources = [Source.read(file, name) for file, name in names.items() if name not in units]
+        if path.is_dir():
+            inside = self.subject.kind == "checkout" and f"{FOLDER}/"
+            found = [
+                _headed(s) if inside and s.name.startswith(inside) else read_test(s)
+                for s in sources
+            ]
+        else:
+            found = [
+                read_test(s) or SpecTest(SpecTestHeader(s.name), Span(s, 0, 0)) for s in sources
+            ]
+        about = [test for test in self.tests if test.header.source in units] if units else []
+        return [*filter(None, found), *about]
+
+    def _name(self, file: Path) -> str:
+        if self._root and (full := file.resolve()).is_relative_to(root := self._root.resolve()):
+            return full.relative_to(root).as_posix()
+        return file.as_posix()
+
+    def _no_match(self, selector: str) -> str:
+        if selector == "all":
+            return f"{self.subject.name} has no PTO-TEST programs: name a checkout with --spec"
+        names = [name for test in self.tests for name in (test.id, *test.header.requirements)]
+        return f"no test, path or clause matches `{selector}`{nearest(selector, ['all', *names])}"
