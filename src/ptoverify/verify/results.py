@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +14,10 @@ from ptoverify.asl.source import Span, read_text
 
 SCHEMA = 1
 INCONCLUSIVE = ("unknown", "vacuous", "stale")
+Change = Literal[
+    "newly broken", "newly inconclusive", "newly skipped", "fixed", "still failing",
+    "still inconclusive", "not run", "unaffected",
+]  # fmt: skip
 
 
 class Location(Struct, kw_only=True):
@@ -44,15 +48,34 @@ class Call(Struct, kw_only=True):
 
 
 class Witness(Struct, kw_only=True):
-    """All that decides a run. Each value stands under its path; a part left out has its base value."""
+    """All that decides a run: each value under its path. A part left out has its base value."""
 
     inputs: dict[str, str] = {}
     state: dict[str, str] = {}
     arbitrary: list[dict[str, str]] = []
 
 
+class Ending(Struct, kw_only=True):
+    """How a run ended in one revision. `state` has the final values that the other does not."""
+
+    result: str | None = None
+    state: dict[str, str] = {}
+    failure: Failure | None = None
+
+    def __str__(self) -> str:
+        if failure := self.failure:
+            return f"{failure.kind} fails at {failure.file}:{failure.line} ({failure.message})"
+        parts = [f"{path} = {text}" for path, text in self.state.items()]
+        return ", ".join([f"returns {self.result or ''}".strip(), *parts])
+
+
 class Counterexample(Witness, kw_only=True):
-    """A run that fails. `supplied` marks one that the proof gave, and the solver did not find."""
+    """A run that fails. `supplied` marks one that the proof gave, and the solver did not find.
+
+    Where two revisions of a function differ, the failure's kind is `difference`, and `outcomes`
+    has `old` and `new`. In `diff`, `new_place` marks a place at which the old revision did not
+    fail, and `blamed` has the changed declarations that the run passed through.
+    """
 
     failure: Failure
     replayed: bool = True
@@ -61,10 +84,16 @@ class Counterexample(Witness, kw_only=True):
     calls: list[Call] = []
     functions: list[str] = []
     model: str | None = None
+    outcomes: dict[str, Ending] = {}
+    new_place: bool = False
+    blamed: list[Location] = []
 
 
 class Result(Struct, kw_only=True):
-    """One proof, test, function, clause or mutant. `details` has what only one command reports."""
+    """One proof, test, function, clause or mutant. `details` has what only one command reports.
+
+    In `diff`, `before` is a proof's old verdict, and `change` says what became of it.
+    """
 
     id: str
     verdict: str
@@ -80,6 +109,7 @@ class Result(Struct, kw_only=True):
     lemmas: list[str] = []
     cached: bool = False
     before: str | None = None
+    change: Change | None = None
     details: dict[str, Any] = {}
 
 
@@ -102,6 +132,23 @@ class Shard(Struct, kw_only=True):
     work: str
 
 
+class Edit(Struct, kw_only=True):
+    """A declaration, signature or clause that `diff` found added (no `old`), removed or changed."""
+
+    what: Literal["declaration", "signature", "clause"]
+    name: str
+    file: str
+    line: int
+    old: str | None
+    new: str | None
+
+    @property
+    def verb(self) -> str:
+        if self.old is None or self.new is None:
+            return "added" if self.old is None else "removed"
+        return "reworded" if self.what == "clause" else "changed"
+
+
 class Report(Struct, kw_only=True):
     """What a command writes with --json. More keys may be added without a new `schema`."""
 
@@ -110,6 +157,9 @@ class Report(Struct, kw_only=True):
     subject: SubjectInfo
     results: list[Result]
     functions: list[Result] = []
+    old_subject: SubjectInfo | None = None
+    edits: list[Edit] = []
+    alarms: list[Result] = []
     shard: Shard | None = None
     details: dict[str, Any] = {}
 
