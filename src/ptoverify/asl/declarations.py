@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from ptoverify.asl import ir, syntax
 from ptoverify.asl.errors import AslError
+from ptoverify.asl.limits import MAX_DEFINITION_DEPTH
 from ptoverify.asl.outline import Subprogram
 from ptoverify.asl.source import Span
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from ptoverify.asl.program import Program
 
 T = TypeVar("T")
+_depth = ContextVar("definitions being resolved", default=0)
 
 
 class Declaration:
@@ -41,10 +44,14 @@ class Declaration:
     def _once(self, part: str, compute: Callable[[], T]) -> T:
         if part in self._resolving:
             raise AslError(self.span, f"`{self.name}` is defined in terms of itself")
+        if (depth := _depth.get()) >= MAX_DEFINITION_DEPTH:
+            raise AslError(self.span, f"a chain of definitions passes the limit of {depth} here")
         self._resolving.add(part)
         try:
+            _depth.set(depth + 1)
             return compute()
         finally:
+            _depth.set(depth)
             self._resolving.discard(part)
 
 

@@ -53,7 +53,8 @@ class ExpressionResolver(OperatorResolver):
                 return ir.Let(whole.type, held, value, whole)
             case s.Tuple():
                 items = [self.expression(item) for item in node.items]
-                return ir.Build(ir.Tuple(tuple(item.type for item in items)), items)
+                type_ = self.bounded(ir.Tuple(tuple(item.type for item in items)), node)
+                return ir.Build(type_, items)
             case s.Record():
                 return self._record(node)
             case s.Arbitrary():
@@ -213,4 +214,6 @@ def _either(a: ir.Type, b: ir.Type) -> ir.Type:
         return ir.Integer(a.ranges + b.ranges) if a.ranges and b.ranges else ir.INTEGER
     if isinstance(a, ir.Tuple) and isinstance(b, ir.Tuple) and len(a.items) == len(b.items):
         return ir.Tuple(tuple(map(_either, a.items, b.items)))
+    if isinstance(a, ir.Array) and isinstance(b, ir.Array) and a != b:
+        return ir.Array(a.length, _either(a.element, b.element))
     return a

@@ -86,7 +86,8 @@ class OperatorResolver(TypeResolver):
                 type_ = between(a // c, b // c)
             elif name in ("div", "divrm", "shr"):
                 type_ = between(min(a, 0), max(b, 0))
-            elif name in ("pow", "shl") and a >= 1 and isinstance(d, int) and 0 <= d <= 256:
+            elif name in ("pow", "shl") and 1 <= a <= b < 1 << 256 and 0 <= d <= 256:
+                assert isinstance(d, int)
                 least = max(c, 0) if isinstance(c, int) and c <= d else 0
                 bounds = (a**least, b**d) if name == "pow" else (a << least, b << d)
                 type_ = between(*bounds)

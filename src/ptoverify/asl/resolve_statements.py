@@ -163,8 +163,9 @@ class Resolver(AssignmentResolver):
                     name, part.type if node.unpack else type_, node, node.mutable
                 )
                 self.out.append(ir.Assign(self.span(node), variable, part))
-                if isinstance(part, ir.Const) and not node.mutable and node.type is None:
-                    self.scope[name] = part
+                if isinstance(part, ir.Const) and not node.mutable:
+                    self.known[variable] = part
+                    self.scope[name] = variable if node.type else part
 
     def _return(self, node: s.Return) -> ir.Stmt:
         if (node.value is None) != (self._result is ir.NOTHING):

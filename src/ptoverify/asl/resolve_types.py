@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import NoReturn, TypeVar
@@ -12,7 +13,7 @@ from ptoverify.asl import syntax as s
 from ptoverify.asl.declarations import Declaration, Function, TypeDefinition
 from ptoverify.asl.effects import is_constant
 from ptoverify.asl.errors import AslError, UndefinedError
-from ptoverify.asl.limits import MAX_ARRAY_LENGTH, MAX_WIDTH
+from ptoverify.asl.limits import MAX_ARRAY_LENGTH, MAX_TYPE_PARTS, MAX_WIDTH
 from ptoverify.asl.source import Span
 from ptoverify.asl.types import describe
 
@@ -41,6 +42,8 @@ class TypeResolver(ABC):
         self.footprint = ir.Footprint()
         # Off where a constant's declared type matters, and not only its value.
         self.inline_constants = True
+        # The `let` variables whose values are known, which sizes use in their place.
+        self.known: dict[ir.Local, ir.Expr] = {}
 
     @abstractmethod
     def expression(self, node: s.Expr) -> ir.Expr: ...
@@ -86,6 +89,8 @@ class TypeResolver(ABC):
         if isinstance(size, int):
             return size
         mentioned = sizes.variables(size)
+        if not self.known.keys().isdisjoint(mentioned):
+            return self.settle(sizes.substitute(size, self.known), node)
         for variable in mentioned:
             held = variable.variable if isinstance(variable, ir.Read) else variable
             if getattr(held, "mutable", True):
@@ -133,22 +138,31 @@ class TypeResolver(ABC):
             case s.TupleType():
                 known = value.items if isinstance(value, ir.Tuple) else ()
                 hints = [*known, *[None] * len(node.items)]
-                return ir.Tuple(tuple(map(self.type, node.items, hints)))
+                return self.bounded(ir.Tuple(tuple(map(self.type, node.items, hints))), node)
             case s.ArrayType():
                 length = self.size(node.length)
                 if isinstance(length, int) and length > MAX_ARRAY_LENGTH:
                     self.refuse(node, f"longer than the limit of {MAX_ARRAY_LENGTH} elements")
-                return ir.Array(length, self.type(node.element))
+                return self.bounded(ir.Array(length, self.type(node.element)), node)
             case s.EnumerationType():
                 return ir.Enumeration(self.declaration.name, tuple(node.labels))
         assert isinstance(node, s.RecordType)
         names = self.distinct([name for name, _ in node.fields], node)
         items = tuple(self.type(field) for _, field in node.fields)
-        return ir.Record(self.declaration.name, node.keyword, names, items)
+        return self.bounded(ir.Record(self.declaration.name, node.keyword, names, items), node)
+
+    def bounded(self, type_: ir.Type, node: s.Node) -> ir.Type:
+        """A few lines can double a type many times over."""
+        parts = [type_]
+        for part in parts:
+            parts += [part.element] if isinstance(part, ir.Array) else getattr(part, "items", ())
+            if len(parts) > MAX_TYPE_PARTS:
+                self.refuse(node, f"a type with more parts than the limit of {MAX_TYPE_PARTS}")
+        return type_
 
     def distinct(self, names: list[str], node: s.Node) -> tuple[str, ...]:
-        for position, name in enumerate(names):
-            if name in names[:position]:
+        for name, count in Counter(names).items():
+            if count > 1:
                 self.refuse(node, f"`{name}` stands twice")
         return tuple(names)
 

@@ -17,21 +17,24 @@ from ptoverify.execute.values import FAN
 
 MARK = "\0"
 _INFIX = {
-    "add": "+", "sub": "-", "mul": "*", "join": "+",
+    "add": "+", "sub": "-", "mul": "*",
     "eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=",
     "bits_and": "&", "bits_or": "|", "bits_xor": "^",
 }  # fmt: skip
 _HELPERS = {
     "div": "div", "divrm": "divrm", "mod": "mod", "pow": "power", "shl": "shl", "shr": "shr",
-    "real_div": "real_div", "real_pow": "real_pow",
+    "real_div": "real_div", "real_pow": "real_pow", "join": "join",
     "FloorLog2": "floor_log2", "ILog2": "real_log2", "Real": "Fraction",
 }  # fmt: skip
-# Operators whose chains need no inner parentheses, which Python would refuse past 200.
-_CHAINED = (("add", "sub"), ("join",), ("bits_and",), ("bits_or",), ("bits_xor",))
+# Python refuses deep parentheses, so a longer chain of operators goes through a variable.
+_LONGEST_NESTED_CHAIN = 8
 
 
 class Linker(Protocol):
     """Gives the Python names of what compiled code shares."""
+
+    # Whether each call and each turn of a loop must call `step`.
+    metered: bool
 
     def function(self, function: Function) -> str: ...
     def variable(self, variable: Global) -> str: ...
@@ -77,7 +80,7 @@ class ExpressionCompiler:
             case ir.Const():
                 return self.literal(node.value)
             case ir.Op():
-                return self._operator(node, [self.expression(o) for o in node.operands])
+                return self._chain(node)
             case ir.Call():
                 arguments = map(self.expression, node.arguments)
                 return self.at(node.span, self.linker.function(node.function), *arguments)
@@ -141,15 +144,24 @@ class ExpressionCompiler:
             return self.literal((1 << width) - 1)
         return self.at(node.span, "mask", self.size(width))
 
+    def _chain(self, node: ir.Op) -> str:
+        chain = [node]
+        while chain[-1].operands and isinstance(first := chain[-1].operands[0], ir.Op):
+            chain.append(first)
+        if len(chain) <= _LONGEST_NESTED_CHAIN:
+            return self._operator(node, [*map(self.expression, node.operands)])
+        name, steps = self.temporary(), [self._chain(chain.pop())]
+        for op in reversed(chain):
+            steps.append(self._operator(op, [name, *map(self.expression, op.operands[1:])]))
+        return f"({', '.join(f'{name} := {step}' for step in steps)})[-1]"
+
     def _operator(self, node: ir.Op, operands: list[str]) -> str:
         name = node.name
         if name == "mul" and node.type == ir.INTEGER:
             return self.at(node.span, "mul", *operands)
         if name in _INFIX:
-            left, first = operands[0], node.operands[0]
-            if isinstance(first, ir.Op) and any({name, first.name} <= {*c} for c in _CHAINED):
-                left = left[1:-1]
-            return f"({left} {_INFIX[name]} {operands[1]})"
+            text = f"({operands[0]} {_INFIX[name]} {operands[1]})"
+            return self.at(node.span, "real", text) if node.type is ir.REAL else text
         if name in ("divrm", "mod") and hull(node.operands[1].type)[0] > 0:
             return f"({operands[0]} {'%' if name == 'mod' else '//'} {operands[1]})"
         if name in _HELPERS:
@@ -179,6 +191,9 @@ class ExpressionCompiler:
             case "bits_add" | "bits_sub":
                 sign = "+" if name == "bits_add" else "-"
                 return f"({value} {sign} {operands[1]} & {self._mask(node)})"
+            case "concat" if not isinstance(types.width(node.type), int):
+                widths = self.width(node.operands[1]), self.width(node)
+                return self.at(span, "concat", *operands, *widths)
             case "concat":
                 return f"({value} << {self.width(node.operands[1])} | {operands[1]})"
             case "slice":

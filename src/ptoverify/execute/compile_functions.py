@@ -8,8 +8,11 @@ from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.program import Program
 from ptoverify.asl.source import Span
-from ptoverify.asl.types import as_expression, hull, size_hull
+from ptoverify.asl.types import as_expression, hull, size_hull, truth
 from ptoverify.execute.compile_expressions import MARK, ExpressionCompiler, Linker
+
+# Python nests each `elif` in the one before, and refuses to go deep.
+_LONGEST_ELIF_CHAIN = 100
 
 
 class Compiled(NamedTuple):
@@ -23,6 +26,7 @@ def compile_function(function: Function, linker: Linker) -> Compiled:
     compiler = _Compiler(linker, function.program)
     inputs = [compiler.local(variable) for variable in function.signature.inputs]
     body = function.body
+    compiler.step(1)
     if body.recursion_limit is None:
         compiler.block(body.statements, 1)
     else:
@@ -50,6 +54,10 @@ class _Compiler(ExpressionCompiler):
 
     def emit(self, depth: int, *lines: str) -> None:
         self.lines += [" " * depth + line for line in lines]
+
+    def step(self, depth: int) -> None:
+        if self.linker.metered:
+            self.emit(depth, "step()")
 
     def finish(self, inputs: list[str]) -> Compiled:
         head = [f"def run({', '.join(inputs)}):", *(f" global {name}" for name in self.assigned)]
@@ -83,6 +91,8 @@ class _Compiler(ExpressionCompiler):
                 self.emit(depth, self.expression(node.value))
             case ir.Return():
                 self.emit(depth, f"return {self.expression(node.value) if node.value else ''}")
+            case ir.If() if len(node.branches) > _LONGEST_ELIF_CHAIN:
+                self._long_if(node, depth)
             case ir.If():
                 self._if(node, depth)
             case ir.For():
@@ -134,18 +144,19 @@ class _Compiler(ExpressionCompiler):
         self.emit(depth, f"{name} = {value}")
 
     def _if(self, node: ir.If, depth: int) -> None:
-        # Python nests each `elif` in the one before, so a chain is kept only where it is needed.
-        keyword = "if"
-        for condition, body in node.branches:
-            self.emit(depth, f"{keyword} {self.expression(condition)}:")
+        for position, (condition, body) in enumerate(node.branches):
+            self.emit(depth, f"{'elif' if position else 'if'} {self.expression(condition)}:")
             self.block(body, depth + 1)
-            if not (body and isinstance(body[-1], ir.Return)):
-                keyword = "elif"
-        if node.otherwise and keyword == "elif":
+        if node.otherwise:
             self.emit(depth, "else:")
             self.block(node.otherwise, depth + 1)
-        elif node.otherwise:
-            self.block(node.otherwise, depth)
+
+    def _long_if(self, node: ir.If, depth: int) -> None:
+        self.emit(depth, f"{(open_ := self.temporary())} = True")
+        for condition, body in (*node.branches, (truth(True), node.otherwise)):
+            self.emit(depth, f"if {open_} and {self.expression(condition)}:")
+            self.emit(depth + 1, f"{open_} = False")
+            self.block(body, depth + 1)
 
     def _for(self, node: ir.For, depth: int) -> None:
         name, first, last = self.local(node.variable), self.temporary(), self.temporary()
@@ -157,6 +168,7 @@ class _Compiler(ExpressionCompiler):
             self.emit(depth, f"{(limit := self.temporary())} = {self.size(node.limit)}")
         step = -1 if node.down else 1
         self.emit(depth, f"for {name} in range({first}, {last} + {step}, {step}):")
+        self.step(depth + 1)
         self.block(node.body, depth + 1)
         if limit:
             # Like ASLRef, a `for` loop meets its limit after the body and a `while` loop before.
@@ -169,6 +181,7 @@ class _Compiler(ExpressionCompiler):
             self.emit(depth, f"{left} = {self.expression(as_expression(node.limit))}")
         condition = self.expression(node.condition)
         self.emit(depth, f"while {'True' if node.repeat else condition}:")
+        self.step(depth + 1)
         if node.limit is not None:
             failure = self._fail(node.span, "loop-limit")
             self.emit(depth + 1, f"if ({left} := {left} - 1) < 0: {failure}")

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.errors import AslError, LimitError
+from ptoverify.asl.limits import MAX_CONSTANT_STEPS
 from ptoverify.asl.program import Program
 from ptoverify.asl.source import Span
 from ptoverify.execute import notation
@@ -67,10 +68,15 @@ def _print(text: str) -> None:
 
 
 class Machine:
-    """With `traced`, `trace` records the calls since the last `reset`."""
+    """With `traced`, `trace` records the calls since the last `reset`.
 
-    def __init__(self, traced: bool = False) -> None:
+    With `metered`, it refuses to take more steps than a constant may.
+    """
+
+    def __init__(self, traced: bool = False, metered: bool = False) -> None:
         self.traced = traced
+        self.metered = metered
+        self._steps = count(1)
         self.trace = Trace()
         # The assertions and covers of proofs that runs have reached since the last `reset`.
         self.reached: set[Span] = set()
@@ -91,6 +97,7 @@ class Machine:
             "output": lambda texts, newline: self.output("".join(texts) + "\n" * newline),
             "reached": self.reached.add,
             "arbitrary": self._arbitrary,
+            "step": self._step,
             "snapshot": self.state,
             "restore": self.restore,
             "unchanged": self._unchanged,
@@ -146,6 +153,10 @@ class Machine:
                 MemoryError: "no memory",
             }
             raise LimitError(causes.get(type(error), str(error)), where) from None
+
+    def _step(self) -> None:
+        if next(self._steps) > MAX_CONSTANT_STEPS:
+            raise LimitError(f"a constant takes more steps than the limit of {MAX_CONSTANT_STEPS}")
 
     def _stack(self, traceback: TracebackType | None) -> list[Frame]:
         frames = {}
@@ -272,6 +283,6 @@ class Machine:
 def evaluate_constant(expression: ir.Expr, span: Span) -> Value:
     """The evaluator that a Program needs for the constant expressions in its types."""
     try:
-        return Machine().evaluate(expression, span)
+        return Machine(metered=True).evaluate(expression, span)
     except Failure as failure:
         raise AslError(failure.stack[0].span, failure.message) from None

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.errors import LimitError
-from ptoverify.asl.limits import MAX_ARRAY_LENGTH, MAX_INTEGER_BITS, MAX_WIDTH
+from ptoverify.asl.limits import (
+    MAX_ARRAY_LENGTH,
+    MAX_INTEGER_BITS,
+    MAX_REAL_BITS,
+    MAX_STRING_LENGTH,
+    MAX_WIDTH,
+)
 from ptoverify.execute import notation
 from ptoverify.execute.values import Array, Value, with_item
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Stop(Exception):  # noqa: N818
@@ -41,7 +49,7 @@ _MESSAGES = {
 HELPERS: dict[str, object] = {"Thrown": Thrown, "Fraction": Fraction, "with_item": with_item}
 
 
-def _helper(function: Callable[..., Any]) -> Callable[..., Any]:
+def _helper(function: F) -> F:
     HELPERS[function.__name__] = function
     return function
 
@@ -114,6 +122,25 @@ def mul(a: int, b: int) -> int:
 
 
 @_helper
+def join(a: str, b: str) -> str:
+    _limit("a string's length", len(a) + len(b), MAX_STRING_LENGTH)
+    return a + b
+
+
+@_helper
+def concat(high: int, low: int, low_width: int, width: int) -> int:
+    _limit("a bit-vector's width", width, MAX_WIDTH)
+    return high << low_width | low
+
+
+@_helper
+def real(value: Fraction) -> Fraction:
+    size = value.numerator.bit_length() + value.denominator.bit_length()
+    _limit("a real's size in bits", size, MAX_REAL_BITS)
+    return value
+
+
+@_helper
 def divrm(a: int, b: int) -> int:
     if b <= 0:
         raise Stop("division", f"the divisor {_short(b)} is not positive")
@@ -122,7 +149,7 @@ def divrm(a: int, b: int) -> int:
 
 @_helper
 def mod(a: int, b: int) -> int:
-    return int(a - divrm(a, b) * b)
+    return a - divrm(a, b) * b
 
 
 @_helper
@@ -136,7 +163,7 @@ def div(a: int, b: int) -> int:
 def real_div(a: Fraction, b: Fraction) -> Fraction:
     if not b:
         raise Stop("division", "division by zero")
-    return a / b
+    return real(a / b)
 
 
 @_helper
@@ -151,8 +178,9 @@ def power(a: int, b: int) -> int:
 def real_pow(a: Fraction, b: int) -> Fraction:
     if not a and b < 0:
         raise Stop("exponent", "zero has no negative power")
-    result = Fraction(power(a.numerator, abs(b)), power(a.denominator, abs(b)))
-    return result if b >= 0 else 1 / result
+    size = max(abs(a.numerator), a.denominator).bit_length() - 1
+    _limit("a real's size in bits", size * abs(b), MAX_REAL_BITS)
+    return real(a**b)
 
 
 def _amount(amount: int) -> int:
@@ -182,7 +210,7 @@ def _check_slice(low: int, length: int, width: int | None) -> None:
 @_helper
 def take(value: int, low: int, length: int, width: int | None) -> int:
     _check_slice(low, length, width)
-    return int(shr(value, low) & mask(length))
+    return shr(value, low) & mask(length)
 
 
 @_helper
@@ -201,7 +229,7 @@ def signed(value: int, width: int) -> int:
 def extend(value: int, have: int, want: int, sign: bool) -> int:
     if want < have or (sign and not have):
         raise Stop("assert", f"bits({have}) cannot be extended to bits({want})")
-    return int((signed(value, have) if sign else value) & mask(want))
+    return (signed(value, have) if sign else value) & mask(want)
 
 
 @_helper
@@ -211,7 +239,7 @@ def shift_bits(value: int, amount: int, width: int, name: str) -> int:
         raise Stop("slice", "bits(0) has no sign bit")
     if name == "LSL":
         return (value << min(amount, width)) & ((1 << width) - 1)
-    return int(shr(signed(value, width) if name == "ASR" else value, amount) & ((1 << width) - 1))
+    return shr(signed(value, width) if name == "ASR" else value, amount) & ((1 << width) - 1)
 
 
 @_helper
@@ -224,7 +252,7 @@ def floor_log2(value: int) -> int:
 @_helper
 def real_log2(value: Fraction) -> int:
     top, bottom = abs(value.numerator), value.denominator
-    guess: int = floor_log2(top) - floor_log2(bottom)
+    guess = floor_log2(top) - floor_log2(bottom)
     return guess if top << max(-guess, 0) >= bottom << max(guess, 0) else guess - 1
 
 
