@@ -11,17 +11,20 @@ from ptoverify.asl.effects import with_callees
 from ptoverify.encode import terms
 from ptoverify.encode.arithmetic import (
     ZERO,
+    add,
     at_most,
     between,
     equal,
     integer,
     less,
+    multiply,
     plus,
     scale,
     subtract,
     weighted,
 )
 from ptoverify.encode.calls import CallEncoder
+from ptoverify.encode.counters import growth
 from ptoverify.encode.events import Role
 from ptoverify.encode.flow import Flow, Plan
 from ptoverify.encode.terms import FALSE, TRUE, Term, and_, not_
@@ -109,6 +112,7 @@ class LoopEncoder(CallEncoder):
 
         def summary() -> None:
             self._annotate(node, annotation, "check", first, "on entry")
+            before = self.flow.locals
             self._forget(node)
             index = self.unknown(
                 types.between(
@@ -118,6 +122,7 @@ class LoopEncoder(CallEncoder):
             )
             count = scale(sign, subtract(index, first))
             self.require(between(ZERO, count, total), "", node.span, Role.ABSURD)
+            self._bound_counters(node, before, count)
             self._annotate(node, annotation, "assume", index)
 
             def iteration() -> None:
@@ -183,6 +188,25 @@ class LoopEncoder(CallEncoder):
         """Gives any value to all that the loop may write."""
         self.approximate(LOOP_SUMMARY, node.span)
         self.forget(with_callees(node.footprint), node.span)
+
+    def _bound_counters(self, node: ir.For, before: dict[ir.Local, Value], count: Term) -> None:
+        for variable, start in before.items():
+            if isinstance(variable.type, ir.Integer) and (variable, ()) in node.footprint.writes:
+                if step := growth(node.body, variable, self._steady):
+                    most = add(start, multiply(count, step))
+                    self.require(between(start, self.flow.locals[variable], most), "", node.span, Role.ABSURD)
+
+    def _steady(self, node: ir.Expr) -> Value:
+        """The value of an expression over what cannot change, and cannot fail; else None."""
+        match node:
+            case ir.Const() | ir.Local(mutable=False):
+                return self.expression(node) if isinstance(node, ir.Const) else self.flow.locals.get(node)
+            case ir.Item():
+                return (whole := self._steady(node.base)) and whole[node.position]
+            case ir.Op(name="add" | "sub"):
+                operands = [self._steady(operand) for operand in node.operands]
+                return self.operator(node, operands) if all(operands) else None
+        return None
 
     def _annotate(
         self,

@@ -121,6 +121,12 @@ def leaf(symbol: Symbol, indices: tuple[Term, ...] = ()) -> Term:
     return const(INT, low) if low == high else make("leaf", INT, indices, symbol, low, high, values)
 
 
+def stand_in(term: Term, name: str) -> Term:
+    """A new unknown that can take any value that the number can."""
+    bounded = term.sort == INT and max(-term.low, term.high) < _HUGE
+    return leaf(Symbol("hidden", name, term.sort, ((term.low, term.high),) if bounded else None))
+
+
 def possible_values(term: Term, most: int) -> list[int] | None:
     """Every value that a scalar may have, if there are no more than `most`."""
     if term.sort == BOOL:

@@ -26,6 +26,7 @@ from ptoverify.encode.terms import (
     not_,
     or_,
     ordered,
+    stand_in,
 )
 
 _MOST_MONOMIALS = 64
@@ -33,6 +34,8 @@ _MOST_MONOMIALS = 64
 # are few, and otherwise where a model gets them wrong.
 _ALL_PAIRS = 4
 _MOST_PAIRED = 40
+# With more comparisons than this, each is stated only once a model gets it wrong.
+_MOST_FACTS = 600
 
 Polynomial = dict[tuple[Term, ...], Any]
 
@@ -49,6 +52,16 @@ def is_nonlinear(term: Term) -> bool:
     )
 
 
+def without_products(goal: Term) -> Term:
+    """A still weaker goal, in which each product is any number within its bounds."""
+
+    def step(term: Term, args: list[Term]) -> Term:
+        return stand_in(term, f"product{len(done)}") if is_nonlinear(term) else rebuild(term, args)
+
+    done: dict[Term, Term] = {}
+    return rewrite(goal, done, step)
+
+
 class Linearised:
     def __init__(self, goal: Term) -> None:
         self._facts: list[Term] = []
@@ -56,6 +69,7 @@ class Linearised:
         self._monomials: dict[tuple[Term, ...], Term] = {}
         self._factors: dict[Term, tuple[Term, ...]] = {}
         self._quotients: dict[tuple[Term, Term], Term] = {}
+        self._held_back: list[Term] = []
         self._count = 0
         weaker = rewrite(goal, {}, self._step)
         self._relate()
@@ -68,10 +82,9 @@ class Linearised:
             x, y = model.value(left), model.value(right)
             if model.value(value) != x * y:
                 self.goal = and_(self.goal, _tangent(left, right, value, x, y))
-        if self.goal is not before and _ALL_PAIRS < len(self._products) <= _MOST_PAIRED:
-            self.goal = and_(
-                self.goal, all_of(f for f in self._comparisons() if not model.value(f))
-            )
+        if self.goal is not before:
+            facts = [*self._held_back, *(self._comparisons() if _ALL_PAIRS < len(self._products) <= _MOST_PAIRED else ())]
+            self.goal = and_(self.goal, all_of(fact for fact in facts if not model.value(fact)))
         return self.goal is not before
 
     def _comparisons(self) -> Iterator[Term]:
@@ -177,6 +190,7 @@ class Linearised:
             self._facts += [_tangent(left, right, value, n, n) for n in (0, 1)]
             sharing[left].append((right, value))
             sharing[right].append((left, value))
+        basic = len(self._facts)
         for factor, users in sharing.items():
             zero = const(factor.sort, 0)
             for (x, xk), (y, yk) in combinations(dict.fromkeys(users), 2):
@@ -196,6 +210,8 @@ class Linearised:
                 self._facts.append(
                     implies(and_(equal(x, u), equal(y, v)), and_(equal(p1, p2), equal(*rests)))
                 )
+        if len(self._facts) - basic > _MOST_FACTS:
+            self._facts, self._held_back = self._facts[:basic], self._facts[basic:]
 
 
 def _tangent(left: Term, right: Term, value: Term, x: Any, y: Any) -> Term:

@@ -30,12 +30,14 @@ from ptoverify.encode.terms import (
     walk,
 )
 from ptoverify.solve.backend import Session, model_of
-from ptoverify.solve.linearise import Linearised, is_nonlinear
+from ptoverify.solve.linearise import Linearised, is_nonlinear, without_products
 from ptoverify.solve.lowering import Lowering, ToBits, ToIntegers
 from ptoverify.solve.smtlib import query
 from ptoverify.solve.sums import long_sums, lookalikes, with_base_elements, without_elements
 
 _FIRST_BUDGET = 0.6
+_ROUGH_BUDGET = 0.1
+_LARGE = 1000
 _GROWTH = 3
 _MOST_VALUES = 64
 _MOST_REFINEMENTS = 12
@@ -117,6 +119,14 @@ class Solver:
         return model if model and model.value(goal) else None
 
     def _by_cases(self, goal: Term, end: float) -> Model | None:
+        if (rough := without_products(goal)) is not goal:
+            # Many goals have products in them, and few depend on those.
+            order = walk([rough])
+            answer = next(self._attempts(rough, order))(_ROUGH_BUDGET * (1 + len(order) / 2000))
+            if answer is False:
+                return None
+            if isinstance(answer, dict) and (model := model_of(answer)).value(goal):
+                return model
         pending, seen = deque([_Case(goal)]), {goal}
         while pending:
             if time.monotonic() >= end:
@@ -154,10 +164,12 @@ class Solver:
         bitwise = any(
             term.args and term.args[0].sort > 8 and term.op not in ("uint", "eq") for term in order
         )
+        # The tables of a decoder are comparisons of small numbers, which bits settle fastest.
+        tabular = len(order) > _LARGE and all(t.high - t.low < _LARGE for t in order if t.sort == INT)
         first = self._linearised if nonlinear else partial(self._direct, options=_SIMPLEX)
         forms = [partial(self._lowered, ToIntegers, solve, goal) for solve in (first, self._direct)]
         blasted = partial(self._lowered, ToBits, self._direct, goal)
-        yield from [blasted, *forms] if bitwise and not nonlinear else [*forms, blasted]
+        yield from [blasted, *forms] if (bitwise or tabular) and not nonlinear else [*forms, blasted]
 
     def _direct(self, goal: Term, seconds: float, options: dict[str, int] | None = None) -> Answer:
         if goal.op == "const":
@@ -213,9 +225,8 @@ def propagate(goal: Term) -> Term:
 
 def _pivot(order: list[Term]) -> Term | None:
     """The unknown with few values that the most of these terms use."""
-    uses = Counter(
-        arg for term in order for arg in term.args if arg.op == "leaf" and arg.sort == INT
-    )
+    operands = (arg for term in order if term.op != "leaf" for arg in term.args)
+    uses = Counter(arg for arg in operands if arg.op == "leaf" and arg.sort == INT)
     few = (
         term
         for term, count in uses.most_common()

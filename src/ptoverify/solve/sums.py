@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ptoverify.encode.arithmetic import ZERO, weighted
 from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute
-from ptoverify.encode.terms import INT, Symbol, Term, const, leaf, walk
+from ptoverify.encode.terms import INT, Term, const, stand_in, walk
 
 _LONG = 32
 
@@ -47,9 +47,8 @@ def without_elements(goal: Term, sums: list[Term]) -> Term:
     stand_ins: dict[Term, Term] = {}
     for number, parts in enumerate(groups[use] for use in sorted(groups) if use):
         whole = weighted(INT, 0, ((1, part) for part in parts))
-        ranges = ((whole.low, whole.high),) if max(-whole.low, whole.high) < 1 << 500 else None
         stand_ins |= dict.fromkeys(parts, ZERO)
-        stand_ins[parts[0]] = leaf(Symbol("hidden", f"sum{number}", INT, ranges))
+        stand_ins[parts[0]] = stand_in(whole, f"sum{number}")
 
     def step(term: Term, args: list[Term]) -> Term:
         if term in sums:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -22,6 +23,8 @@ from ptoverify.asl.errors import InputError
 
 T = TypeVar("T")
 R = TypeVar("R")
+# An interruption is lost if it lands in a finaliser, so it is repeated this many seconds later.
+_AGAIN = 0.2
 Work = Callable[[T, Callable[[R], None]], R]
 
 
@@ -58,7 +61,7 @@ def time_limit(seconds: float) -> Iterator[None]:
     outer = signal.signal(signal.SIGALRM, interrupt)
     try:
         try:
-            signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001))
+            signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001), _AGAIN)
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
@@ -67,7 +70,7 @@ def time_limit(seconds: float) -> Iterator[None]:
     finally:
         signal.signal(signal.SIGALRM, outer)
         if outer_left:
-            signal.setitimer(signal.ITIMER_REAL, max(outer_left - (time.monotonic() - started), 0.001))
+            signal.setitimer(signal.ITIMER_REAL, max(outer_left - (time.monotonic() - started), 0.001), _AGAIN)
 
 
 class _Worker:
@@ -99,6 +102,8 @@ def _serve(pipe: Connection, tasks: Sequence[Any], work: Work[Any, Any], parent:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.unraisablehook = lambda _: None
     threading.Thread(target=leave_with_parent, daemon=True).start()
     try:
         while True:

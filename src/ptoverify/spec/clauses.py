@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,11 +13,15 @@ from ptoverify.asl.source import Source
 
 ID = r"PTO-[A-Z0-9]+(?:-[A-Z0-9]+)*"
 _MARKER = re.compile(r"// NDF-(BEGIN|END):[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+_RECORD = re.compile(r"^// PTO-(INSTRUCTION|STATE): (.*)", re.MULTILINE)
 _LEVELS = {"intent": "L0", "contract": "L1", "mechanism": "L2", "executable": "L3"}
+LAYERS = ("architecture", "scalar", "block", "tile", "state", "memory", "concurrency")
+# What an audit can say of a clause.
+STATUSES = ("proved", "partial", "tested", "uncovered", "refuted")
 _ALLOWED = {
     "kind": tuple(_LEVELS),
     "level": tuple(_LEVELS.values()),
-    "layer": ("architecture", "scalar", "block", "tile", "state", "memory", "concurrency"),
+    "layer": LAYERS,
     "status": ("open", "accepted"),
 }
 
@@ -53,6 +58,7 @@ class Clauses:
 
     by_id: dict[str, Clause] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    doubled: set[str] = field(default_factory=set)
 
 
 def read_clauses(sources: Iterable[Source]) -> Clauses:
@@ -63,6 +69,24 @@ def read_clauses(sources: Iterable[Source]) -> Clauses:
             if first is not clause:
                 message = f"{clause.id} is already defined at {first.file}:{first.line}"
                 found.problems.append(Problem(clause.file, clause.line, message))
+                found.doubled.add(clause.id)
+    return found
+
+
+def other_identities(sources: Iterable[Source]) -> set[str]:
+    """The ids of instructions and state records, to which a clause may refer as to another."""
+    found = set()
+    for source in sources:
+        for kind, text in _RECORD.findall(source.text):
+            try:
+                record = json.loads(text)
+                if kind == "STATE":
+                    found.add(record["id"])
+                else:
+                    name = f"{record['surface']} {record['mnemonic']}".upper()
+                    found.add("-".join(["PTO-INST", *re.findall("[A-Z0-9]+", name)]))
+            except (ValueError, KeyError, TypeError, RecursionError):
+                continue
     return found
 
 
@@ -81,8 +105,11 @@ def _regions(source: Source, problems: list[Problem]) -> Iterator[Clause]:
         return _clause(begin[2], lines, source.name, line_of(begin), problems)
 
     for marker in _MARKER.finditer(text):
-        if text[text.rfind("\n", 0, marker.start()) + 1 : marker.start()].strip():
+        indent = text[text.rfind("\n", 0, marker.start()) + 1 : marker.start()]
+        if indent.strip():
             continue
+        if indent + marker[0] != f"// NDF-{marker[1]}: {marker[2]}" and marker[2]:
+            complain(marker, f"the line must be exactly `// NDF-{marker[1]}: {marker[2]}`")
         if not re.fullmatch(ID, marker[2]):
             complain(marker, f"{marker[2]!r} is not a valid clause id")
         elif marker[1] == "BEGIN":

@@ -10,18 +10,18 @@ from __future__ import annotations
 import importlib
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any
 
-from ptoverify.asl import ir
 from ptoverify.asl.declarations import Global
 from ptoverify.asl.program import Program
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine, TracedCall
-from ptoverify.execute.values import Array, Value
+from ptoverify.execute.values import Value
 from ptoverify.spec.files import bundled
+from ptoverify.verify.plain import plain
 
 _PACKAGE = "ptoverify_models"
 
@@ -44,38 +44,6 @@ def bindings() -> dict[str, Callable[..., Any]]:
         for system in systems()
         for name, call in system_module(system, "binding").CALLS.items()
     }
-
-
-class _Elements(Sequence[Any]):
-    def __init__(self, array: Array, element: ir.Type) -> None:
-        self._array, self._element = array, element
-
-    def __len__(self) -> int:
-        return self._array.length
-
-    def __getitem__(self, index: Any) -> Any:
-        return plain(self._array[index], self._element)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and len(other) == len(self) and list(self) == list(other)
-
-    __hash__ = None  # type: ignore[assignment]
-
-
-def plain(value: Value, type_: ir.Type) -> Any:
-    """A label is its name, a record has attributes, and an array is a sequence."""
-    match type_:
-        case ir.Enumeration():
-            return type_.labels[value]
-        case ir.Record():
-            return SimpleNamespace(
-                **dict(zip(type_.names, map(plain, value, type_.items), strict=True))
-            )
-        case ir.Tuple():
-            return tuple(map(plain, value, type_.items))
-        case ir.Array():
-            return _Elements(value, type_.element)
-    return value
 
 
 class SpecView:

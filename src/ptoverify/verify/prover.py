@@ -194,7 +194,7 @@ class Prover:
             reached.add(self.harness.function.span)
         progress = not reached.isdisjoint(missing)
         missing[:] = [span for span in missing if span not in reached]
-        if run.failure and self.harness.plan.lemmas:
+        if run.failure and self.harness.plan.lemmas - {self.harness.function}:
             self.search.keep(run)
         elif run.failure:
             raise DisagreementError(

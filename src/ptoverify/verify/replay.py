@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from ptoverify.asl.errors import InputError, LimitError
+from ptoverify.asl.program import Program
+from ptoverify.execute import notation
 from ptoverify.solve.workers import run_tasks
 from ptoverify.spec.subject import nearest
 from ptoverify.verify.harness import Harness
 from ptoverify.verify.prove import as_expected, described, resolve
-from ptoverify.verify.results import Report, Result
+from ptoverify.verify.results import Counterexample, Report, Result
 from ptoverify.verify.runs import MisfitError, Runner
 from ptoverify.verify.workspace import Progress, Workspace, quiet, unfinished
 
@@ -27,6 +31,8 @@ def replay(
     proofs = {proof.id: proof for proof in (*catalogue.others, *catalogue.default)}
 
     def work(old: Result, _: Callable[[Result], None]) -> Result:
+        if report.command == "check":
+            return _replay_alarm(catalogue.program, old)
         if old.id not in proofs:
             return Result(
                 id=old.id,
@@ -49,25 +55,37 @@ def replay(
 
 def _replay(harness: Harness, old: Result) -> Result:
     runner = Runner(harness.function, harness.plan.lemmas)
+    result = _rerun(described(harness.proof, "passed"), [(runner, c) for c in old.counterexamples])
+    result.ok |= as_expected(harness.proof, result.counterexamples)
+    return result
+
+
+def _replay_alarm(program: Program, old: Result) -> Result:
+    """An alarm's run starts at the function at the bottom of its stack."""
+    runs = []
+    for example in old.counterexamples:
+        name = example.stack[0].function if example.stack else old.id
+        overloads = [function for layer in program.layers() for function in layer.functions(name)]
+        given = {*map(notation.root, example.inputs)}
+        fitting = [f for f in overloads if given <= {formal.name for formal in f.signature.inputs}]
+        if not fitting:
+            return Result(id=old.id, verdict="stale", ok=False, reason=f"no `{name}` takes the stored inputs")
+        runs.append((Runner(fitting[0]), example))
+    return _rerun(Result(id=old.id, verdict="passed", ok=True), runs)
+
+
+def _rerun(passed: Result, runs: list[tuple[Runner, Counterexample]]) -> Result:
     failing, discarded = {}, False
-    for stored in old.counterexamples:
+    for runner, stored in runs:
         try:
             run = runner.run(stored)
         except MisfitError as error:
-            return described(harness.proof, "stale", f"the stored run no longer fits: {error}")
+            return replace(passed, verdict="stale", ok=False, reason=f"the stored run no longer fits: {error}")
         except LimitError as error:
-            return described(harness.proof, "unknown", str(error))
+            return replace(passed, verdict="unknown", ok=False, reason=str(error))
         discarded |= run.discarded
         if run.place and run.place not in failing:
             failing[run.place] = runner.counterexample(run, stored.supplied)
-    if not failing:
-        how = (
-            "an assumption now rules the stored run out"
-            if discarded
-            else "the stored run no longer fails"
-        )
-        return described(harness.proof, "passed", how)
-    result = described(harness.proof, "refuted")
-    result.counterexamples = list(failing.values())
-    result.ok = as_expected(harness.proof, result.counterexamples)
-    return result
+    if failing:
+        return replace(passed, verdict="refuted", ok=False, counterexamples=list(failing.values()))
+    return replace(passed, reason="an assumption now rules the stored run out" if discarded else "the stored run no longer fails")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
@@ -12,7 +13,7 @@ from ptoverify.encode.events import Place
 from ptoverify.execute.machine import Machine
 from ptoverify.solve.workers import run_tasks
 from ptoverify.verify.check.invariants import State
-from ptoverify.verify.results import Counterexample, Witness
+from ptoverify.verify.results import Counterexample, Result, Witness
 from ptoverify.verify.runs import Runner
 from ptoverify.verify.workspace import Settings
 
@@ -31,10 +32,32 @@ class Alarm:
     # Whether the same inputs also fail there from the state after reset.
     from_reset: bool
 
-    def rank(self, is_entry: Callable[[Function], bool]) -> tuple[object, ...]:
-        depth = len({frame.file for frame in self.example.stack})
-        stated, entry = self.place.what in _STATED, is_entry(self.functions[0])
-        return stated, not self.from_reset, -depth, not entry, -len(self.example.stack), str(self.place.span)
+    def weight(self, is_entry: bool) -> list[int]:
+        """The greater list ranks first. `is_entry` says that nothing calls the outermost function."""
+        stack = self.example.stack
+        files = len({frame.file for frame in stack})
+        return [int(self.place.what not in _STATED), int(self.from_reset), files, int(is_entry), len(stack)]
+
+
+def ranked(results: list[Result]) -> list[Result]:
+    """Numbers the failing places, and orders the results: first the function of each place, by
+    rank; then their callers; then the rest, as they were."""
+
+    def key(pair: tuple[Counterexample, dict[str, Any]]) -> tuple[list[int], str, int, int, str]:
+        failure = pair[0].failure
+        return [-n for n in pair[1]["weight"]], failure.file, failure.line, failure.column, failure.kind
+
+    pairs = [sorted(zip(r.counterexamples, r.details.get("alarms", ()), strict=True), key=key) for r in results]
+    ranks: dict[object, int] = {}
+    for pair in sorted((pair for own in pairs for pair in own), key=key):
+        pair[1]["rank"] = ranks.setdefault(key(pair)[1:], len(ranks) + 1)
+    first = {}
+    for result, own in zip(results, pairs, strict=True):
+        if own:
+            result.counterexamples, result.details["alarms"] = map(list, zip(*own, strict=True))
+        name = result.id.partition("#")[0]
+        first[result.id] = min(((c.failure.function != name, a["rank"]) for c, a in own), default=(2, 0))
+    return sorted(results, key=lambda result: first[result.id])
 
 
 def replay_alarms(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from ptoverify.asl.declarations import Function
@@ -30,6 +30,7 @@ from ptoverify.verify.runs import MisfitError, Runner, witness_of
 # Loops of up to 16 unknown or 300 known iterations are unrolled, and longer ones summarised.
 _SUMMARY = Plan(unroll=16, summarise_above=300)
 _HUNTS = (2, 8)
+OUT_OF_TIME = "the solver ran out of time"
 _FIRST_SECONDS = 1.0
 _RUN_SECONDS = 0.5
 _SHRINK_SECONDS = 0.15
@@ -44,6 +45,8 @@ class Task:
 
     function: Function
     asked: Sequence[Place]
+    # Those of them that a callee had no time for, which get one short try.
+    hard: Collection[Place]
     own: Collection[Function]
     summarised: frozenset[Function]
     invariants: Sequence[Invariant]
@@ -64,8 +67,8 @@ class Findings:
 
 
 class Examination:
-    def __init__(self, task: Task, machine: Machine, seconds: float, seed: int) -> None:
-        self.task, self.seconds = task, seconds
+    def __init__(self, task: Task, machine: Machine, seconds: float, seed: int, interim: Callable[[Findings], None]) -> None:
+        self.task, self.seconds, self.interim = task, seconds, interim
         self.solver = Solver(time.monotonic() + seconds, seed)
         self.runner = Runner(task.function, machine=machine)
         self.findings = Findings(gap=f"{task.function.span}: the time ran out in the encoding")
@@ -79,8 +82,10 @@ class Examination:
             plan = replace(_SUMMARY, summarised=self.task.summarised)
             if not self._prove(list(each_case(plan, self._encode))):
                 self._hunt(plan)
-        self.findings.undecided = self._undecided()
-        return self.findings
+        return self._so_far()
+
+    def _so_far(self) -> Findings:
+        return replace(self.findings, undecided=self._undecided())
 
     def _undecided(self) -> dict[Place, str]:
         found = self.findings.witnesses
@@ -103,7 +108,7 @@ class Examination:
     def _places(self, encoding: Encoding) -> dict[Place, str]:
         failing = {event.place: None for event in every(encoding.events) if event.role is Role.FAIL}
         asked = sorted(filter(self._in_question, failing), key=lambda p: self._rank.get(p, -1))
-        return dict.fromkeys(asked, "the time ran out")
+        return dict.fromkeys(asked, OUT_OF_TIME)
 
     def _prove(self, encodings: list[Encoding]) -> bool:
         """True if unrolling instead of summarising loops would show no more."""
@@ -145,7 +150,8 @@ class Examination:
 
     def _settle(self, encoding: Encoding, places: dict[Place, str]) -> None:
         """Takes out of `places` those that cannot fail. A group that is too hard is halved."""
-        groups = deque([(list(places), _FIRST_SECONDS)])
+        hard = [place for place in places if place in self.task.hard]
+        groups = deque([([p for p in places if p not in hard], _FIRST_SECONDS), (hard, _FIRST_SECONDS / 2)])
         while groups and self.solver.remaining() > 0:
             group, seconds = groups.popleft()
             if not (asked := {place for place in group if place not in self.findings.witnesses}):
@@ -154,9 +160,12 @@ class Examination:
             def wanted(event: Event, asked: set[Place] = asked) -> bool:
                 return event.role is Role.FAIL and event.place in asked
 
+            self.interim(self._so_far())
             try:
                 model = self.solver.decide(self._goal(encoding, wanted), seconds)
             except UndecidedError:
+                if group is hard:
+                    continue
                 halves = [group[: len(group) // 2], group[len(group) // 2 :]]
                 groups.extend((half, seconds * (1 if len(group) > 1 else 3)) for half in halves)
                 continue

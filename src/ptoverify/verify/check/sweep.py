@@ -20,7 +20,7 @@ from ptoverify.encode.statements import Encoder
 from ptoverify.execute.machine import Machine
 from ptoverify.solve.workers import run_tasks
 from ptoverify.spec.proofs import Invariant
-from ptoverify.verify.check.examine import Examination, Findings, Task
+from ptoverify.verify.check.examine import OUT_OF_TIME, Examination, Findings, Task
 from ptoverify.verify.check.graph import Graph, closure
 from ptoverify.verify.results import Witness
 from ptoverify.verify.workspace import Workspace
@@ -29,7 +29,7 @@ from ptoverify.verify.workspace import Workspace
 _STATEMENTS = 2500
 # A function that only computes is encoded once for its arguments, so it counts as no more than this.
 _TABLE = 60
-_GRACE_SECONDS = 5.0
+_GRACE_SECONDS = 1.5
 GAP = "gap"
 
 
@@ -93,10 +93,11 @@ class Sweep:
         """Adds their summaries. With `focus`, these tell of those places alone."""
         settings, cache = self.workspace.settings, self.workspace.cache
 
-        def work(job: tuple[Task, str], _: object) -> _Stored | None:
+        def work(job: tuple[Task, str], interim: Callable[[_Stored | None], None]) -> _Stored | None:
             if time.monotonic() > self.deadline:
                 return None
-            return self._pack(Examination(job[0], self._machine, self.seconds, settings.seed).run())
+            examination = Examination(job[0], self._machine, self.seconds, settings.seed, lambda f: interim(self._pack(f)))
+            return self._pack(examination.run())
 
         self._pending = set(functions)
         for wave in self.graph.waves(functions):
@@ -130,7 +131,8 @@ class Sweep:
         return {place: why for place, why in places if focus is None or place in focus}
 
     def _task(self, function: Function, focus: Collection[Place] | None) -> Task | Summary:
-        graph, asked = self.graph, list(self._inherited(function, focus))
+        graph, inherited = self.graph, self._inherited(function, focus)
+        asked, hard = list(inherited), [p for p, why in inherited.items() if why.endswith(OUT_OF_TIME)]
         if function in graph.blocked:
             return Summary(dict.fromkeys([Place(GAP, function.span), *asked], graph.blocked[function]))
         if graph.is_trivial(function):
@@ -149,7 +151,7 @@ class Sweep:
             asked = list(dict.fromkeys([*asked, *focus]))
         elif not asked:
             return Summary()
-        return Task(function, asked, dict.fromkeys(own), self._beyond_budget(function), invariants)
+        return Task(function, asked, hard, dict.fromkeys(own), self._beyond_budget(function), invariants)
 
     def _known(self, function: Function) -> Summary:
         return self.summaries.get(function) or Summary()
@@ -201,7 +203,7 @@ class Sweep:
                 f"check {self.seconds} {self.workspace.settings.seed}",
                 repr(sorted(self.workspace.subject.config.items())),
                 self.graph.fingerprint(roots),
-                repr([self._spot(place) for place in task.asked]),
+                repr([(self._spot(place), place in task.hard) for place in task.asked]),
                 repr([names[function] for function in (task.function, *task.own)]),
             ]
         )

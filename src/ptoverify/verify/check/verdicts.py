@@ -12,7 +12,7 @@ from ptoverify.asl.errors import InputError
 from ptoverify.encode.events import Place
 from ptoverify.execute.machine import Machine
 from ptoverify.solve.workers import run_tasks
-from ptoverify.verify.check.alarms import NEEDS_STATE, Alarm, replay_alarms
+from ptoverify.verify.check.alarms import NEEDS_STATE, Alarm, ranked, replay_alarms
 from ptoverify.verify.check.baseline import Known, identify
 from ptoverify.verify.check.graph import Graph, closure
 from ptoverify.verify.check.invariants import applicable, state_after_reset
@@ -63,7 +63,7 @@ def new_alarms(old: Workspace, new: Workspace, names: Collection[str], seconds: 
         return result
 
     sifted = (finished.value for finished in run_tasks(alarms, only_new, new.settings.jobs, FUNCTION_SECONDS))
-    return sorted((result for result in sifted if result and result.counterexamples), key=result_order)
+    return ranked([result for result in sifted if result and result.counterexamples])
 
 
 def _fails_alike(workspace: Workspace, example: Counterexample) -> bool:
@@ -101,16 +101,13 @@ class _Checker:
         exposed = {f: [p for p in summaries[f].live if not self._is_guarded(f, p)] for f in chosen}
         places = {place: None for f in chosen for place in exposed[f] if place in summaries[f].witnesses}
         alarms = replay_alarms({place: self._witnesses(place) for place in places}, self.reset, self.workspace.settings)
-        ranked = sorted(alarms.values(), key=lambda alarm: alarm.rank(lambda f: not graph.callers[f]))
-        order = {alarm.place: number for number, alarm in enumerate(ranked)}
         results = []
         for function in chosen:
             own = [alarms[p] for p in exposed[function] if p in alarms and p in summaries[function].witnesses]
-            own.sort(key=lambda alarm: order[alarm.place])
-            result = self._result(function, exposed[function], own, order, baseline)
+            result = self._result(function, exposed[function], own, baseline)
             result.ok |= result.verdict == "unknown" and not strict
             results.append(result)
-        return Checked(sorted(results, key=result_order), [self._identify(alarm.place) for alarm in ranked])
+        return Checked(ranked(results), [*map(self._identify, alarms)])
 
     def _is_guarded(self, function: Function, place: Place) -> bool:
         """Whether the function has callers, and each rules the place out or is guarded in turn."""
@@ -136,7 +133,7 @@ class _Checker:
         owner = self.sweep.owner(place.span)
         return identify(owner.name if owner else "", owner.span if owner else place.span, *place)
 
-    def _result(self, function: Function, exposed: list[Place], alarms: list[Alarm], order: dict[Place, int], baseline: Collection[Known]) -> Result:
+    def _result(self, function: Function, exposed: list[Place], alarms: list[Alarm], baseline: Collection[Known]) -> Result:
         summary = self.sweep.summaries[function]
         result = Result(
             id=self.graph.names[function],
@@ -154,7 +151,7 @@ class _Checker:
             result.verdict, result.counterexamples = "alarm", [alarm.example for alarm in alarms]
             result.details["alarms"] = [
                 {
-                    "rank": order[alarm.place] + 1,
+                    "weight": alarm.weight(is_entry=not self.graph.callers[alarm.functions[0]]),
                     "entry": self.graph.names[alarm.functions[0]],
                     "from_reset": alarm.from_reset,
                     "note": None if alarm.from_reset else NEEDS_STATE,
@@ -171,10 +168,3 @@ class _Checker:
         elif self.graph.is_trivial(function):
             result.verdict = "trivial"
         return result
-
-
-def result_order(result: Result) -> tuple[int, int]:
-    """First each function that has an alarm's place in its own text, by rank; then their callers."""
-    pairs = zip(result.counterexamples, result.details.get("alarms", ()), strict=True)
-    name = result.id.partition("#")[0]
-    return min(((example.failure.function != name, alarm["rank"]) for example, alarm in pairs), default=(2, 0))

@@ -1,0 +1,44 @@
+from typing import Any
+
+import click
+
+from ptoverify.cli import options as shared
+
+
+@click.command("mutate")
+@click.argument("selectors", nargs=-1, metavar="[all | SELECTOR...]")
+@shared.subject
+@shared.proofs
+@shared.budget
+@shared.seed
+@shared.shard
+@shared.reports
+def command(selectors: tuple[str, ...], **options: Any) -> int:
+    """Edits the functions that proofs reach, and shows the edits that no proof notices.
+
+    The selectors choose proofs, as in `prove`. --timeout is the budget of one mutant.
+    """
+    import time
+
+    from ptoverify.cli.session import Session
+    from ptoverify.report.mutants import show_mutants
+    from ptoverify.verify.mutate.job import mutate
+    from ptoverify.verify.prove import prove
+    from ptoverify.verify.results import exit_status
+
+    session = Session(options)
+    workspace, terminal = session.workspace, session.terminal
+    proofs = workspace.catalogue.select(selectors or ["all"])
+    terminal.line("Proving the specification as it stands")
+    with terminal.progress(lambda result: not result.ok) as progress:
+        baseline = prove(workspace, proofs, progress)
+    if exit_status(baseline):
+        terminal.line("No mutant was tried, since the proofs must pass without one.")
+        return session.finish(workspace.report("prove", baseline))
+    terminal.line("Trying the mutants")
+    with terminal.progress(lambda result: not result.ok) as progress:
+        results = mutate(workspace, proofs, baseline, progress)
+    show_mutants(terminal, results)
+    terminal.tally(results, time.monotonic() - session.started)
+    session.write(workspace.report("mutate", results))
+    return exit_status(results)

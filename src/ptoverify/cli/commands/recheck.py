@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ptoverify.cli import options as shared
+
+
+@click.command("recheck")
+@click.argument("folder", type=shared.PATH, metavar="DIR")
+@click.option("--spec", type=shared.PATH, help="Also checks that this is the spec that was proved.")
+@shared.budget
+@shared.json
+def command(folder: Path, **options: Any) -> int:
+    """Verifies the hashes of `audit --evidence`, and solves its queries again with cvc5.
+
+    --timeout is the budget of one query.
+    """
+    import time
+
+    from ptoverify.cli.settings import settings_from
+    from ptoverify.report.terminal import Terminal
+    from ptoverify.spec.files import save
+    from ptoverify.verify.audit.recheck import Recheck
+    from ptoverify.verify.results import exit_status
+
+    started, terminal = time.monotonic(), Terminal()
+    job = Recheck(folder, options["spec"])
+    terminal.subject(job.subject)
+    terminal.line(f"The evidence in {folder} has the fingerprint {job.fingerprint}")
+    with terminal.progress(lambda result: not result.ok) as progress:
+        report = job.run(settings_from(options), progress)
+    terminal.details(report.results)
+    terminal.line()
+    for note in report.details["notes"]:
+        terminal.line(note)
+    terminal.tally(report.results, time.monotonic() - started)
+    if options["json"]:
+        save(options["json"], report.to_json())
+    return exit_status(report.results) if report.results else 3

@@ -1,0 +1,90 @@
+"""An audit on a terminal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ptoverify.report.terminal import Terminal
+from ptoverify.spec.clauses import STATUSES
+from ptoverify.verify.audit.records import ClauseRecord, findings_of, record_of
+from ptoverify.verify.results import Report, Result
+
+_STYLES = {"proved": "green", "partial": "cyan", "tested": "yellow", "refuted": "bold red"}
+
+
+def show_clauses(terminal: Terminal, report: Report, in_full: bool) -> None:
+    width = min(max((len(result.id) for result in report.results), default=0), 48)
+    terminal.line()
+    for result in report.results:
+        record = record_of(result)
+        status = (f"{result.verdict:<10}", _STYLES.get(result.verdict, "dim"))
+        rest = f"  {record.layer:<13}{evidence_in_brief(record)}".rstrip()
+        terminal.line(status, (f"{result.id:<{width}}", "bold" if in_full else ""), rest)
+        if in_full:
+            _show_in_full(terminal, result, record)
+
+
+def evidence_in_brief(record: ClauseRecord) -> str:
+    proofs = Counter(proof.outcome for proof in record.proofs)
+    tests = Counter(test.outcome for test in record.tests)
+    parts = [
+        f"{noun}: " + ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+        for noun, counts in (("proofs", proofs), ("tests", tests))
+        if counts
+    ]
+    parts += ["bounded"] * any(proof.bounds for proof in record.proofs if proof.verdict == "proved")
+    parts += [f"mutants killed: {record.mutation.fraction}"] if record.mutation else []
+    parts += [record.coverage.label] if record.coverage else []
+    return "; ".join(parts)
+
+
+def _show_in_full(terminal: Terminal, result: Result, record: ClauseRecord) -> None:
+    def field(name: str, lines: Sequence[str | None], indent: str = "  ") -> None:
+        for number, text in enumerate(filter(None, lines)):
+            terminal.line((f"{indent}{'' if number else name:<10}", "bold"), text)
+
+    field("text", record.text.splitlines())
+    field("at", [result.location and f"{result.location.file}:{result.location.line}"])
+    field("hash", [record.hash])
+    field("because", [result.reason])
+    if entry := record.coverage:
+        field("coverage", [f"claimed {entry.status} at {entry.file}:{entry.line}, {entry.label}"])
+        field("reading", [entry.reading])
+        field("lacks", [entry.lacks])
+    field("mutants", [record.mutation and str(record.mutation)])
+    for proof in record.proofs:
+        field("proof", [f"{proof.id}: {proof.outcome}", proof.summary, proof.reason])
+        field("source", [proof.location and f"{proof.location.file}:{proof.location.line}"], " " * 12)
+        field("assumes", proof.assumptions, " " * 12)
+        field("bounds", proof.bounds, " " * 12)
+    field("reaches", [", ".join(sorted({name for p in record.proofs for name in p.functions}))])
+    field("tests", [f"{test.id}: {test.outcome}" for test in record.tests])
+    terminal.line()
+
+
+def show_summary(terminal: Terminal, report: Report, check: bool) -> None:
+    if findings := findings_of(report):
+        terminal.line()
+    for finding in findings:
+        label = ("problem: ", "bold red") if finding.fails else ("note: ", "yellow")
+        terminal.line(label, f"{finding.file}:{finding.line}: {finding.message}")
+    terminal.line()
+    if check and not report.details["coverage_files"]:
+        terminal.line(("note: ", "yellow"), "there is no coverage.toml, so no status can fall")
+    if note := labels_note(report):
+        terminal.line(note)
+    terminal.line((totals(report), "bold"))
+
+
+def totals(report: Report) -> str:
+    counts, total = Counter(result.verdict for result in report.results), len(report.results)
+    parts = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
+    return f"{total} clause{'s' * (total != 1)}" + f": {parts}" * bool(parts)
+
+
+def labels_note(report: Report) -> str:
+    entries = (record_of(result).coverage for result in report.results)
+    counts = Counter(entry.label for entry in entries if entry)
+    parts = ", ".join(f"{count} {label}" for label, count in counts.items())
+    return f"Whether proofs cover a clause is a judgement. Coverage entries: {parts}." * bool(parts)

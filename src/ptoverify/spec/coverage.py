@@ -1,0 +1,93 @@
+"""Coverage files: someone's judgement of how much of a clause its proofs cover."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ptoverify.asl.errors import InputError
+from ptoverify.asl.source import Source
+from ptoverify.spec.clauses import ID
+
+NAME = "coverage.toml"
+VERSION = 1
+_Words = Annotated[str, Meta(pattern=r"\S")]
+
+
+class Entry(Struct, forbid_unknown_fields=True):
+    """`docs/auditing.md` describes each key."""
+
+    id: Annotated[str, Meta(pattern=rf"^{ID}\Z")]
+    hash: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
+    status: Literal["proved", "partial"]
+    proofs: Annotated[list[str], Meta(min_length=1)]
+    reading: str = ""
+    lacks: str = ""
+    labelled_by: _Words | None = None
+
+    def __post_init__(self) -> None:
+        if bool(self.lacks.strip()) != (self.status == "partial"):
+            raise ValueError("a `partial` entry says what it `lacks`, and a `proved` one does not")
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    version: int
+    labelled_by: _Words
+    clause: list[dict[str, Any]] = []
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An entry in its place. `label` says whose judgement it is."""
+
+    entry: Entry
+    label: str
+    file: str
+    line: int
+
+
+def coverage_files(paths: Iterable[Path]) -> list[Path]:
+    """Those under each directory of proofs, and beside each file of them."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        for file in sorted(path.rglob(NAME)) if path.is_dir() else [path.with_name(NAME)]:
+            folders = file.relative_to(path).parts if path.is_dir() else ()
+            if file.is_file() and not any(name.startswith(".") for name in folders):
+                found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def read_coverage(source: Source) -> list[Claim]:
+    try:
+        table = tomllib.loads(source.text)
+        if table.get("version", VERSION) != VERSION:
+            raise InputError(
+                f"{source.name}: version {table['version']!r} is not one that this ptoverify reads"
+            )
+        file = msgspec.convert(table, _File)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"{source.name}: {error}") from None
+    heads = re.finditer(r"^[ \t]*\[\[[ \t]*clause[ \t]*\]\]", source.text, re.MULTILINE)
+    lines = (source.line_of(head.start()) for head in heads)
+    claims: dict[tuple[str, str], Claim] = {}
+    for keys in file.clause:
+        line = next(lines, 1)
+        try:
+            entry = msgspec.convert(keys, Entry)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{source.name}:{line}: {error}") from None
+        who = entry.labelled_by or file.labelled_by
+        label = "model-labelled" if who == "model" else f"labelled by {who}"
+        claim = Claim(entry, label, source.name, line)
+        if (first := claims.setdefault((entry.id, entry.hash), claim)) is not claim:
+            raise InputError(
+                f"{source.name}:{line}: this wording of {entry.id} has an entry at line {first.line}"
+            )
+    return list(claims.values())

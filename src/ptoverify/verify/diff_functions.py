@@ -1,0 +1,160 @@
+"""The functions that a change can reach, compared from the edits outwards while time lasts."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from ptoverify.asl import types
+from ptoverify.asl.declarations import Function, reach
+from ptoverify.asl.errors import AslError, UndefinedError
+from ptoverify.solve.workers import run_tasks
+from ptoverify.verify.edits import Edits
+from ptoverify.verify.equivalence import Comparison, compare
+from ptoverify.verify.prove import dependency_keys
+from ptoverify.verify.results import Result
+from ptoverify.verify.workspace import Progress, Workspace
+
+_WITNESSES = 3
+# The first try at an edited function, and at any other.
+_FIRST_SECONDS = 8.0, 1.5
+_GRACE_SECONDS = 3.0
+_WORST_FIRST = ("error", "different", "unknown", "equivalent")
+_OUT_OF_BUDGET = "the --budget ran out"
+
+
+class FunctionDiff:
+    def __init__(self, old: Workspace, new: Workspace, edits: Edits, progress: Progress) -> None:
+        self.old, self.new, self.edits, self.progress = old, new, edits, progress
+        either = edits.old.functions | edits.new.functions
+        self.names = [name for name in edits.causes if name in either]
+        self.decided: dict[str, Comparison] = {}
+        self.seconds: dict[str, float] = {}
+        for name in self.names:
+            if name not in edits.old.functions or name not in edits.new.functions:
+                verdict = "added" if name in edits.new.functions else "removed"
+                self.decided[name] = Comparison(verdict)
+
+    def run(self, deadline: float) -> list[Result]:
+        """Each function gets a short try; the time that is left goes to those that need more."""
+        while (wave := self._next_wave()) and time.monotonic() < deadline:
+            edited, other = _FIRST_SECONDS
+            self._compare({n: edited if n in self.edits.edited else other for n in wave}, deadline)
+        for name in self._suspects():
+            self.decided.setdefault(name, Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True))
+        hard = [name for name in self._suspects() if self.decided[name].out_of_time]
+        if hard and (left := deadline - time.monotonic()) > 0:
+            share = max(left * self.new.settings.jobs / len(hard), 2 * _FIRST_SECONDS[0])
+            self._compare(dict.fromkeys(hard, share), deadline)
+        suspects = set(self._suspects())
+        for name in self.names:
+            if name not in suspects and not self._is_settled(name):
+                self.decided[name] = Comparison("equivalent", "all that it calls is equivalent")
+        return [*map(self._result, self.names)]
+
+    def _is_settled(self, name: str) -> bool:
+        """Whether a caller cannot tell the function's two versions apart."""
+        found = self.decided.get(name)
+        return found is not None and found.verdict == "equivalent" and not found.retyped
+
+    def _roots(self) -> list[str]:
+        """The functions that need the solver, whatever becomes of their callees."""
+        edits = self.edits
+        data = (name for name in edits.causes if name in edits.old.data or name in edits.new.data)
+        # A limit counts the calls under way, which a callee's own comparison does not see.
+        limited = (name for name in edits.users(["recurselimit"]) if name in edits.causes)
+        functions = set(self.names)
+        found = dict.fromkeys((*edits.edited, *edits.users(data), *limited))
+        return [name for name in found if name in functions]
+
+    def _suspects(self, through_undecided: bool = True) -> list[str]:
+        """The roots, and the callers of any suspect that is not settled, nearest first."""
+        found = self._roots()
+        unseen = set(self.names).difference(found)
+        for name in found:
+            if not self._is_settled(name) and (through_undecided or name in self.decided):
+                callers = [user for user in self.edits.users([name]) if user in unseen]
+                unseen.difference_update(callers)
+                found += callers
+        return found
+
+    def _next_wave(self) -> list[str]:
+        return [n for n in self._suspects(through_undecided=False) if n not in self.decided]
+
+    def _compare(self, allowances: dict[str, float], deadline: float) -> None:
+        settings = self.new.settings
+
+        def work(name: str, _: Callable[[Comparison], None]) -> Comparison:
+            seconds = min(allowances[name], settings.timeout, deadline - time.monotonic())
+            if seconds <= 0:
+                return Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True)
+            return self._overloads(name, seconds)
+
+        longest = min(max(allowances.values()), settings.timeout) + _GRACE_SECONDS
+        for finished in run_tasks(list(allowances), work, settings.jobs, longest):
+            name = finished.task
+            self.decided[name] = finished.value or (
+                Comparison("error", finished.detail)
+                if finished.status == "crashed"
+                else Comparison("unknown", "the time ran out", out_of_time=True)
+            )
+            self.seconds[name] = self.seconds.get(name, 0) + finished.seconds
+            self.progress(self._result(name), len(self.names))
+            if time.monotonic() > deadline:
+                break
+
+    def _overloads(self, name: str, seconds: float) -> Comparison:
+        """The worst verdict among the overloads, and the halves of an accessor."""
+        try:
+            old, new = (side.subject.program.functions(name) for side in (self.old, self.new))
+            if len(old) != len(new):
+                return Comparison("different", "an overload was added or removed")
+            if len(old) > 1:
+                old, new = sorted(old, key=_kinds), sorted(new, key=_kinds)
+            found = [self._pair(a, b, seconds / len(old)) for a, b in zip(old, new, strict=True)]
+        except AslError as error:
+            return Comparison("unknown", self._unresolved(error))
+        worst = min(found, key=lambda comparison: _WORST_FIRST.index(comparison.verdict))
+        worst.retyped = any(comparison.retyped for comparison in found)
+        worst.bounds = list({text: None for comparison in found for text in comparison.bounds})
+        return worst
+
+    def _unresolved(self, error: AslError) -> str:
+        """A fault in the new revision is the user's to mend; one in the old is past mending."""
+        side = self.old if error.span.source in self.old.subject.sources else self.new
+        if isinstance(error, UndefinedError) and (reason := side.subject.needs_decoder(error)):
+            return reason
+        if side is self.new:
+            raise error
+        return f"in the old revision: {error}"
+
+    def _pair(self, old: Function, new: Function, seconds: float) -> Comparison:
+        seed = self.new.settings.seed
+        options = ["diff", str(seed)]
+        after = dependency_keys(self.new, reach([new]), [*options, new.node.role])[1]
+        key = dependency_keys(self.old, reach([old]), [*options, after])[1]
+        if (comparison := self.new.cache.get(key, Comparison)) is None:
+            comparison = compare(old, new, seconds, seed, _WITNESSES)
+            if not comparison.out_of_time:
+                self.new.cache.put(key, comparison)
+        return comparison
+
+    def _result(self, name: str) -> Result:
+        found = self.decided[name]
+        return Result(
+            id=name,
+            verdict=found.verdict,
+            ok=found.verdict != "error",
+            seconds=round(self.seconds.get(name, 0), 3),
+            bounds=found.bounds,
+            counterexamples=found.counterexamples,
+            reason=found.reason,
+            location=self.edits.place(name),
+            details={"edited": name in self.edits.edited, "through": self.edits.causes[name]},
+        )
+
+
+def _kinds(function: Function) -> list[str]:
+    """What tells overloads apart."""
+    types_ = (formal.type for formal in function.signature.arguments)
+    return [function.node.role, *(types.describe(t).split(" ")[0].split("(")[0] for t in types_)]

@@ -1,0 +1,1 @@
+"""`mutate`: small edits to the specification, and whether the proofs notice them."""
