@@ -86,7 +86,9 @@ class Spec:
         layers = self._workspace.catalogue.program.layers()
         overloads = [function for layer in layers for function in layer.functions(name)]
         if not overloads:
-            names = (p.name for layer in layers for file in layer.outlines for p in file.subprograms)
+            names = (
+                p.name for layer in layers for file in layer.outlines for p in file.subprograms
+            )
             raise InputError(f"there is no function `{name}`{nearest(name, names)}")
         complaints = []
         for function in overloads:
@@ -129,7 +131,12 @@ def pytest_cases(spec: Spec, *selectors: str) -> Callable[[str], None]:
         if result.verdict == "skipped":
             pytest.skip(result.reason or "")
         if not result.ok:
-            runs = (f"{DynamicError(c.failure)} for {c.inputs | c.state}" for c in result.counterexamples)
-            pytest.fail("\n".join([f"{result.verdict}: {result.reason or ''}", *runs]), pytrace=False)
+            runs = (
+                f"{DynamicError(c.failure)} for {c.inputs | c.state}"
+                for c in result.counterexamples
+            )
+            pytest.fail(
+                "\n".join([f"{result.verdict}: {result.reason or ''}", *runs]), pytrace=False
+            )
 
     return pytest.mark.parametrize("proof", spec.proof_ids(*selectors))(case)

@@ -63,7 +63,10 @@ def test_programs_print_and_end_as_in_aslref(aslref_tests):
             continue
         result = ran.report and ran.report["results"][0]
         stopped = bool(result and (result["counterexamples"] or "no `func main" in ran.err))
-        same_end = result and (ran.status, stopped) == (expected.status, expected.outcome == "fails")
+        same_end = result and (ran.status, stopped) == (
+            expected.status,
+            expected.outcome == "fails",
+        )
         if not same_end or _as_in_a_transcript(ran.out) != _as_in_a_transcript(expected.output):
             different.append(f"{expected.path}: {expected.outcome}, here {ran.status} {ran.err}")
     executed = counts["returns"] + counts["fails"]

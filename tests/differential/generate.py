@@ -3,10 +3,10 @@
 import random
 from contextlib import contextmanager
 
+from differential.compare import every_value
+
 from ptoverify.asl import ir
 from ptoverify.execute.values import Array
-
-from differential.compare import every_value
 
 PRELUDE = """type Colour of enumeration { Red, Green, Blue };
 type Small of integer {0..3};
@@ -39,7 +39,13 @@ begin return if n <= 0 then 0 else n + Triangle(n - 1); end;
 func Next() => integer
 begin total = total + 1; return total; end;
 """
-_GLOBALS = {"total": "integer", "level": "Signed", "flags": "Flags", "cells": "Cells", "mode": "Colour"}
+_GLOBALS = {
+    "total": "integer",
+    "level": "Signed",
+    "flags": "Flags",
+    "cells": "Cells",
+    "mode": "Colour",
+}
 _SCALARS = ["integer", "Small", "Signed", "boolean", "bits(4)", "bits(8)", "Colour"]
 _TYPES = [*_SCALARS, "Cell", "Row", "Pair", "Cells"]
 # In a form, <T> stands for an expression of type T.

@@ -5,9 +5,10 @@ import re
 import subprocess
 
 import pytest
-
 from differential.compare import check_with_solver, evaluated, every_value, executed, started
+
 from ptoverify.verify.pinned import OpenEncoding, encode_pinned
+
 from support import cli, program_of, write
 
 # An expression's inputs are those of these names that it mentions.

@@ -4,10 +4,11 @@ import os
 import random
 
 import pytest
-
 from differential.compare import UNROLL, check_with_solver, evaluated, executed, started, variables
 from differential.generate import any_value, program_text
+
 from ptoverify.verify.pinned import OpenEncoding, encode_pinned
+
 from support import program_of
 
 SEEDS = range(*map(int, os.environ.get("PTOVERIFY_SEEDS", "0:60").split(":")))

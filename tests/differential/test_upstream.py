@@ -3,6 +3,7 @@
 import random
 
 from differential.compare import evaluated, executed, started
+
 from ptoverify.spec.tests import Suite
 from ptoverify.verify.pinned import encode_pinned
 from ptoverify.verify.suite import Runner

@@ -68,15 +68,21 @@ def test_one_careless_caller_undoes_a_guard():
 
 
 def test_a_caller_that_is_not_understood_is_no_guard():
-    vague = SPEC + """func Other(n: integer {0..9999})
+    vague = (
+        SPEC
+        + """func Other(n: integer {0..9999})
     begin var t: integer = 0; while t < n do t = t + 1; end; - = Middle(5000 - t); end;"""
+    )
     assert check("Helper", spec=vague).verdicts == {"Helper": "alarm"}
 
 
 @pytest.mark.parametrize("selector", ["all", "Helper"])
 def test_a_recursion_is_no_guard_by_itself(selector):
-    cycle = SPEC + """func Ping(n: integer {0..3}) begin if n > 0 then Pong((n - 1) as integer {0..3}); end; end;
+    cycle = (
+        SPEC
+        + """func Ping(n: integer {0..3}) begin if n > 0 then Pong((n - 1) as integer {0..3}); end; end;
     func Pong(n: integer {0..3}) begin - = Helper(n); Ping(n); end;"""
+    )
     assert check(selector, spec=cycle).verdicts["Helper"] == "alarm"
 
 
@@ -100,7 +106,9 @@ def test_an_invariant_must_hold_after_reset():
 
 def test_a_caller_that_breaks_an_invariant_cannot_rely_on_it():
     spec = SPEC + "func Spoil() begin level = 50; - = Gauge(); end;"
-    assert check("Spoil", "--proofs", write("i.asl", INVARIANT % 9), spec=spec).verdicts == {"Spoil": "alarm"}
+    assert check("Spoil", "--proofs", write("i.asl", INVARIANT % 9), spec=spec).verdicts == {
+        "Spoil": "alarm"
+    }
 
 
 def test_undecided_functions_fail_only_a_strict_run():
@@ -111,14 +119,20 @@ def test_a_baseline_survives_moved_lines_and_misses_no_new_alarm():
     assert check("all", "--write-baseline", "known.json").status == 0
     moved = "\n\n// A comment.\n" + SPEC.replace("begin return x as", "begin\n  return x   as")
     assert check("all", "--baseline", "known.json", spec=moved).status == 0
-    ran = check("all", "--baseline", "known.json", spec=moved.replace("x > 0 then 9", "x >= 0 then 9"))
+    ran = check(
+        "all", "--baseline", "known.json", spec=moved.replace("x > 0 then 9", "x >= 0 then 9")
+    )
     assert [id_ for id_, result in ran.results.items() if not result["ok"]] == ["Careful"]
 
 
 def test_a_rerun_examines_only_what_an_edit_reaches():
     check("all")
     ran = check("all", spec="\n" + SPEC.replace("Helper(x + 1)", "Helper(x + 2)"))
-    fresh = {i for i, result in ran.results.items() if not result["cached"] and result["verdict"] != "trivial"}
+    fresh = {
+        i
+        for i, result in ran.results.items()
+        if not result["cached"] and result["verdict"] != "trivial"
+    }
     assert fresh == {"Middle", "Top"}
     assert ran.results["Leaky"]["counterexamples"][0]["failure"]["line"] == 11
 

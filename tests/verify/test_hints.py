@@ -32,7 +32,9 @@ def test_nothing_is_proved_from_a_false_lemma():
     assert (ran.status, ran.verdicts) == (1, {"lemma": "refuted", "user": "unknown"})
 
 
-@pytest.mark.parametrize(("arguments", "kind"), [("x + 1, x, k", "lemma"), ("x, x, k - 1", "constraint")])
+@pytest.mark.parametrize(
+    ("arguments", "kind"), [("x + 1, x, k", "lemma"), ("x, x, k - 1", "constraint")]
+)
 def test_a_lemma_must_apply_where_it_is_used(arguments, kind):
     result = prove_text(lemma() + user(arguments)).results["user"]
     assert [c["failure"]["kind"] for c in result["counterexamples"]] == [kind]

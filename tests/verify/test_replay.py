@@ -4,13 +4,17 @@ import pytest
 
 from support import cli, header, write
 
-SPEC = "var g: integer {0..9};\nfunc F(x: integer {0..9}) => integer {0..%d}\nbegin return x + g; end;"
+SPEC = (
+    "var g: integer {0..9};\nfunc F(x: integer {0..9}) => integer {0..%d}\nbegin return x + g; end;"
+)
 PROOF = header("p") + "func P(x: integer {0..9}) begin - = F(x); end;"
 
 
 @pytest.fixture
 def stored():
-    ran = cli("prove", "all", "--spec", write("spec.asl", SPEC % 17), "--proofs", write("p.asl", PROOF))
+    ran = cli(
+        "prove", "all", "--spec", write("spec.asl", SPEC % 17), "--proofs", write("p.asl", PROOF)
+    )
     assert ran.status == 1
     return Path("report.json").rename("stored.json")
 
@@ -50,4 +54,6 @@ def test_a_report_of_schema_1_with_only_the_first_keys_still_opens(stored):
     old = """{"schema": 1, "command": "prove", "subject": {"spec": "s"}, "results": [
       {"id": "p", "verdict": "refuted", "ok": false, "counterexamples": [{"inputs": {"x": "9"},
        "state": {"g": "9"}, "failure": {"kind": "cast", "function": "F", "file": "s", "line": 1}}]}]}"""
-    assert cli("replay", write("old.json", old), "--spec", "spec.asl", "--proofs", "p.asl").status == 1
+    assert (
+        cli("replay", write("old.json", old), "--spec", "spec.asl", "--proofs", "p.asl").status == 1
+    )

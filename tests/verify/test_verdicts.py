@@ -47,10 +47,22 @@ TWINS = [
     ("", "Assume(counter < @); Bump();", "10", "11", "cast"),
     ("", "assert (ARBITRARY: integer {0..9}) < @;", "10", "9", "assert"),
     ("n: integer {0..9}", "assert (ARBITRARY: integer {0..n}) < n + @;", "1", "0", "assert"),
-    ("a: bits(64), b: bits(64)", "assert UInt(a + b) <= UInt(a) + UInt(b) - @;", "0", "1", "assert"),
+    (
+        "a: bits(64), b: bits(64)",
+        "assert UInt(a + b) <= UInt(a) + UInt(b) - @;",
+        "0",
+        "1",
+        "assert",
+    ),
     ("a: bits(64)", "assert SInt(ASR(a, 1)) * 2 <= SInt(a) - @;", "0", "1", "assert"),
     ("x: real", "assert Real(RoundDown(x)) > x - @;", "1.0", "0.5", "assert"),
-    ("a: integer, b: integer {1..999999}", "assert (a DIVRM b) * b + @ > a;", "b", "b - 1", "assert"),
+    (
+        "a: integer, b: integer {1..999999}",
+        "assert (a DIVRM b) * b + @ > a;",
+        "b",
+        "b - 1",
+        "assert",
+    ),
     (
         "i: integer {0..299}, j: integer {0..299}",
         "slots[[i]].size = 3; slots[[j]].size = 4; Assume(@); assert slots[[i]].size == 3;",
@@ -89,7 +101,13 @@ TWINS = [
         "assert",
     ),
     ("n: integer {1..8}, b: bits(8)", "assert UInt(b[0 +: n]) < @;", "2 ^ n", "255", "assert"),
-    ("c: Colour, x: integer {0..3}", "Split(c); Split(x); assert x < @ || c != Blue;", "4", "3", "assert"),
+    (
+        "c: Colour, x: integer {0..3}",
+        "Split(c); Split(x); assert x < @ || c != Blue;",
+        "4",
+        "3",
+        "assert",
+    ),
 ]
 
 
@@ -108,7 +126,9 @@ def test_twins(parameters, body, right, wrong, kind):
 
 
 def one(body, parameters="x: integer {0..100}", *options, declarations="", **keys):
-    ran = prove_text(f"{declarations}\n{header('p', **keys)}func P({parameters})\nbegin\n{body}\nend;", *options)
+    ran = prove_text(
+        f"{declarations}\n{header('p', **keys)}func P({parameters})\nbegin\n{body}\nend;", *options
+    )
     return ran.status, ran.results["p"]
 
 
@@ -238,7 +258,12 @@ def test_one_defect_is_shown_once_and_does_not_hide_another():
     text += f"{header('b')}func B(x: integer {{0..9}}) begin F(x); assert x != 2; end;\n"
     out = prove_text(text).out
     assert out.count("cast fails in F") == out.count("assert fails in B") == 1
-    for shown in ("- = x as integer {0..5};", "x = 6", "F  proofs.asl:2", "ptoverify replay report.json a"):
+    for shown in (
+        "- = x as integer {0..5};",
+        "x = 6",
+        "F  proofs.asl:2",
+        "ptoverify replay report.json a",
+    ):
         assert shown in out
 
 

@@ -52,4 +52,6 @@ def _trips(loop: ir.Loop, steady: Steady) -> Term | None:
         count = plus(subtract(first, last) if loop.down else subtract(last, first), 1)
         return pick(at_most(ZERO, count), count, ZERO)
     low, high = types.hull(loop.variable.type)
-    return integer(max(high - low + 1, 0)) if isinstance(low, int) and isinstance(high, int) else None
+    return (
+        integer(max(high - low + 1, 0)) if isinstance(low, int) and isinstance(high, int) else None
+    )

@@ -194,13 +194,19 @@ class LoopEncoder(CallEncoder):
             if isinstance(variable.type, ir.Integer) and (variable, ()) in node.footprint.writes:
                 if step := growth(node.body, variable, self._steady):
                     most = add(start, multiply(count, step))
-                    self.require(between(start, self.flow.locals[variable], most), "", node.span, Role.ABSURD)
+                    self.require(
+                        between(start, self.flow.locals[variable], most), "", node.span, Role.ABSURD
+                    )
 
     def _steady(self, node: ir.Expr) -> Value:
         """The value of an expression over what cannot change, and cannot fail; else None."""
         match node:
             case ir.Const() | ir.Local(mutable=False):
-                return self.expression(node) if isinstance(node, ir.Const) else self.flow.locals.get(node)
+                return (
+                    self.expression(node)
+                    if isinstance(node, ir.Const)
+                    else self.flow.locals.get(node)
+                )
             case ir.Item():
                 return (whole := self._steady(node.base)) and whole[node.position]
             case ir.Op(name="add" | "sub"):

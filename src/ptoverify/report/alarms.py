@@ -16,7 +16,9 @@ def show_check(terminal: Terminal, report: Report) -> None:
     """The alarms in their order, the first ones in full; then what is undecided, and assumed."""
     alarms: dict[int, tuple[Defect, dict[str, object]]] = {}
     for result in report.results:
-        for example, alarm in zip(result.counterexamples, result.details.get("alarms", ()), strict=True):
+        for example, alarm in zip(
+            result.counterexamples, result.details.get("alarms", ()), strict=True
+        ):
             if not alarm["known"]:
                 defect, _ = alarms.setdefault(alarm["rank"], (Defect(example, result, []), alarm))
                 defect.results.append(result)
@@ -33,19 +35,29 @@ def show_check(terminal: Terminal, report: Report) -> None:
             if number == _IN_FULL + 1:
                 terminal.line()
             place = f"{failure.file}:{failure.line}"
-            terminal.line((f"Alarm {number}", "bold"), f": {failure.kind} in {failure.function}  ", (place, "cyan"))
+            terminal.line(
+                (f"Alarm {number}", "bold"),
+                f": {failure.kind} in {failure.function}  ",
+                (place, "cyan"),
+            )
     undecided = [result for result in report.results if result.verdict in ("unknown", "error")]
     undecided.sort(key=lambda result: result.verdict)
     terminal.details(undecided[:_UNKNOWN_SHOWN])
     terminal.line()
     if len(undecided) > _UNKNOWN_SHOWN:
-        terminal.line(f"{len(undecided) - _UNKNOWN_SHOWN} more are undecided; --json has every reason.")
+        terminal.line(
+            f"{len(undecided) - _UNKNOWN_SHOWN} more are undecided; --json has every reason."
+        )
     for text, count in Counter(t for result in report.results for t in result.assumptions).items():
         terminal.line(f"Assumed for {count} functions: {text}")
     known = {a["rank"] for r in report.results for a in r.details.get("alarms", ()) if a["known"]}
-    terminal.line(f"{len(alarms)} failing places", f", and {len(known)} in the baseline" * bool(known), ".")
+    terminal.line(
+        f"{len(alarms)} failing places", f", and {len(known)} in the baseline" * bool(known), "."
+    )
     for kind, pure in (("Pure and readonly", True), ("Other", False)):
-        _share(terminal, kind, [r for r in report.results if bool(r.details.get("qualifier")) == pure])
+        _share(
+            terminal, kind, [r for r in report.results if bool(r.details.get("qualifier")) == pure]
+        )
 
 
 def _share(terminal: Terminal, kind: str, results: list[Result]) -> None:

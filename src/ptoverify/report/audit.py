@@ -55,7 +55,9 @@ def _show_in_full(terminal: Terminal, result: Result, record: ClauseRecord) -> N
     field("mutants", [record.mutation and str(record.mutation)])
     for proof in record.proofs:
         field("proof", [f"{proof.id}: {proof.outcome}", proof.summary, proof.reason])
-        field("source", [proof.location and f"{proof.location.file}:{proof.location.line}"], " " * 12)
+        field(
+            "source", [proof.location and f"{proof.location.file}:{proof.location.line}"], " " * 12
+        )
         field("assumes", proof.assumptions, " " * 12)
         field("bounds", proof.bounds, " " * 12)
     field("reaches", [", ".join(sorted({name for p in record.proofs for name in p.functions}))])

@@ -22,7 +22,9 @@ def show_mutants(terminal: Terminal, results: Sequence[Result]) -> None:
         if result.ok:
             continue
         terminal.line()
-        terminal.line((f"{result.verdict} ", verdict_style(result)), f"{result.id}: {result.summary}")
+        terminal.line(
+            (f"{result.verdict} ", verdict_style(result)), f"{result.id}: {result.summary}"
+        )
         if result.location:
             terminal.source(result.location)
         if result.reason:

@@ -83,7 +83,10 @@ class Linearised:
             if model.value(value) != x * y:
                 self.goal = and_(self.goal, _tangent(left, right, value, x, y))
         if self.goal is not before:
-            facts = [*self._held_back, *(self._comparisons() if _ALL_PAIRS < len(self._products) <= _MOST_PAIRED else ())]
+            facts = [
+                *self._held_back,
+                *(self._comparisons() if _ALL_PAIRS < len(self._products) <= _MOST_PAIRED else ()),
+            ]
             self.goal = and_(self.goal, all_of(fact for fact in facts if not model.value(fact)))
         return self.goal is not before
 

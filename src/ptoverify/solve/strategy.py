@@ -165,11 +165,15 @@ class Solver:
             term.args and term.args[0].sort > 8 and term.op not in ("uint", "eq") for term in order
         )
         # The tables of a decoder are comparisons of small numbers, which bits settle fastest.
-        tabular = len(order) > _LARGE and all(t.high - t.low < _LARGE for t in order if t.sort == INT)
+        tabular = len(order) > _LARGE and all(
+            t.high - t.low < _LARGE for t in order if t.sort == INT
+        )
         first = self._linearised if nonlinear else partial(self._direct, options=_SIMPLEX)
         forms = [partial(self._lowered, ToIntegers, solve, goal) for solve in (first, self._direct)]
         blasted = partial(self._lowered, ToBits, self._direct, goal)
-        yield from [blasted, *forms] if (bitwise or tabular) and not nonlinear else [*forms, blasted]
+        yield from (
+            [blasted, *forms] if (bitwise or tabular) and not nonlinear else [*forms, blasted]
+        )
 
     def _direct(self, goal: Term, seconds: float, options: dict[str, int] | None = None) -> Answer:
         if goal.op == "const":

@@ -155,12 +155,17 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
         return catalogue
     folder, given = bundled("proofs"), {source.text for source in sources}
     book = read_book(subject, read_sources(folder, folder.parent))
-    suites = {"bundled": [path.name for path in bundled("models").iterdir()], "checkout": CHECKOUT_SUITES}
+    suites = {
+        "bundled": [path.name for path in bundled("models").iterdir()],
+        "checkout": CHECKOUT_SUITES,
+    }
     wanted = suites.get(subject.kind, ())
     for proof in book.proofs.values():
         if proof.span.source.text not in given:
             (catalogue.default if proof.folder in wanted else catalogue.others).append(proof)
-    catalogue.invariants += [invariant for invariant in book.invariants if invariant.folder in wanted]
+    catalogue.invariants += [
+        invariant for invariant in book.invariants if invariant.folder in wanted
+    ]
     return catalogue
 
 

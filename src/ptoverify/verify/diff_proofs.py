@@ -69,7 +69,9 @@ class ProofDiff:
 
     def _all_under(self, harness: Harness) -> list[Declaration]:
         """All that a proof depends on, with the hints of the lemmas that it uses."""
-        side = self.new if harness.proof.book.program.parent is self.new.subject.program else self.old
+        side = (
+            self.new if harness.proof.book.program.parent is self.new.subject.program else self.old
+        )
         found, lemmas = list(harness.declarations), list(harness.lemmas)
         for lemma in lemmas:
             if isinstance(inner := resolve(side, lemma), Harness):

@@ -22,9 +22,13 @@ def merge(paths: Sequence[Path]) -> Report:
             raise InputError(f"{path}: this report was not written with --shard")
         for what, value in _identity(report).items():
             if value != (expected := _identity(first)[what]):
-                raise InputError(f"{path}: its {what} is {value}, but that of {paths[0]} is {expected}")
+                raise InputError(
+                    f"{path}: its {what} is {value}, but that of {paths[0]} is {expected}"
+                )
         if report.shard.number in shards:
-            raise InputError(f"{path}: shard {report.shard.number} is also in {shards[report.shard.number][0]}")
+            raise InputError(
+                f"{path}: shard {report.shard.number} is also in {shards[report.shard.number][0]}"
+            )
         shards[report.shard.number] = path, report
     count = first.shard.count if first.shard else 0
     if missing := [f"{number}/{count}" for number in range(1, count + 1) if number not in shards]:
@@ -36,7 +40,9 @@ def merge(paths: Sequence[Path]) -> Report:
             if result.id not in results or (results[result.id].ok and not result.ok):
                 results[result.id] = result
     merged = list(results.values())
-    return replace(first, results=ranked(merged) if first.command == "check" else merged, shard=None)
+    return replace(
+        first, results=ranked(merged) if first.command == "check" else merged, shard=None
+    )
 
 
 def _identity(report: Report) -> dict[str, object]:

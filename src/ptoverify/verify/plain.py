@@ -85,4 +85,7 @@ def arguments_of(given: Sequence[Any], signature: Signature) -> list[Value]:
         raise ValueError("it has parameters in braces, so it needs a wrapper in ASL")
     if len(given) != len(signature.arguments):
         raise ValueError(f"it takes {len(signature.arguments)} arguments, not {len(given)}")
-    return [from_plain(value, formal.type) for value, formal in zip(given, signature.arguments, strict=True)]
+    return [
+        from_plain(value, formal.type)
+        for value, formal in zip(given, signature.arguments, strict=True)
+    ]

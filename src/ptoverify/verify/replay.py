@@ -69,7 +69,9 @@ def _replay_alarm(program: Program, old: Result) -> Result:
         given = {*map(notation.root, example.inputs)}
         fitting = [f for f in overloads if given <= {formal.name for formal in f.signature.inputs}]
         if not fitting:
-            return Result(id=old.id, verdict="stale", ok=False, reason=f"no `{name}` takes the stored inputs")
+            return Result(
+                id=old.id, verdict="stale", ok=False, reason=f"no `{name}` takes the stored inputs"
+            )
         runs.append((Runner(fitting[0]), example))
     return _rerun(Result(id=old.id, verdict="passed", ok=True), runs)
 
@@ -80,7 +82,9 @@ def _rerun(passed: Result, runs: list[tuple[Runner, Counterexample]]) -> Result:
         try:
             run = runner.run(stored)
         except MisfitError as error:
-            return replace(passed, verdict="stale", ok=False, reason=f"the stored run no longer fits: {error}")
+            return replace(
+                passed, verdict="stale", ok=False, reason=f"the stored run no longer fits: {error}"
+            )
         except LimitError as error:
             return replace(passed, verdict="unknown", ok=False, reason=str(error))
         discarded |= run.discarded
@@ -88,4 +92,9 @@ def _rerun(passed: Result, runs: list[tuple[Runner, Counterexample]]) -> Result:
             failing[run.place] = runner.counterexample(run, stored.supplied)
     if failing:
         return replace(passed, verdict="refuted", ok=False, counterexamples=list(failing.values()))
-    return replace(passed, reason="an assumption now rules the stored run out" if discarded else "the stored run no longer fails")
+    return replace(
+        passed,
+        reason="an assumption now rules the stored run out"
+        if discarded
+        else "the stored run no longer fails",
+    )

@@ -24,7 +24,9 @@ from ptoverify.spec.clauses import LAYERS, STATUSES
 @shared.budget
 @shared.seed
 @shared.json
-@click.option("--csv", "table", type=shared.OUTPUT, metavar="FILE", help="Writes the matrix as CSV.")
+@click.option(
+    "--csv", "table", type=shared.OUTPUT, metavar="FILE", help="Writes the matrix as CSV."
+)
 @click.option(
     "--html", "matrix", type=shared.OUTPUT, metavar="FILE", help="Writes a searchable matrix."
 )

@@ -9,8 +9,12 @@ from ptoverify.cli import options as shared
 
 @click.command("check")
 @click.argument("selectors", nargs=-1, required=True, metavar="all | FUNCTION_OR_FILE...")
-@click.option("--baseline", type=shared.PATH, metavar="FILE", help="Alarms that do not fail the run.")
-@click.option("--write-baseline", type=shared.OUTPUT, metavar="FILE", help="Records today's alarms as known.")
+@click.option(
+    "--baseline", type=shared.PATH, metavar="FILE", help="Alarms that do not fail the run."
+)
+@click.option(
+    "--write-baseline", type=shared.OUTPUT, metavar="FILE", help="Records today's alarms as known."
+)
 @click.option("--strict", is_flag=True, help="Exits 3 if a function is undecided.")
 @shared.subject
 @shared.proofs
@@ -19,7 +23,11 @@ from ptoverify.cli import options as shared
 @shared.shard
 @shared.reports
 def command(
-    selectors: tuple[str, ...], baseline: Path | None, write_baseline: Path | None, strict: bool, **options: Any
+    selectors: tuple[str, ...],
+    baseline: Path | None,
+    write_baseline: Path | None,
+    strict: bool,
+    **options: Any,
 ) -> int:
     """Looks for run-time errors without a harness.
 
@@ -28,8 +36,8 @@ def command(
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
     from ptoverify.report.alarms import show_check
-    from ptoverify.verify.check import baseline as baselines
     from ptoverify.verify.check import FUNCTION_SECONDS, check
+    from ptoverify.verify.check import baseline as baselines
     from ptoverify.verify.results import exit_status
 
     known = baselines.read_baseline(baseline) if baseline else set()

@@ -43,7 +43,12 @@ def command(
         session = Session(options, workspace=after)
         session.terminal.subject(before.info(), "Against")
         report = diff(
-            before, after, select, budget, strict, lambda: session.terminal.progress(lambda _: False)
+            before,
+            after,
+            select,
+            budget,
+            strict,
+            lambda: session.terminal.progress(lambda _: False),
         )
         session.finish_diff(report)
     return diff_status(report, strict)

@@ -91,7 +91,9 @@ def replaceable(folder: Path) -> set[str]:
     present = files_in(folder)
     ours = {SUMS, *read_sums(folder)} if {SUMS, MANIFEST} <= present else set()
     if others := sorted(present - ours):
-        raise InputError(f"{folder}: evidence needs a directory of its own, and {others[0]} is there")
+        raise InputError(
+            f"{folder}: evidence needs a directory of its own, and {others[0]} is there"
+        )
     return present
 
 
@@ -146,7 +148,9 @@ def _record(result: Result, queries: list[str]) -> ProofEvidence:
     elif result.verdict != "proved":
         note = result.reason or ""
     else:
-        note = "" if queries else "the simplifier closed every goal, so there is no query to recheck"
+        note = (
+            "" if queries else "the simplifier closed every goal, so there is no query to recheck"
+        )
     return ProofEvidence(
         id=result.id,
         verdict=result.verdict,

@@ -88,7 +88,10 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
         results.append(_result(clause, found, list(citing.values()), record, request.check))
         findings += found.fallen
     shown = [r for r in results if not request.statuses or r.verdict in request.statuses]
-    details = {"problems": msgspec.to_builtins(findings), "coverage_files": len(scope.coverage_sources)}
+    details = {
+        "problems": msgspec.to_builtins(findings),
+        "coverage_files": len(scope.coverage_sources),
+    }
     used = (d for p in chosen if p in harnesses for d in harnesses[p].declarations)
     sources = dict.fromkeys(d.span.source for d in used if d.program.proofs)
     return Audit(
@@ -129,14 +132,19 @@ def _scores(workspace: Workspace, path: Path | None) -> dict[str, scores.Score]:
 def _tests(
     workspace: Workspace, ids: set[str], run: bool, progress: Progress
 ) -> dict[str, list[CitingTest]]:
-    citing = [t for t in Suite(workspace.subject).tests if not ids.isdisjoint(t.header.requirements)]
+    citing = [
+        t for t in Suite(workspace.subject).tests if not ids.isdisjoint(t.header.requirements)
+    ]
     real = [test.id for test in citing if test.asserts]
     ran = run_tests(workspace, [*map(glob.escape, real)], progress) if run and real else []
     verdicts = {result.id: result.verdict for result in ran}
     found = defaultdict(list)
     for test in citing:
         record = CitingTest(
-            id=test.id, file=test.source.name, asserts=test.id in real, verdict=verdicts.get(test.id)
+            id=test.id,
+            file=test.source.name,
+            asserts=test.id in real,
+            verdict=verdicts.get(test.id),
         )
         for id_ in dict.fromkeys(test.header.requirements):
             found[id_].append(record)

@@ -39,7 +39,9 @@ class Recheck:
         self.subject = self.manifest.subject if self.manifest else SubjectInfo(spec=str(folder))
         if self.manifest:
             queries = (name for proof in self.manifest.proofs for name in proof.queries)
-            self.changed += [_changed(name, "it is missing") for name in queries if name not in sums]
+            self.changed += [
+                _changed(name, "it is missing") for name in queries if name not in sums
+            ]
             self.changed += _changed_spec(self.manifest, spec) if spec else ()
 
     def run(self, settings: Settings, progress: Progress = quiet) -> Report:

@@ -47,7 +47,8 @@ class Scope:
         return [
             Source.read(folder / suite / NAME, f"proofs/{suite}/{NAME}")
             for suite in suites
-            if (folder / suite / NAME).is_file() and checkout != (bundled("models") / suite).is_dir()
+            if (folder / suite / NAME).is_file()
+            and checkout != (bundled("models") / suite).is_dir()
         ]
 
     def _claims(self, sources: list[Source]) -> dict[str, list[Claim]]:
@@ -71,7 +72,9 @@ class Scope:
             if _matches(id_, patterns) and (not layers or clause.metadata.get("layer") in layers)
         ]
         if layers and not chosen:
-            counts = Counter(clause.metadata.get("layer", "none") for clause in self.clauses.values())
+            counts = Counter(
+                clause.metadata.get("layer", "none") for clause in self.clauses.values()
+            )
             have = ", ".join(f"{layer} ({count})" for layer, count in sorted(counts.items()))
             raise InputError(f"no chosen clause is in that layer; the layers in use are {have}")
         return chosen

@@ -36,7 +36,13 @@ class Alarm:
         """The greater list ranks first. `is_entry` says that nothing calls the outermost function."""
         stack = self.example.stack
         files = len({frame.file for frame in stack})
-        return [int(self.place.what not in _STATED), int(self.from_reset), files, int(is_entry), len(stack)]
+        return [
+            int(self.place.what not in _STATED),
+            int(self.from_reset),
+            files,
+            int(is_entry),
+            len(stack),
+        ]
 
 
 def ranked(results: list[Result]) -> list[Result]:
@@ -45,9 +51,18 @@ def ranked(results: list[Result]) -> list[Result]:
 
     def key(pair: tuple[Counterexample, dict[str, Any]]) -> tuple[list[int], str, int, int, str]:
         failure = pair[0].failure
-        return [-n for n in pair[1]["weight"]], failure.file, failure.line, failure.column, failure.kind
+        return (
+            [-n for n in pair[1]["weight"]],
+            failure.file,
+            failure.line,
+            failure.column,
+            failure.kind,
+        )
 
-    pairs = [sorted(zip(r.counterexamples, r.details.get("alarms", ()), strict=True), key=key) for r in results]
+    pairs = [
+        sorted(zip(r.counterexamples, r.details.get("alarms", ()), strict=True), key=key)
+        for r in results
+    ]
     ranks: dict[object, int] = {}
     for pair in sorted((pair for own in pairs for pair in own), key=key):
         pair[1]["rank"] = ranks.setdefault(key(pair)[1:], len(ranks) + 1)
@@ -56,7 +71,9 @@ def ranked(results: list[Result]) -> list[Result]:
         if own:
             result.counterexamples, result.details["alarms"] = map(list, zip(*own, strict=True))
         name = result.id.partition("#")[0]
-        first[result.id] = min(((c.failure.function != name, a["rank"]) for c, a in own), default=(2, 0))
+        first[result.id] = min(
+            ((c.failure.function != name, a["rank"]) for c, a in own), default=(2, 0)
+        )
     return sorted(results, key=lambda result: first[result.id])
 
 

@@ -47,4 +47,8 @@ def read_baseline(path: Path) -> set[Known]:
 
 
 def write_baseline(path: Path, alarms: Iterable[Known]) -> None:
-    save(path, msgspec.json.format(msgspec.json.encode(_File(VERSION, sorted(set(alarms)))), indent=1) + b"\n")
+    save(
+        path,
+        msgspec.json.format(msgspec.json.encode(_File(VERSION, sorted(set(alarms)))), indent=1)
+        + b"\n",
+    )

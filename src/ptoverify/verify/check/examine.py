@@ -67,7 +67,14 @@ class Findings:
 
 
 class Examination:
-    def __init__(self, task: Task, machine: Machine, seconds: float, seed: int, interim: Callable[[Findings], None]) -> None:
+    def __init__(
+        self,
+        task: Task,
+        machine: Machine,
+        seconds: float,
+        seed: int,
+        interim: Callable[[Findings], None],
+    ) -> None:
         self.task, self.seconds, self.interim = task, seconds, interim
         self.solver = Solver(time.monotonic() + seconds, seed)
         self.runner = Runner(task.function, machine=machine)
@@ -89,7 +96,9 @@ class Examination:
 
     def _undecided(self) -> dict[Place, str]:
         found = self.findings.witnesses
-        return {place: why for case in self._open for place, why in case.items() if place not in found}
+        return {
+            place: why for case in self._open for place, why in case.items() if place not in found
+        }
 
     def _encode(self, encoder: Encoder) -> Encoding:
         with contextlib.suppress(NoRunsError):
@@ -103,7 +112,9 @@ class Examination:
     def _in_question(self, place: Place) -> bool:
         source, start, _ = place.span
         spans = (function.span for function in self.task.own)
-        return place in self._rank or any(s.source is source and s.start <= start < s.end for s in spans)
+        return place in self._rank or any(
+            s.source is source and s.start <= start < s.end for s in spans
+        )
 
     def _places(self, encoding: Encoding) -> dict[Place, str]:
         failing = {event.place: None for event in every(encoding.events) if event.role is Role.FAIL}
@@ -127,7 +138,9 @@ class Examination:
 
         cut = next(filter(is_cut, every(encoding.events)), None)
         with contextlib.suppress(UndecidedError):
-            model = cut and self.solver.decide(self._goal(encoding, is_cut), self.solver.remaining() / 3)
+            model = cut and self.solver.decide(
+                self._goal(encoding, is_cut), self.solver.remaining() / 3
+            )
             cut = first_met(encoding.events, is_cut, model.value) if model else None
         return f"{cut.place.span}: {cut.place.what}" if cut else None
 
@@ -151,7 +164,9 @@ class Examination:
     def _settle(self, encoding: Encoding, places: dict[Place, str]) -> None:
         """Takes out of `places` those that cannot fail. A group that is too hard is halved."""
         hard = [place for place in places if place in self.task.hard]
-        groups = deque([([p for p in places if p not in hard], _FIRST_SECONDS), (hard, _FIRST_SECONDS / 2)])
+        groups = deque(
+            [([p for p in places if p not in hard], _FIRST_SECONDS), (hard, _FIRST_SECONDS / 2)]
+        )
         while groups and self.solver.remaining() > 0:
             group, seconds = groups.popleft()
             if not (asked := {place for place in group if place not in self.findings.witnesses}):
@@ -189,7 +204,9 @@ class Examination:
     def _try(self, witness: Witness) -> None:
         with contextlib.suppress(TimeoutError, LimitError, MisfitError), time_limit(_RUN_SECONDS):
             for invariant in self.task.invariants:
-                holds = Runner(invariant.function, machine=self.runner.machine).run(Witness(state=witness.state))
+                holds = Runner(invariant.function, machine=self.runner.machine).run(
+                    Witness(state=witness.state)
+                )
                 if not holds.result:
                     return
             if place := self.runner.run(witness).place:

@@ -43,7 +43,9 @@ class Graph:
             for caller in closure([function], self.callers.__getitem__):
                 self.blocked.setdefault(caller, self.blocked[function])
         self.size = cache(lambda function: len(ir.statements(function.body.statements)))
-        self._own_fingerprint = cache(lambda declaration: digest([declaration.name, declaration.text]))
+        self._own_fingerprint = cache(
+            lambda declaration: digest([declaration.name, declaration.text])
+        )
         self._can_fail_itself = cache(_can_fail_itself)
 
     def _callees(self, subject: Subject, program: Program, function: Function) -> list[Function]:
@@ -128,9 +130,16 @@ def _can_fail_itself(function: Function) -> bool:
     if function.body.recursion_limit is not None:
         return True
     for statement in ir.statements(function.body.statements):
-        if isinstance(statement, ir.Check | ir.Throw) or getattr(statement, "limit", None) is not None:
+        if (
+            isinstance(statement, ir.Check | ir.Throw)
+            or getattr(statement, "limit", None) is not None
+        ):
             return True
-        if any(_is_partial(node) for root in _operands(statement) for node in closure([root], ir.children)):
+        if any(
+            _is_partial(node)
+            for root in _operands(statement)
+            for node in closure([root], ir.children)
+        ):
             return True
     return False
 
@@ -164,7 +173,12 @@ def _is_partial(node: ir.Expr) -> bool:
             low, high = size_hull(types.width(node.operands[0].type))
             return low < 1 or high > size_hull(types.width(node.type))[0]
         case ir.Op(name="slice" | "splice", operands=[whole, start, *new]):
-            (low, high), (least, most) = hull(start.type), size_hull(types.width((new or [node])[0].type))
-            room = size_hull(whole.type.width)[0] if isinstance(whole.type, ir.Bits) else high + most
+            (low, high), (least, most) = (
+                hull(start.type),
+                size_hull(types.width((new or [node])[0].type)),
+            )
+            room = (
+                size_hull(whole.type.width)[0] if isinstance(whole.type, ir.Bits) else high + most
+            )
             return low < 0 or least < 1 or high + most > room
     return isinstance(node, ir.Op) and node.name in _PARTIAL

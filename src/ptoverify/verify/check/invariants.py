@@ -25,12 +25,16 @@ def applicable(invariants: Sequence[Invariant]) -> list[Invariant]:
         try:
             reach([function])
         except UndefinedError:
-            if function.span.source.path and function.span.source.path.is_relative_to(bundled("proofs")):
+            if function.span.source.path and function.span.source.path.is_relative_to(
+                bundled("proofs")
+            ):
                 continue
             raise
         total, signature = effects(function), function.signature
         if signature.inputs or signature.result is not ir.BOOLEAN or total.writes or total.traits:
-            raise AslError(function.span, "an invariant takes nothing, changes nothing and returns a boolean")
+            raise AslError(
+                function.span, "an invariant takes nothing, changes nothing and returns a boolean"
+            )
         kept.append(invariant)
     return kept
 
@@ -42,9 +46,13 @@ def state_after_reset(program: Program, invariants: Sequence[Invariant]) -> Stat
     resets: dict[Function, None] = {}
     for invariant in invariants:
         if name := invariant.header.reset:
-            found = [f for layer in invariant.function.program.layers() for f in layer.functions(name)]
+            found = [
+                f for layer in invariant.function.program.layers() for f in layer.functions(name)
+            ]
             if len(found) != 1 or found[0].signature.inputs:
-                raise AslError(invariant.function.span, f"there is no one procedure `{name}()` to reset with")
+                raise AslError(
+                    invariant.function.span, f"there is no one procedure `{name}()` to reset with"
+                )
             resets[found[0]] = None
     try:
         machine.start(program)
@@ -52,8 +60,13 @@ def state_after_reset(program: Program, invariants: Sequence[Invariant]) -> Stat
             machine.call(reset)
         for invariant in invariants:
             if not machine.call(invariant.function):
-                raise AslError(invariant.function.span, f"the invariant {invariant.header.id} is false after reset")
+                raise AslError(
+                    invariant.function.span,
+                    f"the invariant {invariant.header.id} is false after reset",
+                )
     except Failure as failure:
-        raise AslError(failure.stack[-1].span, f"the reset or an invariant fails: {failure.message}") from None
+        raise AslError(
+            failure.stack[-1].span, f"the reset or an invariant fails: {failure.message}"
+        ) from None
     written = {v: machine.get(v) for v in program.globals() if v.mutable and v.node.value}
     return written | machine.state()

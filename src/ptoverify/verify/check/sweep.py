@@ -67,8 +67,15 @@ class _Stored(Struct):
 
 
 class Sweep:
-    def __init__(self, workspace: Workspace, graph: Graph, invariants: Sequence[Invariant], seconds: float) -> None:
-        self.workspace, self.graph, self.invariants, self.seconds = workspace, graph, invariants, seconds
+    def __init__(
+        self, workspace: Workspace, graph: Graph, invariants: Sequence[Invariant], seconds: float
+    ) -> None:
+        self.workspace, self.graph, self.invariants, self.seconds = (
+            workspace,
+            graph,
+            invariants,
+            seconds,
+        )
         self.summaries: dict[Function, Summary] = {}
         self._by_name = {name: function for function, name in graph.names.items()}
         self._by_file: dict[object, list[Function]] = {}
@@ -93,10 +100,14 @@ class Sweep:
         """Adds their summaries. With `focus`, these tell of those places alone."""
         settings, cache = self.workspace.settings, self.workspace.cache
 
-        def work(job: tuple[Task, str], interim: Callable[[_Stored | None], None]) -> _Stored | None:
+        def work(
+            job: tuple[Task, str], interim: Callable[[_Stored | None], None]
+        ) -> _Stored | None:
             if time.monotonic() > self.deadline:
                 return None
-            examination = Examination(job[0], self._machine, self.seconds, settings.seed, lambda f: interim(self._pack(f)))
+            examination = Examination(
+                job[0], self._machine, self.seconds, settings.seed, lambda f: interim(self._pack(f))
+            )
             return self._pack(examination.run())
 
         self._pending = set(functions)
@@ -115,8 +126,12 @@ class Sweep:
             jobs.sort(key=lambda job: -len(job[0].asked))
             for finished in run_tasks(jobs, work, settings.jobs, self.seconds + _GRACE_SECONDS):
                 task, key = finished.task
-                stored = finished.value or _Stored([], [], [], f"{task.function.span}: the time ran out")
-                summary = self.summaries[task.function] = self._summary(task, self._unpack(stored), focus)
+                stored = finished.value or _Stored(
+                    [], [], [], f"{task.function.span}: the time ran out"
+                )
+                summary = self.summaries[task.function] = self._summary(
+                    task, self._unpack(stored), focus
+                )
                 summary.seconds = round(finished.seconds, 3)
                 if finished.status == "crashed":
                     summary.error = finished.detail
@@ -127,22 +142,34 @@ class Sweep:
     def _inherited(self, function: Function, focus: Collection[Place] | None) -> dict[Place, str]:
         """What the callees leave open, from those that leave least."""
         summaries = [self.summaries[c] for c in self.graph.callees[function] if c in self.summaries]
-        places = (item for s in sorted(summaries, key=lambda s: len(s.live)) for item in s.live.items())
+        places = (
+            item for s in sorted(summaries, key=lambda s: len(s.live)) for item in s.live.items()
+        )
         return {place: why for place, why in places if focus is None or place in focus}
 
     def _task(self, function: Function, focus: Collection[Place] | None) -> Task | Summary:
         graph, inherited = self.graph, self._inherited(function, focus)
-        asked, hard = list(inherited), [p for p, why in inherited.items() if why.endswith(OUT_OF_TIME)]
+        asked, hard = (
+            list(inherited),
+            [p for p, why in inherited.items() if why.endswith(OUT_OF_TIME)],
+        )
         if function in graph.blocked:
-            return Summary(dict.fromkeys([Place(GAP, function.span), *asked], graph.blocked[function]))
+            return Summary(
+                dict.fromkeys([Place(GAP, function.span), *asked], graph.blocked[function])
+            )
         if graph.is_trivial(function):
             return Summary()
-        below, total = closure(graph.callees[function], graph.callees.__getitem__), effects(function)
+        below, total = (
+            closure(graph.callees[function], graph.callees.__getitem__),
+            effects(function),
+        )
         invariants = [i for i in self.invariants if effects(i.function).reads & total.reads]
         # All places are in question in a callee that has no summary yet, or only a partial one.
         gaps = (self.owner(place.span) for place in asked if place.what == GAP)
         own = closure(filter(None, gaps), graph.callees.__getitem__)
-        own += [callee for callee in below if callee in self._pending and callee not in self.summaries]
+        own += [
+            callee for callee in below if callee in self._pending and callee not in self.summaries
+        ]
         if focus is None:
             # Likewise in one that was examined under an invariant which this caller may break.
             broken = {i for i in invariants if not _keeps(total, i.function)}
@@ -151,7 +178,9 @@ class Sweep:
             asked = list(dict.fromkeys([*asked, *focus]))
         elif not asked:
             return Summary()
-        return Task(function, asked, hard, dict.fromkeys(own), self._beyond_budget(function), invariants)
+        return Task(
+            function, asked, hard, dict.fromkeys(own), self._beyond_budget(function), invariants
+        )
 
     def _known(self, function: Function) -> Summary:
         return self.summaries.get(function) or Summary()
@@ -164,7 +193,11 @@ class Sweep:
                 if callee in followed or callee in summarised:
                     continue
                 own = callee.body.footprint
-                cost = graph.size(callee) if own.calls or own.writes else min(graph.size(callee), _TABLE)
+                cost = (
+                    graph.size(callee)
+                    if own.calls or own.writes
+                    else min(graph.size(callee), _TABLE)
+                )
                 if cost <= left or "throw" in effects(callee).traits:
                     followed.append(callee)
                     left -= cost
@@ -176,7 +209,10 @@ class Sweep:
         function, live = task.function, {}
         inherited = self._inherited(function, focus)
         if findings.gap:
-            live = {Place(GAP, function.span): findings.gap, **dict.fromkeys(inherited, findings.gap)}
+            live = {
+                Place(GAP, function.span): findings.gap,
+                **dict.fromkeys(inherited, findings.gap),
+            }
         for callee in sorted(task.summarised, key=self.graph.names.__getitem__):
             if callee.span in findings.passed_over:
                 why = f"`{callee.name}` is too far down to be followed from `{function.name}`"
@@ -186,11 +222,17 @@ class Sweep:
                     live[Place(GAP, callee.span)] = why
         live |= {place: f"{place.span}: {why}" for place, why in findings.undecided.items()}
         live |= dict.fromkeys(findings.witnesses, "")
-        if any(self.owner(place.span) in task.own for place in live if self.owner(place.span) is not function):
+        if any(
+            self.owner(place.span) in task.own
+            for place in live
+            if self.owner(place.span) is not function
+        ):
             # What fails further down may be just what a callee's own examination did not get to.
             live = {**{place: why for place, why in inherited.items() if place.what == GAP}, **live}
         partial = any(place.what == GAP for place in live)
-        blind = partial and any(f is not function and f not in self.summaries for f in task.own if f in self._pending)
+        blind = partial and any(
+            f is not function and f not in self.summaries for f in task.own if f in self._pending
+        )
         return Summary(live, findings.witnesses, list(task.invariants), blind)
 
     # The cache
@@ -213,11 +255,15 @@ class Sweep:
         if owner is None:
             return _Spot(place.span.source.name, place.what, place.span.start, place.span.end)
         origin = owner.span.start
-        return _Spot(self.graph.names[owner], place.what, place.span.start - origin, place.span.end - origin)
+        return _Spot(
+            self.graph.names[owner], place.what, place.span.start - origin, place.span.end - origin
+        )
 
     def _place(self, spot: _Spot) -> Place:
         if (owner := self._by_name.get(spot.function)) is None:
-            source = next(f.source for f in self.graph.program.outlines if f.source.name == spot.function)
+            source = next(
+                f.source for f in self.graph.program.outlines if f.source.name == spot.function
+            )
             return Place(spot.what, Span(source, spot.start, spot.end))
         source, origin, _ = owner.span
         return Place(spot.what, Span(source, origin + spot.start, origin + spot.end))

@@ -43,10 +43,14 @@ def check(
     """An alarm is `ok` if the baseline has all its places, and an unknown unless `strict`."""
     checker = _Checker(workspace, workspace.settings.timeout)
     chosen = checker.graph.select(selectors)
-    return checker.run(workspace.share(chosen, checker.graph.names.__getitem__), baseline, strict, progress)
+    return checker.run(
+        workspace.share(chosen, checker.graph.names.__getitem__), baseline, strict, progress
+    )
 
 
-def new_alarms(old: Workspace, new: Workspace, names: Collection[str], seconds: float) -> list[Result]:
+def new_alarms(
+    old: Workspace, new: Workspace, names: Collection[str], seconds: float
+) -> list[Result]:
     """The alarms in the functions so named whose runs do not fail alike in the old revision.
 
     What is not examined within about that many seconds is left out, or counts as no guard.
@@ -54,15 +58,25 @@ def new_alarms(old: Workspace, new: Workspace, names: Collection[str], seconds: 
     checker = _Checker(new, min(new.settings.timeout, seconds / 4, FUNCTION_SECONDS))
     checker.sweep.deadline = time.monotonic() + seconds
     chosen = [function for function in checker.graph.functions if function.name in names]
-    alarms = [result for result in checker.run(chosen, (), False, quiet).results if result.verdict == "alarm"]
+    alarms = [
+        result
+        for result in checker.run(chosen, (), False, quiet).results
+        if result.verdict == "alarm"
+    ]
 
     def only_new(result: Result, _: object) -> Result:
         pairs = zip(result.counterexamples, result.details["alarms"], strict=True)
         kept = [pair for pair in pairs if not _fails_alike(old, pair[0])]
-        result.counterexamples, result.details["alarms"] = [a for a, _ in kept], [b for _, b in kept]
+        result.counterexamples, result.details["alarms"] = (
+            [a for a, _ in kept],
+            [b for _, b in kept],
+        )
         return result
 
-    sifted = (finished.value for finished in run_tasks(alarms, only_new, new.settings.jobs, FUNCTION_SECONDS))
+    sifted = (
+        finished.value
+        for finished in run_tasks(alarms, only_new, new.settings.jobs, FUNCTION_SECONDS)
+    )
     return ranked([result for result in sifted if result and result.counterexamples])
 
 
@@ -71,7 +85,11 @@ def _fails_alike(workspace: Workspace, example: Counterexample) -> bool:
         with contextlib.suppress(InputError):
             failure = Runner(function, machine=Machine()).run(example).failure
             owner = failure and failure.stack[-1].function
-            if failure and owner and (failure.kind, owner.name) == (example.failure.kind, example.failure.function):
+            if (
+                failure
+                and owner
+                and (failure.kind, owner.name) == (example.failure.kind, example.failure.function)
+            ):
                 return True
     return False
 
@@ -87,23 +105,38 @@ class _Checker:
         self.sweep = Sweep(workspace, self.graph, invariants, seconds)
         self._guarded: dict[tuple[Function, Place], bool] = {}
 
-    def run(self, chosen: list[Function], baseline: Collection[Known], strict: bool, progress: Progress) -> Checked:
+    def run(
+        self, chosen: list[Function], baseline: Collection[Known], strict: bool, progress: Progress
+    ) -> Checked:
         graph, summaries = self.graph, self.sweep.summaries
         below = closure(chosen, graph.callees.__getitem__)
         outer = closure(chosen, graph.callers.__getitem__)
         above = list(dict.fromkeys(below + outer))[len(below) :]
 
         def done(function: Function) -> None:
-            progress(Result(id=graph.names[function], verdict="examined", ok=True), len(below) + len(above))
+            progress(
+                Result(id=graph.names[function], verdict="examined", ok=True),
+                len(below) + len(above),
+            )
 
         self.sweep.examine(below, done)
-        self.sweep.examine(above, done, {place: None for f in chosen for place in summaries[f].live})
+        self.sweep.examine(
+            above, done, {place: None for f in chosen for place in summaries[f].live}
+        )
         exposed = {f: [p for p in summaries[f].live if not self._is_guarded(f, p)] for f in chosen}
-        places = {place: None for f in chosen for place in exposed[f] if place in summaries[f].witnesses}
-        alarms = replay_alarms({place: self._witnesses(place) for place in places}, self.reset, self.workspace.settings)
+        places = {
+            place: None for f in chosen for place in exposed[f] if place in summaries[f].witnesses
+        }
+        alarms = replay_alarms(
+            {place: self._witnesses(place) for place in places}, self.reset, self.workspace.settings
+        )
         results = []
         for function in chosen:
-            own = [alarms[p] for p in exposed[function] if p in alarms and p in summaries[function].witnesses]
+            own = [
+                alarms[p]
+                for p in exposed[function]
+                if p in alarms and p in summaries[function].witnesses
+            ]
             result = self._result(function, exposed[function], own, baseline)
             result.ok |= result.verdict == "unknown" and not strict
             results.append(result)
@@ -126,14 +159,28 @@ class _Checker:
     def _witnesses(self, place: Place) -> dict[Function, Witness]:
         """Of the functions that nothing guards, the outermost first."""
         summaries = self.sweep.summaries
-        having = [f for f, s in summaries.items() if place in s.witnesses and not self._is_guarded(f, place)]
-        return {f: summaries[f].witnesses[place] for wave in self.graph.waves(having)[::-1] for f in wave}
+        having = [
+            f
+            for f, s in summaries.items()
+            if place in s.witnesses and not self._is_guarded(f, place)
+        ]
+        return {
+            f: summaries[f].witnesses[place]
+            for wave in self.graph.waves(having)[::-1]
+            for f in wave
+        }
 
     def _identify(self, place: Place) -> Known:
         owner = self.sweep.owner(place.span)
         return identify(owner.name if owner else "", owner.span if owner else place.span, *place)
 
-    def _result(self, function: Function, exposed: list[Place], alarms: list[Alarm], baseline: Collection[Known]) -> Result:
+    def _result(
+        self,
+        function: Function,
+        exposed: list[Place],
+        alarms: list[Alarm],
+        baseline: Collection[Known],
+    ) -> Result:
         summary = self.sweep.summaries[function]
         result = Result(
             id=self.graph.names[function],
@@ -142,8 +189,12 @@ class _Checker:
             seconds=summary.seconds,
             cached=summary.cached,
             location=location(function.name, function.span),
-            assumptions=[f"invariant {i.header.id}: {i.header.summary}" for i in summary.invariants],
-            details={"qualifier": next(iter(function.node.qualifiers & {"pure", "readonly"}), None)},
+            assumptions=[
+                f"invariant {i.header.id}: {i.header.summary}" for i in summary.invariants
+            ],
+            details={
+                "qualifier": next(iter(function.node.qualifiers & {"pure", "readonly"}), None)
+            },
         )
         if summary.error:
             result.verdict, result.reason = "error", summary.error
@@ -162,7 +213,9 @@ class _Checker:
             result.ok = all(alarm["known"] for alarm in result.details["alarms"])
         elif exposed:
             result.verdict = "unknown"
-            result.reason = summary.live[exposed[0]] or f"{exposed[0].span}: its witness could not be replayed"
+            result.reason = (
+                summary.live[exposed[0]] or f"{exposed[0].span}: its witness could not be replayed"
+            )
         elif summary.live:
             result.verdict = "guarded"
         elif self.graph.is_trivial(function):

@@ -47,7 +47,9 @@ class Edit:
 
     @property
     def summary(self) -> str:
-        before, after = (t if len(t) <= 120 else f"{t[:117]}..." for t in (self.span.text, self.after))
+        before, after = (
+            t if len(t) <= 120 else f"{t[:117]}..." for t in (self.span.text, self.after)
+        )
         return f"`{before}` becomes `{after}`"
 
 
@@ -104,7 +106,10 @@ class _Editor:
         match node:
             case s.Binary(op=op, left=left, right=right):
                 if op in _OPERATORS:
-                    yield "operator", f"({self.operand(left)} {_OPERATORS[op]} {self.operand(right)})"
+                    yield (
+                        "operator",
+                        f"({self.operand(left)} {_OPERATORS[op]} {self.operand(right)})",
+                    )
                 if op in ("&&", "||"):
                     yield from (("condition", self.operand(side)) for side in (left, right))
                 if op == "::":

@@ -58,8 +58,12 @@ def mutate(
     def work(edit: Edit, _: Callable[[Result], None]) -> Result:
         harnesses = reaching[edit.function]
         by_id = {harness.proof.id: harness.proof for harness in harnesses}
-        trials = [Trial(by_id[s.proof], s.witness) for s in stored[edit.function] if s.proof in by_id]
-        return judge.decide(edit, harnesses, trials) or Result(id=edit.id, verdict=NO_MUTANT, ok=True)
+        trials = [
+            Trial(by_id[s.proof], s.witness) for s in stored[edit.function] if s.proof in by_id
+        ]
+        return judge.decide(edit, harnesses, trials) or Result(
+            id=edit.id, verdict=NO_MUTANT, ok=True
+        )
 
     for finished in run_tasks(pending, work, workspace.settings.jobs, workspace.settings.timeout):
         edit, lost = finished.task, unfinished(finished.task.id, finished)

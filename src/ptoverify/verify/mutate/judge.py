@@ -158,7 +158,9 @@ class _Case:
         noticed = set(kill.proof.header.requirements)
         for clause in result.requirements:
             citing = [proof for proof in self.proofs if clause in proof.header.requirements]
-            if clause not in noticed and (also := self.execute(self.pooled(citing, 0, _EARLY_RUNS))):
+            if clause not in noticed and (
+                also := self.execute(self.pooled(citing, 0, _EARLY_RUNS))
+            ):
                 noticed.update(also.proof.header.requirements)
         result.details |= {"proof": kill.proof.id, "how": kill.how, "noticed_by": sorted(noticed)}
         return result
@@ -232,7 +234,9 @@ class _Case:
             for number, proof in enumerate(pending):
                 share = self.left() / (len(pending) - number)
                 started = time.monotonic()
-                kill = self.attempt(proof, share if patient else min(_FIRST_PROOF_SECONDS, self.left()))
+                kill = self.attempt(
+                    proof, share if patient else min(_FIRST_PROOF_SECONDS, self.left())
+                )
                 costs[proof] = time.monotonic() - started
                 if kill:
                     kills[self.edited, proof] += 1
