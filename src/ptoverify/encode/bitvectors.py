@@ -1,4 +1,4 @@
-"""Bit-vector terms. Slices of concatenations and masks are taken apart, so known bits stay known."""
+"""Bit-vector terms. Slices of concatenations and masks come apart, so known bits stay known."""
 
 from __future__ import annotations
 

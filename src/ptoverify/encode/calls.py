@@ -76,7 +76,7 @@ class CallEncoder(ExpressionEncoder):
         return self.apply(outcome, False)
 
     def _state_inputs(self, function: Function) -> list[Global] | None:
-        """The globals on which a call depends, if it depends on nothing else and changes nothing."""
+        """The globals that a call depends on, if it depends on no more and changes nothing."""
         if function not in self._inputs:
             total = effects(function)
             reached = (function, *total.calls)

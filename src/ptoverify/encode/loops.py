@@ -235,7 +235,8 @@ class LoopEncoder(CallEncoder):
                 value, type_ = self.expression(variable), variable.type
             if not types.same_shape(type_, formal.type):
                 raise UnsupportedError(
-                    f"{annotation.name}: neither the loop nor the proof has a `{formal.name}` of its type"
+                    f"{annotation.name}: neither the loop nor the proof has "
+                    f"a `{formal.name}` of its type"
                 )
             what = f"`{formal.name}` may not have the type that {annotation.name} gives it"
             self.require(self.has_type(value, formal.type), what, annotation.span, Role.DOUBT)

@@ -18,7 +18,7 @@ class Defect:
 
 
 def defects(results: Iterable[Result]) -> list[Defect]:
-    """The failing places of the results that are not ok, in the order in which they first appear."""
+    """The failing places of the results that are not ok, in order of first appearance."""
     found: dict[tuple[str, int, int, str], Defect] = {}
     for result in results:
         for example in () if result.ok else result.counterexamples:

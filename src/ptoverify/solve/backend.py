@@ -61,7 +61,7 @@ class Session:
         return found
 
     def try_within(self, leaf: Term, most: int, seconds: float) -> dict[Term, Any] | None:
-        """Values in which the unknown is no further than `most` from zero. If there are any, it stays so."""
+        """Values with the unknown at most `most` from zero. If there are any, it stays so."""
         z3, x = self._z3, self._constant(leaf)
         self._solver.push()
         if leaf.sort == BOOL:

@@ -1,4 +1,4 @@
-"""Terms as standalone SMT-LIB. Every name is a number, given in the order of the term's structure."""
+"""Terms as standalone SMT-LIB. Every name is a number, in the order of the term's structure."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ def long_sums(goal: Term) -> list[Term]:
 
 
 def without_elements(goal: Term, sums: list[Term]) -> Term:
-    """A weaker goal: the parts that stand in the same sums, with the same factors, are one unknown."""
+    """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
     marked = _with_elements(walk(sums))
     uses: dict[Term, list[tuple[int, int]]] = defaultdict(list)
     for number, total in enumerate(sums):

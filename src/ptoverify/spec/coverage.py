@@ -88,6 +88,7 @@ def read_coverage(source: Source) -> list[Claim]:
         claim = Claim(entry, label, source.name, line)
         if (first := claims.setdefault((entry.id, entry.hash), claim)) is not claim:
             raise InputError(
-                f"{source.name}:{line}: this wording of {entry.id} has an entry at line {first.line}"
+                f"{source.name}:{line}: this wording of {entry.id} "
+                f"has an entry at line {first.line}"
             )
     return list(claims.values())

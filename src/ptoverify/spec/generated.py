@@ -1,4 +1,4 @@
-"""The code that a pto-spec checkout generates: its decoder, and the functions that its tests call."""
+"""The code that a pto-spec checkout generates: its decoder, and the functions of its tests."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The one-line JSON headers that stand over proofs, axioms, loop annotations and state invariants."""
+"""The one-line JSON headers over proofs, axioms, loop annotations and state invariants."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class LoopHeader(Struct, forbid_unknown_fields=True):
 
 
 class InvariantHeader(Struct, forbid_unknown_fields=True):
-    """Stands over a Boolean function of the state. `reset` names the procedure that establishes it."""
+    """Stands over a Boolean function of the state, which the procedure `reset` establishes."""
 
     id: Id
     summary: str = ""

@@ -24,7 +24,7 @@ MANIFEST = "specification.toml"
 
 @dataclass
 class Subject:
-    """Kind `files` is a directory or one file; with kind `none`, the proofs are the whole program."""
+    """Kind `files` is a directory or one file; with `none`, the proofs are the whole program."""
 
     name: str
     kind: Literal["checkout", "bundled", "files", "none"]

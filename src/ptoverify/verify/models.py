@@ -108,7 +108,10 @@ def second_opinion(machine: Machine, program: Program) -> str | None:
                 else "fails"
             )
             theirs = str(expected).upper() if isinstance(expected, bool) else str(expected)[:200]
-            return f"they first part at {call.function.name}({arguments}): the spec {actual}, the Python model gives {theirs}"
+            return (
+                f"they first part at {call.function.name}({arguments}): "
+                f"the spec {actual}, the Python model gives {theirs}"
+            )
     return (
         f"the spec and the Python model agree on all {known} calls that it knows" if known else None
     )

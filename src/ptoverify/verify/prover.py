@@ -27,7 +27,7 @@ _HUNT_SECONDS = 12.0
 
 
 class Outcome(Struct):
-    """A proof's own verdict, taking its lemmas as true. A refutation with a `reason` may lack places."""
+    """A proof's verdict, taking its lemmas as true. Refuted with a `reason`, it may lack places."""
 
     verdict: str
     counterexamples: list[Counterexample] = []
@@ -36,7 +36,7 @@ class Outcome(Struct):
 
 
 class Prover:
-    """With `evidence`, the outcome has the queries behind it; with `first_only`, one failure is enough."""
+    """`evidence` keeps the queries behind the outcome; with `first_only`, one failure will do."""
 
     def __init__(
         self,
@@ -162,14 +162,15 @@ class Prover:
         return Outcome("vacuous", reason=f"{span}: no run reaches {what}")
 
     def _reach(self, encodings: list[Encoding], missing: list[Span]) -> bool:
-        """Takes what runs reach out of `missing`. True if the encodings may reach more than that."""
+        """Takes what runs reach out of `missing`. True if the encodings may reach more."""
 
         def wanted(event: Event) -> bool:
             return event.role is Role.REACH and event.place.span in missing
 
         possible = False
         for encoding in encodings:
-            # No run fails, so only assumptions and cuts can stop one; true facts help where it is inexact.
+            # No run fails, so only assumptions and cuts can stop one. True facts help where the
+            # encoding is inexact.
             stops = (Role.DISCARD, Role.CUT, *([Role.ABSURD] if encoding.approximations else []))
             while missing:
                 goal = and_(
@@ -202,7 +203,8 @@ class Prover:
             )
         elif exact and not progress:
             raise DisagreementError(
-                f"the solver finds a run that reaches {missing[0]}, but execution does not get there"
+                f"the solver finds a run that reaches {missing[0]}, "
+                "but execution does not get there"
             )
         return progress
 

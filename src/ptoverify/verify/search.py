@@ -84,7 +84,7 @@ class _CaseSearch:
         self.unconfirmed = 0
 
     def run(self) -> None:
-        """Asks about all places at once; if that is too hard, about each alone, the easy ones first."""
+        """Asks about all places at once; if that is too hard, about each, the easy ones first."""
         solver = self.search.solver
         try:
             while (places := self._remaining()) and self._ask(places, solver.remaining() / 2):
@@ -109,7 +109,7 @@ class _CaseSearch:
         return [p for p in self.open if p not in self.search.found and p not in self.search.ignored]
 
     def _ask(self, places: list[Place], seconds: float) -> bool:
-        """Closes all of the places, or the one that some run meets first. True if there was a run."""
+        """Closes all of the places, or the one that some run meets first. True for a run."""
         asked = set(places)
 
         def wanted(event: Event) -> bool:
@@ -147,7 +147,8 @@ class _CaseSearch:
             why = encoding.approximations[0]
             cause = f"{why.what} at {why.span}"
             self._note_gap(
-                f"{place.span}: this {_noun(place)} is not proved, and no run confirms a failure ({cause})",
+                f"{place.span}: this {_noun(place)} is not proved, "
+                f"and no run confirms a failure ({cause})",
                 True,
             )
         elif run.failure and any(
@@ -160,7 +161,8 @@ class _CaseSearch:
             )
             inputs = run.witness.inputs | run.witness.state
             raise DisagreementError(
-                f"the solver finds a failure at {place.span} ({place.what}) for {inputs}, but execution {actual}"
+                f"the solver finds a failure at {place.span} ({place.what}) for {inputs}, "
+                f"but execution {actual}"
             )
 
     def _note_gap(self, reason: str, deeper_may_help: bool) -> None:

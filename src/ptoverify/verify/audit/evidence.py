@@ -1,4 +1,4 @@
-"""An evidence folder: what was proved about which text, and the queries that the solver answered."""
+"""An evidence folder: what was proved about which text, and the queries behind it."""
 
 from __future__ import annotations
 

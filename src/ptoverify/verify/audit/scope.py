@@ -1,4 +1,4 @@
-"""What an audit is about: the clauses, the proofs and claims that apply, and what is amiss in them."""
+"""What an audit is about: the clauses, the proofs and claims that apply, and what is amiss."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from ptoverify.verify.results import Result
 
 
 class Standing(NamedTuple):
-    """`claim` is the coverage entry for today's wording. `fallen` has the entries that do not hold."""
+    """`claim` is the coverage entry for today's wording; `fallen` has those that do not hold."""
 
     status: str
     reason: str | None
@@ -28,7 +28,7 @@ def standing(
     claims: Sequence[Claim],
     doubled: bool,
 ) -> Standing:
-    """`proofs` and `tests` are those that cite the clause; `doubled` says that its id stands twice."""
+    """`proofs` and `tests` cite the clause; `doubled` says that its id stands twice."""
     status, reason = _by_evidence(list(proofs.values()), tests)
     current = [claim for claim in claims if claim.entry.hash == clause.hash]
     fallen, holding = [], []

@@ -33,7 +33,7 @@ class Alarm:
     from_reset: bool
 
     def weight(self, is_entry: bool) -> list[int]:
-        """The greater list ranks first. `is_entry` says that nothing calls the outermost function."""
+        """The greater list ranks first. `is_entry`: nothing calls the outermost function."""
         stack = self.example.stack
         files = len({frame.file for frame in stack})
         return [

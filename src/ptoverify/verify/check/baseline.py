@@ -17,7 +17,7 @@ VERSION = 1
 
 
 class Known(Struct, frozen=True, order=True, forbid_unknown_fields=True):
-    """`code` is the failing text's tokens; `occurrence` counts that text in the function, from 1."""
+    """`code` is the failing text's tokens; `occurrence` counts it in the function, from 1."""
 
     function: str
     kind: str

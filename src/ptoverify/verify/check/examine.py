@@ -145,7 +145,7 @@ class Examination:
         return f"{cut.place.span}: {cut.place.what}" if cut else None
 
     def _hunt(self, plan: Plan) -> None:
-        """Looks for real runs with few iterations, at the places that a summary could not settle."""
+        """Looks for real runs with few iterations, at the places that a summary left open."""
         for depth in _HUNTS:
             exact = replace(plan, unroll=depth, summarise_above=None)
             for encoding in each_case(exact, self._encode) if self._undecided() else ():

@@ -40,7 +40,7 @@ def applicable(invariants: Sequence[Invariant]) -> list[Invariant]:
 
 
 def state_after_reset(program: Program, invariants: Sequence[Invariant]) -> State:
-    """The initial state after each reset that an invariant names. Every invariant must hold in it."""
+    """The initial state after each reset that an invariant names. All must hold in it."""
     machine = Machine()
     machine.output = lambda _: None
     resets: dict[Function, None] = {}

@@ -1,4 +1,4 @@
-"""Examining functions from the callees up, so that each is asked only what its callees left open."""
+"""Examining functions from the callees up, asking each only what its callees left open."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from ptoverify.verify.workspace import Workspace
 
 # Callees are followed, the nearest first, up to this many statements; the others are summarised.
 _STATEMENTS = 2500
-# A function that only computes is encoded once for its arguments, so it counts as no more than this.
+# A function that only computes is encoded once for its arguments, so it counts as at most this.
 _TABLE = 60
 _GRACE_SECONDS = 1.5
 GAP = "gap"

@@ -1,4 +1,4 @@
-"""The edits that make mutants of a function. Types and assertions are claims, and stay as they are."""
+"""The edits that make mutants of a function. Types and assertions are claims, and stay."""
 
 from __future__ import annotations
 

@@ -91,7 +91,7 @@ def mutate(
 def _reaching(
     workspace: Workspace, proofs: Sequence[Proof], ran: set[str]
 ) -> dict[Function, list[Harness]]:
-    """The proofs and lemmas that reach each function, with the functions in the order of the text."""
+    """The proofs and lemmas that reach each function, the functions in the order of the text."""
     order = [proof for proof in proofs if proof.id in ran]
     found: dict[Function, list[Harness]] = defaultdict(list)
     for proof in order:

@@ -39,7 +39,7 @@ def editable(function: Function) -> bool:
 
 
 class Mutant:
-    """`harnesses` are the unedited proofs that reach the edit. Raises AslError if it is no program."""
+    """`harnesses` are the unedited proofs that reach the edit. AslError if it is no program."""
 
     def __init__(self, subject: Subject, edit: Edit, harnesses: Sequence[Harness]) -> None:
         self.edit = edit

@@ -13,7 +13,7 @@ from ptoverify.verify.workspace import Workspace
 
 
 class Score(Struct, kw_only=True):
-    """Of the mutants in what a clause's proofs reach. `own` were seen to fail one of those proofs."""
+    """Of the mutants in what a clause's proofs reach. `own` were seen to fail one of those."""
 
     killed: int = 0
     own: int = 0
