@@ -21,8 +21,7 @@ def _shape(spec: Any, layout: str, rows: int, columns: int, data_type: str) -> S
 
 def _n_repeat(spec: Any, layout: str, *rest: Any) -> int:
     """Earlier revisions do not pass the rows."""
-    rows, columns, data_type = rest if len(rest) == 3 else (1, *rest)
-    return _shape(spec, layout, rows, columns, data_type).repeats[1]
+    return _shape(spec, layout, rest[0] if len(rest) == 3 else 1, *rest[-2:]).repeats[1]
 
 
 def _legal(spec: Any, capacity: int, rows: int, columns: int, data_type: str, layout: str) -> Any:

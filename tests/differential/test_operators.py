@@ -34,7 +34,8 @@ begin var copy = whole; copy[at +: 2] = part; return copy; end;
 func Scattered(whole: bits(4), at: integer, part: bits(2)) => bits(4)
 begin var copy = whole; copy[at, 1] = part; return copy; end;
 func Flagged(whole: bits(4), part: bits(3)) => bits(4)
-begin var copy = whole as Flags; copy.[ends] = part[2:1]; copy.middle.top = part[0]; return copy; end;
+begin var copy = whole as Flags; copy.ends = part[2:1];
+copy.middle.top = part[0]; return copy; end;
 func Ratio(top: integer) => real begin return Real(top) / 3.0; end;
 """
 _ORDER = ("==", "!=", "<", "<=", ">", ">=")

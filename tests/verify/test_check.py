@@ -19,7 +19,8 @@ pure func Inner(x: integer {0..99}) => integer begin return Leaky(x DIVRM 2); en
 pure func Outer(x: integer {0..9}) => integer begin return Inner(x * 3); end;
 readonly func Gauge() => integer begin assert level < 10; return level; end;
 func Fill(n: integer {0..99}, m: integer {0..65535})
-begin for i = 0 to n do for j = 0 to m do table[[i + j DIVRM 65536]] = j; end; end; end;
+begin for i = 0 to n do for j = 0 to m do table[[i]] = 9 DIVRM ((m + 1) - j);
+end; end; end;
 func Count(n: integer {0..65535}) => integer {0..65535}
 begin
     var count: integer {0..65535} = 0;
@@ -80,7 +81,8 @@ def test_a_caller_that_is_not_understood_is_no_guard():
 def test_a_recursion_is_no_guard_by_itself(selector):
     cycle = (
         SPEC
-        + """func Ping(n: integer {0..3}) begin if n > 0 then Pong((n - 1) as integer {0..3}); end; end;
+        + """func Ping(n: integer {0..3})
+    begin if n > 0 then Pong((n - 1) as integer {0..3}); end; end;
     func Pong(n: integer {0..3}) begin - = Helper(n); Ping(n); end;"""
     )
     assert check(selector, spec=cycle).verdicts["Helper"] == "alarm"

@@ -42,7 +42,8 @@ def test_a_lemma_must_apply_where_it_is_used(arguments, kind):
 
 def test_lemmas_that_lean_on_each_other_prove_nothing():
     text = "".join(
-        f"{header(a)}func {a}(x: integer {{0..9}}) begin if x > 5 then {b}(x); end; assert x <= 5; end;\n"
+        f"{header(a)}func {a}(x: integer {{0..9}})\n"
+        f"begin if x > 5 then {b}(x); end; assert x <= 5; end;\n"
         for a, b in ("AB", "BA")
     )
     ran = prove_text(text)
@@ -51,7 +52,8 @@ def test_lemmas_that_lean_on_each_other_prove_nothing():
 
 
 def test_a_lemma_may_not_write():
-    text = f"var g: integer;\n{header('l')}func L() begin g = 1; end;\n{header('u')}func U() begin L(); end;"
+    text = f"var g: integer;\n{header('l')}func L() begin g = 1; end;\n"
+    text += f"{header('u')}func U() begin L(); end;"
     ran = prove_text(text)
     assert ran.status == 2
     assert "proofs.asl:3" in ran.err

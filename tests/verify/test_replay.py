@@ -53,7 +53,8 @@ def test_a_misspelt_id_is_refused(stored):
 def test_a_report_of_schema_1_with_only_the_first_keys_still_opens(stored):
     old = """{"schema": 1, "command": "prove", "subject": {"spec": "s"}, "results": [
       {"id": "p", "verdict": "refuted", "ok": false, "counterexamples": [{"inputs": {"x": "9"},
-       "state": {"g": "9"}, "failure": {"kind": "cast", "function": "F", "file": "s", "line": 1}}]}]}"""
+       "state": {"g": "9"},
+       "failure": {"kind": "cast", "function": "F", "file": "s", "line": 1}}]}]}"""
     assert (
         cli("replay", write("old.json", old), "--spec", "spec.asl", "--proofs", "p.asl").status == 1
     )

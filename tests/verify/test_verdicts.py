@@ -187,7 +187,7 @@ def test_vacuous(body):
 
 
 def test_a_loop_that_is_cut_short_is_never_proved():
-    body = "var t: integer = 0; for i = 1 to x do t = t + 1; end; assert t < 5000;"
+    body = "var t: integer = 0; while t < x do t = t + 1; end; assert t < 5000;"
     status, result = one(body, "x: integer {0..9999}", "--timeout", 4)
     assert (status, result["verdict"]) == (3, "unknown")
     assert "proofs.asl:" in result["reason"]

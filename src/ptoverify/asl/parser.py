@@ -191,7 +191,7 @@ class Parser(ExpressionParser):
             if self.kinds[self.at : self.at + 2] == [".", "("]:
                 self.at += 2
                 names, end = self.listed(self._name_or_discard, ")"), self.end()
-                items = [
+                items: list[s.Expr] = [
                     s.Field(start, end, target, n) if n else s.Discard(start, end) for n in names
                 ]
                 return s.Tuple(start, end, items)

@@ -170,7 +170,7 @@ class Resolver(AssignmentResolver):
     def _return(self, node: s.Return) -> ir.Stmt:
         if (node.value is None) != (self._result is ir.NOTHING):
             self.refuse(node, f"`{self.declaration.name}` returns {describe(self._result)}")
-        value = node.value and self.fit(self.expression(node.value), self._result, node)
+        value = self.fit(self.expression(node.value), self._result, node) if node.value else None
         return ir.Return(self.span(node), value)
 
     def _invoke(self, node: s.Invoke) -> ir.Stmt:

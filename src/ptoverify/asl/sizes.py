@@ -33,7 +33,7 @@ def _shape(expression: ir.Expr) -> Hashable:
         case ir.Item():
             label = expression.position
         case ir.Choice() | ir.Index() | ir.Narrow() | ir.Retype():
-            label = type(expression)
+            label = type(expression).__name__
         case _:
             return expression
     width = key(expression.type.width) if isinstance(expression.type, ir.Bits) else None

@@ -45,6 +45,10 @@ Events: TypeAlias = "list[Event | Nested]"
 Test: TypeAlias = Callable[[Event], bool]
 
 
+def having(*roles: Role) -> Test:
+    return lambda event: event.role in roles
+
+
 def arrives(events: Events, wanted: Test, stops: Test) -> Term:
     """Whether a run meets a wanted event before any that stops it."""
     known: dict[int, tuple[Term, Term]] = {}

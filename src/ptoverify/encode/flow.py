@@ -268,7 +268,8 @@ class FlowEncoder:
 
         The last case has every value that was not listed, and is cut if a run gets here in it.
         """
-        if (term := self.simplify(term)).op == "const":
+        term = self.simplify(term)
+        if term.op == "const":
             return term
         options = terms.possible_values(term, _MOST_CASES)
         low, high = types.hull(type_)

@@ -131,8 +131,9 @@ class Machine:
     def forget(self, layer: Program) -> None:
         """Frees the code and the globals of a top layer that will not run again."""
         for name in self._owned.pop(layer, ()):
-            self._space.pop(name, None)
-            self._code.pop(name, None)
+            for table in (self._space, self._code):
+                if name in table:
+                    del table[name]
         self._functions = {f: name for f, name in self._functions.items() if f.program is not layer}
         for variable in layer.data:
             if isinstance(variable, Global) and self._variables.pop(variable, None):
@@ -252,7 +253,7 @@ class Machine:
         self, compiled: Compiled, function: Function | None, span: Span
     ) -> Callable[..., Value]:
         name = f"<asl {next(self._numbers)}>"
-        self._owned[function and function.program].append(name)
+        self._owned[function.program if function else None].append(name)
         try:
             code: CodeType = compile(compiled.source, name, "exec")
         except (SyntaxError, RecursionError, MemoryError) as error:

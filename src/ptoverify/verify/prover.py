@@ -11,7 +11,7 @@ from msgspec import Struct
 from ptoverify.asl.errors import AslError, LimitError
 from ptoverify.asl.source import Span
 from ptoverify.encode.entry import Encoding, encode
-from ptoverify.encode.events import Event, Role, arrives
+from ptoverify.encode.events import Event, Role, arrives, having
 from ptoverify.encode.flow import Plan
 from ptoverify.encode.rewrite import Model
 from ptoverify.encode.terms import Term, and_
@@ -173,9 +173,7 @@ class Prover:
             # encoding is inexact.
             stops = (Role.DISCARD, Role.CUT, *([Role.ABSURD] if encoding.approximations else []))
             while missing:
-                goal = and_(
-                    encoding.hypothesis, arrives(encoding.events, wanted, lambda e: e.role in stops)
-                )
+                goal = and_(encoding.hypothesis, arrives(encoding.events, wanted, having(*stops)))
                 if (model := self.solver.decide(goal)) is None:
                     break
                 if not self._executes(encoding, goal, model, missing):
