@@ -51,7 +51,7 @@ pure func DepthwiseServedWidth(lines: DepthwiseCount, input: ElemAlignment, filt
                                output: ElemAlignment) => DepthwiseCount
 begin
     for power = 63 downto 1 do
-        let width = (2^power) as DepthwiseCount;
+        let width = (2^power) as integer {1..2^63};
         if width <= lines && ElemAdmits(input, width) && ElemAdmits(filter, width)
             && ElemAdmits(output, width) then
             return width;

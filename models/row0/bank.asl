@@ -13,9 +13,12 @@ constant ROW0_WRITE_ALIGNMENT = 16;
 type Row0Status of enumeration { Row0_OK, Row0_EINVAL, Row0_Misaligned, Row0_LinkFailed };
 type Row0Direction of enumeration { Row0_Read, Row0_Write };
 type Row0Packet of array [[64]] of bits(8);
+type Row0Buffer of array [[64 * 2^32]] of bits(8);
 
 // Every byte that a 32-bit base and a 32-bit offset can reach.
 var _Row0Bank: array [[2^33]] of bits(8);
+// The host's buffer: 32 elements for each tile, their bytes in the same order as in the bank.
+var _Row0Buffer: Row0Buffer;
 // The accessor fails after this many more transfers. A call ends at its first failure, so this
 // stands for every way in which an accessor can fail.
 var _Row0TransfersLeft: integer {0..2^64 - 1};
@@ -48,11 +51,12 @@ begin
     return (status, packet);
 end;
 
-func Row0BankWrite(address: integer, length: integer {0..64}, packet: Row0Packet) => Row0Status
+// Sends the bytes of the host's buffer from `first` on.
+func Row0BankWrite(address: integer, length: integer {0..64}, first: integer) => Row0Status
 begin
     let status = Row0StartTransfer(Row0_Write, address, length);
     if status == Row0_OK then
-        for i = 0 to length - 1 do _Row0Bank[[address + i]] = packet[[i]]; end;
+        for i = 0 to length - 1 do _Row0Bank[[address + i]] = _Row0Buffer[[first + i]]; end;
     end;
     return status;
 end;

@@ -20,6 +20,9 @@ class _Written(dict[int, int]):
     def __missing__(self, index: int) -> int:
         return self.original[index]
 
+    def holds(self, start: int, length: int) -> bool:
+        return 0 <= start <= len(self.original) - length
+
 
 class _State:
     def __init__(self, spec: Any) -> None:
@@ -31,7 +34,7 @@ class _State:
             "_Row0TransfersLeft": self.noc.transfers_left,
             "_Row0Traffic": self.noc.traffic,
             **{f"_Row0Bank[[{address}]]": byte for address, byte in self.bank.items()},
-            **{f"_Row0Buffer[[{index}]]": element for index, element in self.buffer.items()},
+            **{f"_Row0Buffer[[{index}]]": byte for index, byte in self.buffer.items()},
         }
 
 
@@ -44,16 +47,16 @@ def _start(state: _State, direction: str, address: int, length: int) -> str:
 
 
 def _bank_read(state: _State, address: int, length: int) -> Any:
-    if not 0 <= address <= len(state.bank.original) - length:
+    if not state.bank.holds(address, length):
         return NotImplemented
     status, data = state.noc.read(address, length)
     return _label(status), list(data.ljust(_PACKET_BYTES, b"\0"))
 
 
-def _bank_write(state: _State, address: int, length: int, packet: Sequence[int]) -> Any:
-    if not 0 <= address <= len(state.bank.original) - length:
+def _bank_write(state: _State, address: int, length: int, first: int) -> Any:
+    if not (state.bank.holds(address, length) and state.buffer.holds(first, length)):
         return NotImplemented
-    return _label(state.noc.write(address, bytes(packet[i] for i in range(length))))
+    return _label(state.noc.write(address, bytes(state.buffer[first + i] for i in range(length))))
 
 
 def _transfer(
@@ -69,7 +72,7 @@ def _transfer(
 
 
 def _tilize(state: _State, base_address: int, tile_count: int) -> Any:
-    if base_address + tile_count * model.TILE_BYTES > len(state.bank.original):
+    if not state.bank.holds(base_address, tile_count * model.TILE_BYTES):
         return NotImplemented
     model.tilize(state.bank, base_address, tile_count, state.buffer)
     return ()

@@ -14,7 +14,7 @@
 
 constant ROW0_TILE_BYTES = 2048;
 constant ROW0_FACE_BYTES = 512;
-constant ROW0_CHUNK_ELEMENTS = 16;
+constant ROW0_CHUNK_BYTES = 32;
 
 type Row0Word of integer {0..2^32 - 1};
 type Row0Chunk of integer {0..1};

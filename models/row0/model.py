@@ -1,6 +1,5 @@
 """Row-0 transfers in plain Python, with the C original's 32-bit offsets."""
 
-import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
@@ -11,7 +10,7 @@ TILE_BYTES = 2048
 FACE_BYTES = 512
 READ_ALIGNMENT = 64
 WRITE_ALIGNMENT = 16
-CHUNK = struct.Struct("<16H")
+CHUNK_BYTES = 32
 
 # The elements of a tile, as (row, column), in the order in which they are stored.
 STORAGE_ORDER = tuple(
@@ -31,7 +30,7 @@ class Status(Enum):
 
 
 class Memory(Protocol):
-    """A list, a bytearray or a defaultdict will do."""
+    """Bytes, in the bank or on the host. A bytearray or a defaultdict will do."""
 
     def __getitem__(self, index: int, /) -> int: ...
     def __setitem__(self, index: int, value: int, /) -> None: ...
@@ -69,7 +68,7 @@ class Accessor:
     def read(self, address: int, length: int) -> tuple[Status, bytes]:
         if (status := self.start(READ_ALIGNMENT, address, length)) is not Status.OK:
             return status, b""
-        return status, bytes(self.bank[at] for at in range(address, address + length))
+        return status, _load(self.bank, address, length)
 
     def write(self, address: int, data: bytes) -> Status:
         if (status := self.start(WRITE_ALIGNMENT, address, len(data))) is Status.OK:
@@ -77,15 +76,19 @@ class Accessor:
         return status
 
 
-def _store(memory: Memory, start: int, values: bytes | tuple[int, ...]) -> None:
+def _load(memory: Memory, start: int, length: int) -> bytes:
+    return bytes(memory[index] for index in range(start, start + length))
+
+
+def _store(memory: Memory, start: int, values: bytes) -> None:
     for index, value in enumerate(values, start):
         memory[index] = value
 
 
 def _each_chunk(base_address: int, tile_count: int, move: Callable[[int, int], Status]) -> Status:
-    """Calls `move` with each chunk's address and first element, until one is refused."""
+    """Calls `move` with each chunk's address and its place in the row, until one is refused."""
     for number in range(2 * tile_count):
-        status = move(base_address + chunk_offset(*divmod(number, 2)), 16 * number)
+        status = move(base_address + chunk_offset(*divmod(number, 2)), CHUNK_BYTES * number)
         if status is not Status.OK:
             return status
     return Status.OK
@@ -98,7 +101,7 @@ def read(noc: Accessor | None, base_address: int, tile_count: int, row: Memory |
     def move(address: int, first: int) -> Status:
         status, data = noc.read(address, READ_ALIGNMENT)
         if status is Status.OK:
-            _store(row, first, CHUNK.unpack_from(data))
+            _store(row, first, data[:CHUNK_BYTES])
         return status
 
     return _each_chunk(base_address, tile_count, move)
@@ -109,7 +112,7 @@ def write(noc: Accessor | None, base_address: int, tile_count: int, row: Memory 
         return Status.EINVAL
 
     def move(address: int, first: int) -> Status:
-        return noc.write(address, CHUNK.pack(*(row[first + i] for i in range(16))))
+        return noc.write(address, _load(row, first, CHUNK_BYTES))
 
     return _each_chunk(base_address, tile_count, move)
 
@@ -117,5 +120,5 @@ def write(noc: Accessor | None, base_address: int, tile_count: int, row: Memory 
 def tilize(bank: Memory, base_address: int, tile_count: int, row: Memory) -> None:
     """Stores whole tiles that have the row on top and zeros below."""
     for tile in range(tile_count):
-        elements = (0 if y else row[32 * tile + x] for y, x in STORAGE_ORDER)
-        _store(bank, base_address + tile * TILE_BYTES, struct.pack("<1024H", *elements))
+        elements = (bytes(2) if y else _load(row, 64 * tile + 2 * x, 2) for y, x in STORAGE_ORDER)
+        _store(bank, base_address + tile * TILE_BYTES, b"".join(elements))

@@ -27,10 +27,6 @@
 // NDF-END: PTO-ROW0-TRAFFIC-001
 
 constant ROW0_READ_BYTES = 64;
-constant ROW0_WRITE_BYTES = 32;
-
-// The host's buffer: 32 elements for each tile. The low byte of an element comes first in the bank.
-var _Row0Buffer: array [[32 * 2^32]] of bits(16);
 
 // `has_accessor` and `has_buffer` say that those pointers are not null.
 func Row0Read(has_accessor: boolean, base_address: Row0Word, tile_count: Row0Word, has_buffer: boolean)
@@ -43,9 +39,7 @@ begin
             let (status, packet) = Row0BankRead(address, ROW0_READ_BYTES);
             if status != Row0_OK then return status; end;
             let first = Row0BufferIndex(tile_index, chunk);
-            for i = 0 to ROW0_CHUNK_ELEMENTS - 1 do
-                _Row0Buffer[[first + i]] = packet[[2 * i + 1]] :: packet[[2 * i]];
-            end;
+            for i = 0 to ROW0_CHUNK_BYTES - 1 do _Row0Buffer[[first + i]] = packet[[i]]; end;
         end;
     end;
     return Row0_OK;
@@ -57,14 +51,8 @@ begin
     if !has_accessor || !has_buffer then return Row0_EINVAL; end;
     for tile_index = 0 to tile_count - 1 do
         for chunk = 0 to 1 do
-            var packet: Row0Packet;
-            let first = Row0BufferIndex(tile_index, chunk);
-            for i = 0 to ROW0_CHUNK_ELEMENTS - 1 do
-                packet[[2 * i]] = _Row0Buffer[[first + i]][7:0];
-                packet[[2 * i + 1]] = _Row0Buffer[[first + i]][15:8];
-            end;
             let address = Row0ChunkAddress(base_address, tile_index as Row0Word, chunk);
-            let status = Row0BankWrite(address, ROW0_WRITE_BYTES, packet);
+            let status = Row0BankWrite(address, ROW0_CHUNK_BYTES, Row0BufferIndex(tile_index, chunk));
             if status != Row0_OK then return status; end;
         end;
     end;
@@ -73,7 +61,7 @@ end;
 
 pure func Row0BufferIndex(tile_index: integer, chunk: Row0Chunk) => integer
 begin
-    return (2 * tile_index + chunk) * ROW0_CHUNK_ELEMENTS;
+    return (2 * tile_index + chunk) * ROW0_CHUNK_BYTES;
 end;
 
 // What the write replaces: every element of every tile is stored, with zeros below row 0.
@@ -83,10 +71,11 @@ begin
         let start: integer = base_address + Row0StripBytes(tile_index as Row0Word);
         for y = 0 to 31 do
             for x = 0 to 31 do
-                let value = if y == 0 then _Row0Buffer[[Row0BufferIndex(tile_index, 0) + x]] else Zeros{16};
                 let address = start + 2 * Row0FaceIndex(y, x);
-                _Row0Bank[[address]] = value[7:0];
-                _Row0Bank[[address + 1]] = value[15:8];
+                let source = Row0BufferIndex(tile_index, 0) + 2 * x;
+                for half = 0 to 1 do
+                    _Row0Bank[[address + half]] = if y == 0 then _Row0Buffer[[source + half]] else Zeros{8};
+                end;
             end;
         end;
     end;
