@@ -47,5 +47,24 @@ shard = click.option(
     "--shard", metavar="K/N", help="Runs only the K-th of N parts; `merge` joins their JSON."
 )
 json = click.option("--json", type=OUTPUT, metavar="FILE", help="Writes the results as JSON.")
+summaries = _all(
+    click.option("--junit", type=OUTPUT, metavar="FILE", help="Writes JUnit XML."),
+    click.option("--sarif", type=OUTPUT, metavar="FILE", help="Writes SARIF 2.1.0."),
+    click.option("--markdown", type=OUTPUT, metavar="FILE", help="Writes a summary in Markdown."),
+)
 # Every format that a command with verdicts can write.
-reports = _all(json)
+formats = _all(
+    json,
+    click.option("--html", type=OUTPUT, metavar="FILE", help="Writes a report as one HTML file."),
+    summaries,
+)
+# The same, for a command whose counterexamples are runs that fail.
+reports = _all(
+    formats,
+    click.option(
+        "--emit-tests",
+        type=click.Path(path_type=Path, file_okay=False),
+        metavar="DIR",
+        help="Writes each counterexample as a PTO-TEST program.",
+    ),
+)

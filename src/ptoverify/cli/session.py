@@ -6,12 +6,15 @@ import contextlib
 import shlex
 import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ptoverify.cli.outputs import write_outputs
 from ptoverify.cli.settings import settings_from
+from ptoverify.report.findings import Replay
 from ptoverify.report.terminal import Terminal
-from ptoverify.spec.files import cache_folder, digest, save, write_atomically
+from ptoverify.spec.files import cache_folder, digest, write_atomically
 from ptoverify.verify.results import Report, Result, exit_status
 from ptoverify.verify.workspace import Settings, Workspace
 
@@ -20,31 +23,44 @@ class Session:
     """Creating one prints the first line, which names the subject."""
 
     def __init__(
-        self, options: Mapping[str, Any], settings: Settings | None = None, stderr: bool = False
+        self,
+        options: Mapping[str, Any],
+        settings: Settings | None = None,
+        stderr: bool = False,
+        workspace: Workspace | None = None,
     ) -> None:
         self.started = time.monotonic()
         self.options = options
-        self.workspace = Workspace(settings or settings_from(options))
+        self.workspace = workspace or Workspace(settings or settings_from(options))
         self.terminal = Terminal(stderr)
         self.terminal.subject(self.workspace.info())
 
-    def write(self, report: Report) -> None:
+    def write(self, report: Report, replay: Replay | None = None) -> None:
         """Writes the files that the options ask for."""
-        if path := self.options.get("json"):
-            save(path, report.to_json())
+        write_outputs(report, self.options, self.terminal, self.workspace, replay)
 
     def finish(self, report: Report, replayable: bool = True) -> int:
         """Shows what went wrong and the totals, writes the reports, and gives the exit status."""
         failing = replayable and any(
             not result.ok and result.counterexamples for result in report.results
         )
-        stored = self._stored(report) if failing else None
-        self.terminal.details(
-            report.results, (lambda r: self._replay_command(stored, r)) if stored else None
-        )
+        replay = self._replay(report) if failing else None
+        self.terminal.details(report.results, replay)
         self.terminal.tally(report.results, time.monotonic() - self.started)
-        self.write(report)
+        self.write(report, replay)
         return exit_status(report.results)
+
+    def finish_diff(self, report: Report, replayable: bool) -> None:
+        from ptoverify.report.changes import show_diff
+
+        broken = any(result.change == "newly broken" for result in report.results)
+        replay = self._replay(report) if replayable and broken else None
+        show_diff(self.terminal, report, replay)
+        self.write(report, replay)
+
+    def _replay(self, report: Report) -> Replay | None:
+        stored = self._stored(report)
+        return partial(self._replay_command, stored) if stored else None
 
     def _stored(self, report: Report) -> Path | None:
         """A file with the counterexamples: the user's, or else one beside the cache."""

@@ -22,14 +22,17 @@ def defects(results: Iterable[Result]) -> list[Defect]:
     found: dict[tuple[str, int, int, str], Defect] = {}
     for result in results:
         for example in () if result.ok else result.counterexamples:
-            failure = example.failure
-            place = failure.file, failure.line, failure.column, failure.kind
-            defect = found.setdefault(place, Defect(example, result, []))
+            defect = found.setdefault(place_of(example), Defect(example, result, []))
             defect.results.append(result)
-            if _size(example) < _size(defect.example):
+            if size_of(example) < size_of(defect.example):
                 defect.example, defect.owner = example, result
     return list(found.values())
 
 
-def _size(example: Counterexample) -> tuple[int, int]:
+def place_of(example: Counterexample) -> tuple[str, int, int, str]:
+    failure = example.failure
+    return failure.file, failure.line, failure.column, failure.kind
+
+
+def size_of(example: Counterexample) -> tuple[int, int]:
     return len(example.inputs) + len(example.state) + len(example.arbitrary), len(example.stack)

@@ -6,25 +6,34 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
 
 from ptoverify.report.defects import Defect, defects
+from ptoverify.report.findings import Replay, account, limits, some, standing, subject_name
 from ptoverify.verify.results import INCONCLUSIVE, Counterexample, Location, Result, SubjectInfo
 from ptoverify.verify.workspace import Progress
 
-_MOST_VALUES = 24
-_MOST_FRAMES = 12
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
 # Control characters, and the sequences that a CI runner takes for a command.
 _UNSAFE = re.compile(
-    r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|(?<=#)#(?=\w*\[)"
+    r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    r"|(?<=#)#(?=[\w.-]*\[)"
 )
 
 
 def inert(text: str) -> str:
     """Text from a specification, unable to steer a terminal or a CI log."""
-    return _UNSAFE.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+    def escaped(match: re.Match[str]) -> str:
+        code = ord(match[0])
+        return f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
+
+    return _UNSAFE.sub(escaped, text)
 
 
 def verdict_style(result: Result) -> str:
@@ -44,10 +53,8 @@ class Terminal:
         )
         self.console.print(Text("| ") + text if text.plain.lstrip().startswith("::") else text)
 
-    def subject(self, info: SubjectInfo) -> None:
-        commit = f" at {info.commit[:8]}" if info.commit else ""
-        config = "".join(f", {name}={value}" for name, value in info.config.items())
-        self.line(("Subject: ", "bold"), f"{info.path or info.spec}{commit}{config}")
+    def subject(self, info: SubjectInfo, label: str = "Subject") -> None:
+        self.line((f"{label}: ", "bold"), subject_name(info))
 
     def result(self, result: Result, prefix: str = "") -> None:
         note = "as expected, " * (result.ok and result.verdict == "refuted")
@@ -61,21 +68,23 @@ class Terminal:
         )
 
     @contextmanager
-    def progress(self, shown: Callable[[Result], bool] = lambda _: True) -> Iterator[Progress]:
+    def progress(
+        self, shown: Callable[[Result], bool] = lambda _: True, label: str = ""
+    ) -> Iterator[Progress]:
         """A line for each result that is `shown`, and on a terminal a bar under them."""
         done = 0
+        bar: Bar | None = None
 
         def advance(result: Result, total: int) -> None:
             nonlocal done
             done += 1
             if shown(result):
                 self.result(result, f"[{done:>{len(str(total))}}/{total}] ")
-            elif not bar and done % max(total // 20, 1) == 0:
-                self.line((f"[{done:>{len(str(total))}}/{total}]", "dim"))
+            elif not bar and done % max(total // (4 if label else 20), 1) == 0:
+                self.line((f"[{done:>{len(str(total))}}/{total}] {label}".rstrip(), "dim"))
             if bar:
                 bar.update(task, completed=done, total=total, refresh=True)
 
-        bar = None
         if not self.console.is_interactive:
             yield advance
             return
@@ -83,48 +92,45 @@ class Terminal:
 
         columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
         # No refreshing thread: workers are forked, and must not inherit a lock that one holds.
-        with progress.Progress(
-            *columns, console=self.console, transient=True, auto_refresh=False
-        ) as bar:
+        bar = progress.Progress(
+            *columns, label, console=self.console, transient=True, auto_refresh=False
+        )
+        with bar:
             task = bar.add_task("", total=None)
             bar.refresh()
             yield advance
 
-    def details(
-        self, results: Sequence[Result], replay: Callable[[Result], str] | None = None
-    ) -> None:
+    def details(self, results: Sequence[Result], replay: Replay | None = None) -> None:
         """Each defect once, then each reason once, then the bounds and axioms."""
         for defect in defects(results):
             self.defect(defect, replay(defect.owner) if replay else None)
         reasons: dict[tuple[str, str], list[Result]] = {}
-        limits: dict[str, list[str]] = {}
         for result in results:
             if result.reason:
                 reasons.setdefault((result.verdict, result.reason), []).append(result)
-            axioms = (text for text in result.assumptions if text.startswith("axiom "))
-            for text in (*(f"bound: {bound}" for bound in result.bounds), *axioms):
-                limits.setdefault(text, []).append(result.id)
         for (verdict, reason), alike in reasons.items():
             self.line()
             self.line((f"{verdict}: ", verdict_style(alike[0])), reason)
-            self._field("for", _some([result.id for result in alike]))
-        for text, ids in limits.items():
+            self.field("for", some([result.id for result in alike]))
+        self.limits(results)
+
+    def limits(self, results: Sequence[Result]) -> None:
+        for text, ids in limits(results).items():
             self.line()
             self.line(text)
-            self._field("for", _some(ids))
+            self.field("for", some(ids))
 
-    def defect(self, defect: Defect, replay: str | None = None) -> None:
+    def defect(self, defect: Defect, replay: str | None = None, apart: bool = True) -> None:
         failure = defect.example.failure
-        self.line()
-        self.line(
-            (f"{failure.kind} fails", "bold red"),
-            f" in {failure.function or 'the expression'}: {failure.message}",
-        )
+        if apart:
+            self.line()
+        what, colon, how = failure.title.partition(":")
+        self.line((what, "bold red"), colon, how)
         self.source(failure)
-        self._field("breaks", _some([result.id for result in defect.results]))
+        self.field("breaks", some([result.id for result in defect.results]))
         self.run(defect.example)
         if replay:
-            self._field("replay", [replay])
+            self.field("replay", [replay])
 
     def source(self, place: Location) -> None:
         text = place.source.replace("\t", " ")
@@ -135,30 +141,15 @@ class Terminal:
         self.line(("         | ", "dim"), (marks[:400], "red"))
 
     def run(self, example: Counterexample) -> None:
-        def assignments(values: dict[str, str]) -> list[str]:
-            return _some([f"{path} = {text[:200]}" for path, text in values.items()])
+        for name, lines in account(example):
+            self.field(name, lines)
 
-        self._field(
-            "inputs", assignments(example.inputs) + ["(supplied by the proof)"] * example.supplied
-        )
-        self._field("state", assignments(example.state))
-        self._field(
-            "arbitrary",
-            _some([", ".join(assignments(choice)) or "base value" for choice in example.arbitrary]),
-        )
-        frames = [
-            f"{frame.function}  {frame.file}:{frame.line}".strip()
-            for frame in reversed(example.stack)
-        ]
-        self._field("stack", _some(frames, _MOST_FRAMES))
-        self._field("model", [example.model] if example.model else [])
-
-    def _field(self, name: str, lines: list[str]) -> None:
+    def field(self, name: str, lines: list[str]) -> None:
         for number, text in enumerate(lines):
             self.line((f"  {'' if number else name:<10}", "bold"), text)
 
     def tally(self, results: Sequence[Result], seconds: float) -> None:
-        names = (r.verdict + " as expected" * (r.ok and r.verdict == "refuted") for r in results)
+        names = map(standing, results)
         counts = ", ".join(f"{count} {name}" for name, count in Counter(names).items())
         cached = sum(result.cached for result in results)
         self.line()
@@ -167,7 +158,3 @@ class Terminal:
             f" in {seconds:.1f} s",
             f" ({cached} from the cache)" * bool(cached),
         )
-
-
-def _some(lines: list[str], most: int = _MOST_VALUES) -> list[str]:
-    return lines if len(lines) <= most else [*lines[:most], f"and {len(lines) - most} more"]

@@ -23,7 +23,8 @@ class Repository:
         if not spec.exists():
             raise InputError(f"{spec}: no such file or directory")
         self.spec = spec
-        self.folder, self.file = (spec, None) if spec.is_dir() else (spec.parent, spec.name)
+        self.file = None if spec.is_dir() else spec.name
+        self.folder = spec.parent if self.file else spec
         self._git("rev-parse", "--git-dir")
 
     def commit(self, revision: str) -> str:

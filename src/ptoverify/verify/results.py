@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, Literal
 
 import msgspec
@@ -36,6 +38,12 @@ class Failure(Location, kw_only=True):
 
     kind: str
     message: str = ""
+
+    @property
+    def title(self) -> str:
+        if self.kind == "difference":
+            return f"{self.function} differs: {self.message}"
+        return f"{self.kind} fails in {self.function or 'the expression'}: {self.message}"
 
 
 class Call(Struct, kw_only=True):
@@ -147,6 +155,25 @@ class Edit(Struct, kw_only=True):
         if self.old is None or self.new is None:
             return "added" if self.old is None else "removed"
         return "reworded" if self.what == "clause" else "changed"
+
+    def in_brief(self, most: int = 400) -> tuple[str, str]:
+        """The old and the new text. Long ones are cut to the words around where they differ."""
+        old, new = (self.old or "").split(" "), (self.new or "").split(" ")
+        if max(len(self.old or ""), len(self.new or "")) > most:
+            head = _far_from_change(old, new)
+            tail = _far_from_change(old[head:][::-1], new[head:][::-1])
+            old, new = (
+                [*["..."][:head], *words[head : len(words) - tail], *["..."][:tail]]
+                for words in (old, new)
+            )
+        was, now = (shorten(" ".join(words), most, placeholder=" ...") for words in (old, new))
+        return was, now
+
+
+def _far_from_change(old: list[str], new: list[str]) -> int:
+    """How many words two texts begin with alike, but for a few before the first that differs."""
+    alike = takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))
+    return max(len(list(alike)) - 6, 0)
 
 
 class Report(Struct, kw_only=True):

@@ -1,3 +1,5 @@
+from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -34,21 +36,14 @@ def command(
     """
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
-    from ptoverify.verify.diff import diff, diff_status
-    from ptoverify.verify.revisions import open_revisions
+    from ptoverify.verify.diff.job import diff, diff_status
+    from ptoverify.verify.diff.revisions import open_revisions
 
-    scratch = TemporaryDirectory(prefix="ptoverify-")
-    with scratch:
-        before, after = open_revisions(settings_from(options), old, new, scratch)
+    with TemporaryDirectory(prefix="ptoverify-") as scratch:
+        before, after, on_disk = open_revisions(settings_from(options), old, new, Path(scratch))
         session = Session(options, workspace=after)
         session.terminal.subject(before.info(), "Against")
-        report = diff(
-            before,
-            after,
-            select,
-            budget,
-            strict,
-            lambda: session.terminal.progress(lambda _: False),
-        )
-        session.finish_diff(report)
+        stage = partial(session.terminal.progress, lambda _: False)
+        report = diff(before, after, select, budget, stage)
+        session.finish_diff(report, replayable=on_disk)
     return diff_status(report, strict)

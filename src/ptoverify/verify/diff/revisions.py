@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ptoverify.asl.errors import InputError
 from ptoverify.execute.machine import evaluate_constant
@@ -16,9 +15,12 @@ from ptoverify.verify.workspace import Settings, Workspace
 
 
 def open_revisions(
-    settings: Settings, old: str, new: str | None, scratch: TemporaryDirectory[str]
-) -> tuple[Workspace, Workspace]:
-    """Each name is a path or a revision of the spec; no name is the spec as it stands on disk."""
+    settings: Settings, old: str, new: str | None, scratch: Path
+) -> tuple[Workspace, Workspace, bool]:
+    """Each name is a path or a revision of the spec; no name is the spec as it stands on disk.
+
+    Also tells whether the new one is on disk, where another command can find it.
+    """
     home = settings.spec or enclosing_checkout()
     names = (old, new)
     paths = [_path(name, home) for name in names]
@@ -33,13 +35,13 @@ def open_revisions(
             raise InputError(f"{what}, so --spec must name the specification")
         repository = Repository(home)
         commit = repository.commit(name)
-        copy = repository.export(commit, Path(scratch.name) / str(side), settings.generate)
+        copy = repository.export(commit, scratch / str(side), settings.generate)
         subject = _load(settings, copy, roots, f"{home} at {commit[:8]}")
         subjects.append(replace(subject, name=home.resolve().name, path=home, commit=commit))
     if any(subject.lacks_decoder for subject in subjects):
         for subject in subjects:
             subject.outlines = [file for file in subject.outlines if file.source.name != DECODER]
-    return Workspace(settings, subjects[0]), Workspace(settings, subjects[1])
+    return Workspace(settings, subjects[0]), Workspace(settings, subjects[1]), bool(paths[1])
 
 
 def _path(name: str | None, home: Path | None) -> Path | None:

@@ -9,9 +9,9 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from ptoverify.asl import syntax
 from ptoverify.asl.lexer import COMMENT, STRING
@@ -55,9 +55,12 @@ class Index:
     def _add(self, node: _Node, span: Span) -> None:
         self.by_name.setdefault(node.name, []).append(Written(node, span))
 
-    def mentions(self, name: str) -> set[str]:
-        """The words in a declaration. A label also stands for its enumeration."""
-        words = {w for written in self.by_name.get(name, ()) for w in _WORD.findall(written.text)}
+    def text(self, name: str) -> str:
+        return "\n".join(sorted(written.text for written in self.by_name.get(name, ())))
+
+    def mentions(self, text: str) -> set[str]:
+        """The words in some code. A label also stands for its enumeration."""
+        words = set(_WORD.findall(text))
         return words | {self._owners[word] for word in words if word in self._owners}
 
 
@@ -66,21 +69,24 @@ class Edits:
 
     def __init__(self, old: Subject, new: Subject) -> None:
         self.subjects = old, new
+        self.any_text = [(s.name, s.text) for s in old.sources] != [
+            (s.name, s.text) for s in new.sources
+        ]
         self.old, self.new = Index(old), Index(new)
         names = dict.fromkeys((*self.new.by_name, *self.old.by_name))
         self.edited = dict.fromkeys(filter(self._differs, names))
 
     def _differs(self, name: str) -> bool:
-        old, new = (index.by_name.get(name, []) for index in (self.old, self.new))
-        if sorted(written.text for written in old) == sorted(written.text for written in new):
+        if self.old.text(name) == self.new.text(name):
             return False
+        old, new = (index.by_name.get(name, []) for index in (self.old, self.new))
         return len(old) != len(new) or sorted(map(_meaning, old)) != sorted(map(_meaning, new))
 
     @cached_property
     def _users(self) -> dict[str, list[str]]:
         users = defaultdict(list)
         for name in self.new.by_name if self.edited else ():
-            for word in self.new.mentions(name):
+            for word in self.new.mentions(self.new.text(name)):
                 users[word].append(name)
         return users
 
@@ -101,12 +107,16 @@ class Edits:
                 reached += fresh
         return causes
 
-    def passed_through(self, functions: Iterable[str]) -> list[Location]:
-        """The edits among these functions, and among the constants, types and state they name."""
+    def passed_through(self, functions: Iterable[str], others: Mapping[str, str]) -> list[Location]:
+        """The edits among these functions, and among the constants, types and state they name.
+
+        `others` has the text of the functions that are no part of the specification.
+        """
         found: dict[str, None] = {}
         for function in functions:
             found |= {function: None} if function in self.edited else {}
-            for word in sorted(self.new.mentions(function) & self.new.data):
+            text = self.new.text(function) or others.get(function, "")
+            for word in sorted(self.new.mentions(text) & self.new.data):
                 found |= dict.fromkeys(self.causes.get(word, ()))
         return [self.place(name) for name in found]
 
@@ -118,14 +128,16 @@ class Edits:
         found = []
         for name in self.edited:
             old, new = (index.by_name.get(name, []) for index in (self.old, self.new))
-            place = self.place(name)
-            where = {"name": name, "file": place.file, "line": place.line}
+            what: Literal["declaration", "signature"] = "declaration"
             if name in self.old.data or name in self.new.data:
-                was, now = ("\n".join(w.span.text for w in side) or None for side in (old, new))
-                found.append(Edit(what="declaration", old=was, new=now, **where))  # type: ignore[arg-type]
+                was, now = (" ".join(w.span.text for w in side) or None for side in (old, new))
             elif old and new and sorted(map(_interface, old)) != sorted(map(_interface, new)):
-                was, now = ("\n".join(map(_heading, side)) for side in (old, new))
-                found.append(Edit(what="signature", old=was, new=now, **where))  # type: ignore[arg-type]
+                what = "signature"
+                was, now = ("; ".join(map(_heading, side)) for side in (old, new))
+            else:
+                continue
+            at = self.place(name)
+            found.append(Edit(what=what, name=name, file=at.file, line=at.line, old=was, new=now))
         return found + self._clause_edits()
 
     def _clause_edits(self) -> list[Edit]:
@@ -167,9 +179,11 @@ def _canonical(node: object, scope: dict[str, int]) -> object:
     """A tree without its positions, and with each local's number in place of its name."""
 
     def declare(name: str | None, into: dict[str, int]) -> int | None:
-        if name is not None:
-            into[name] = max(into.values(), default=0) + 1
-        return into.get(name or "")
+        """Null for a discarded value, and 0 for a name that is declared twice."""
+        if name is None or name in into:
+            return None if name is None else 0
+        into[name] = len(into) + 1
+        return into[name]
 
     def fields(*without: str) -> list[object]:
         names = (f.name for f in dataclasses.fields(node))  # type: ignore[arg-type]

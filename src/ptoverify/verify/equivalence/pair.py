@@ -1,6 +1,6 @@
-"""One function in two revisions: the same in result, state and failure, or an input that differs.
+"""Two versions of a function, encoded exactly over shared unknowns. This runs in a worker.
 
-Both are encoded exactly, over shared unknowns. This runs in a worker.
+They are equivalent if they agree in result, in state, and in whether and how they fail.
 """
 
 from __future__ import annotations
@@ -13,7 +13,6 @@ from functools import partial
 from itertools import product
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global, reach
@@ -33,9 +32,21 @@ from ptoverify.execute.values import base_value
 from ptoverify.solve.shrink import shrink
 from ptoverify.solve.strategy import Solver, UndecidedError
 from ptoverify.solve.workers import time_limit
-from ptoverify.verify.counterparts import Counterparts, Side, alike
-from ptoverify.verify.endings import Execution, ends_differently, failure_class
-from ptoverify.verify.results import Counterexample, Failure, Witness, location
+from ptoverify.verify.equivalence.counterparts import (
+    Counterparts,
+    Side,
+    alike,
+    interchangeable,
+    only_in_one,
+)
+from ptoverify.verify.equivalence.endings import (
+    Execution,
+    difference,
+    ends_differently,
+    failure_class,
+    refused,
+)
+from ptoverify.verify.results import Counterexample, Witness
 from ptoverify.verify.runs import MisfitError, locate, witness_of
 
 _DEPTHS = (2, 16, 64, 256, 1024)
@@ -120,24 +131,40 @@ class _Pair:
         ):
             return Comparison("different", "the signature changed")
         pairs = [(a.type, b.type) for a, b in zip(old.inputs, new.inputs, strict=True)]
-        if any(type(a) is not type(b) for a, b in pairs):
+        if any(
+            type(a) is not type(b) or (isinstance(a, ir.Bits | ir.Simple) and _resized(a, b))
+            for a, b in pairs
+        ):
             return Comparison("different", "the signature changed")
         starts = self._starts(pairs)
         for depth in _DEPTHS:
             gap, deeper_may_help = self._search(Plan(unroll=depth), starts)
             if self.found or not deeper_may_help:
                 break
-        if gap or self.found:
+        if self.found:
+            return Comparison("different", None, self.found)
+        if refusals := self._refusals():
+            agree = "the two agree on the arguments that both accept"
+            return Comparison("different", None if gap else agree, refusals[: self.most])
+        if gap:
             return Comparison("unknown", gap)
-        if any(isinstance(a, ir.Integer | ir.Bits) and not alike(a, b) for a, b in pairs):
-            return Comparison("different", "the two agree on the arguments that both accept")
         if self.counterparts.lopsided:
             return Comparison("unknown", "the results agree in the fields that both have")
         before, after = self.variables
         pairs += [(v.type, after[name].type) for name, v in before.items() if name in after]
-        retyped = not all(alike(a, b) for a, b in (*pairs, (old.result, new.result)))
+        retyped = not all(interchangeable(a, b) for a, b in (*pairs, (old.result, new.result)))
         bounds = ["only values that both revisions' types have"] * self.counterparts.narrowed
         return Comparison("equivalent", bounds=bounds, retyped=retyped)
+
+    def _refusals(self) -> list[Counterexample]:
+        """For each integer parameter whose type has changed, a value that only one takes."""
+        old, new = (function.signature.inputs for function in self.functions)
+        found = []
+        for position, (a, b) in enumerate(zip(old, new, strict=True)):
+            if isinstance(a.type, ir.Integer) and isinstance(b.type, ir.Integer):
+                if (number := only_in_one(a.type, b.type)) is not None:
+                    found.append(refused(self.functions, position, number))
+        return found
 
     def _starts(
         self, pairs: list[tuple[ir.Type, ir.Type]]
@@ -179,7 +206,10 @@ class _Pair:
             if model := self.solver.decide(goal):
                 if self._collect(goal, model, old, new):
                     return None, False
-                gap = gap or "they may differ, in an ARBITRARY or an exception: no run shows it"
+                gap = gap or "they may differ, but no executed run shows it"
+            elif inexact := old.encoding.approximations + new.encoding.approximations:
+                # Both encodings then choose by the same unknowns, as real runs need not.
+                gap = gap or f"{inexact[0].span}: {inexact[0].what}"
             elif not gap and (model := self.solver.decide(and_(both, cut))):
                 events = old.encoding.events + new.encoding.events
                 event = first_met(events, lambda event: event.role is Role.CUT, model.value)
@@ -245,26 +275,18 @@ class _Pair:
     def _replay(self, goal: Term, model: Model, old: _Runs, new: _Runs) -> bool:
         spelt = self.counterparts.spelt_out(model, _unknowns(goal))
         first, second = self._witness(spelt, 0, old), self._witness(spelt, 1, new)
-        if first.arbitrary != second.arbitrary:
+        # Where both choose, and not alike, other choices might have given the same outcomes.
+        if first.arbitrary and second.arbitrary and first.arbitrary != second.arbitrary:
             return False
         runs = [*map(Execution, self.functions, (first, second), self.variables)]
         if not ends_differently(*runs):
             return False
-        function, (was, now) = self.functions[1], (run.ending for run in runs)
-        failure = Failure(
-            kind="difference",
-            message=f"old: {was}; new: {now}",
-            **asdict(location(function.name, function.span)),
+        both = Witness(
+            inputs=second.inputs,
+            state=first.state | second.state,
+            arbitrary=second.arbitrary or first.arbitrary,
         )
-        self.found.append(
-            Counterexample(
-                inputs=second.inputs,
-                state=first.state | second.state,
-                arbitrary=second.arbitrary,
-                failure=failure,
-                outcomes={"old": was, "new": now},
-            )
-        )
+        self.found.append(difference(self.functions[1], both, runs[0].ending, runs[1].ending))
         return True
 
     def _witness(self, model: Model, side: int, runs: _Runs) -> Witness:
@@ -287,6 +309,10 @@ class _Pair:
                 value = int(entries.get(path, "0"), 0) | value << found.bit
             entries[path] = self.counterparts.written(symbol, value, leaf)
         return witness
+
+
+def _resized(a: ir.Type, b: ir.Type) -> bool:
+    return not (alike(a, b) or types.open_sizes(a) or types.open_sizes(b))
 
 
 def _unknowns(goal: Term) -> Iterator[Term]:

@@ -32,6 +32,37 @@ def alike(a: ir.Type, b: ir.Type) -> bool:
     return a == b
 
 
+def interchangeable(a: ir.Type, b: ir.Type) -> bool:
+    """Whether other code resolves alike with either: it also sees names and bit-fields."""
+
+    def names(type_: ir.Type) -> object:
+        match type_:
+            case ir.Record():
+                return type_.name, type_.keyword, [*map(names, type_.items)]
+            case ir.Tuple():
+                return [*map(names, type_.items)]
+            case ir.Array():
+                return names(type_.element)
+            case ir.Enumeration():
+                return type_.name
+            case ir.Bits():
+                return type_.fields
+        return None
+
+    return alike(a, b) and names(a) == names(b)
+
+
+def only_in_one(a: ir.Integer, b: ir.Integer) -> int | None:
+    """The integer nearest to zero that just one of two types has."""
+    ranges = [types.fixed_ranges(type_) for type_ in (a, b)]
+    edges = {n for own in ranges for low, high in own or () for n in (low - 1, low, high, high + 1)}
+    for number in sorted({0, *edges}, key=lambda n: (abs(n), -n)):
+        has = {own is None or any(low <= number <= high for low, high in own) for own in ranges}
+        if len(has) == 2:
+            return number
+    return None
+
+
 def _joined(type_: ir.Integer) -> list[tuple[int, int]] | None:
     ranges: list[tuple[int, int]] = []
     for low, high in sorted(types.fixed_ranges(type_) or ()):

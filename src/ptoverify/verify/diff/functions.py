@@ -9,7 +9,7 @@ from ptoverify.asl import types
 from ptoverify.asl.declarations import Function, reach
 from ptoverify.asl.errors import AslError, UndefinedError
 from ptoverify.solve.workers import run_tasks
-from ptoverify.verify.edits import Edits
+from ptoverify.verify.diff.edits import Edits
 from ptoverify.verify.equivalence import Comparison, compare
 from ptoverify.verify.prove import dependency_keys
 from ptoverify.verify.results import Result
@@ -49,8 +49,27 @@ class FunctionDiff:
         suspects = set(self._suspects())
         for name in self.names:
             if name not in suspects and not self._is_settled(name):
-                self.decided[name] = Comparison("equivalent", "all that it calls is equivalent")
+                self.decided[name] = self._by_callees(name)
         return [*map(self._result, self.names)]
+
+    def _by_callees(self, name: str) -> Comparison:
+        """An unedited function over settled callees, unless a missing decoder hides some."""
+        try:
+            if self.new.subject.lacks_decoder:
+                reach(self.new.subject.program.functions(name))
+        except AslError as error:
+            return Comparison("unknown", self._unresolved(error))
+        return Comparison("equivalent", "all that it calls is equivalent")
+
+    def landings(self) -> list[str]:
+        """After `run`: where a change lands, and may have changed what the function does."""
+        return [
+            n for n in self._roots() if self.decided[n].verdict not in ("equivalent", "removed")
+        ]
+
+    def cleared(self) -> set[str]:
+        """After `run`: the functions that cannot be to blame for anything."""
+        return {*filter(self._is_settled, self.names)}
 
     def _is_settled(self, name: str) -> bool:
         """Whether a caller cannot tell the function's two versions apart."""

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec.structs import asdict
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
 from ptoverify.execute.values import Value, base_value, differences, part
-from ptoverify.verify.results import Ending, Failure, Witness
+from ptoverify.verify.results import Counterexample, Ending, Failure, Witness, location
 from ptoverify.verify.runs import Runner, account
 
 _MOST_SHOWN = 8
@@ -81,6 +83,32 @@ def ends_differently(old: Execution, new: Execution) -> bool:
             if run.result and (scalar := run.result.scalar(path)):
                 run.ending.result = f"{{{path.removeprefix('result')}={notation.brief(*scalar)}}}"
     return bool(found or path) or _size(old.result) != _size(new.result)
+
+
+def difference(function: Function, witness: Witness, old: Ending, new: Ending) -> Counterexample:
+    place = location(function.name, function.span)
+    failure = Failure(kind="difference", message=f"old: {old}; new: {new}", **asdict(place))
+    return Counterexample(**asdict(witness), failure=failure, outcomes={"old": old, "new": new})
+
+
+def refused(functions: Sequence[Function], position: int, number: int) -> Counterexample:
+    """A call with an argument that fails its constraint in one revision, and runs in the other."""
+    endings, taken = [], Witness()
+    for function in functions:
+        inputs = function.signature.inputs
+        formal = inputs[position]
+        try:
+            notation.read(str(number), formal.type)
+        except ValueError as error:
+            place = asdict(location(function.name, function.span))
+            failure = Failure(kind="constraint", message=f"{formal.name}: {error}", **place)
+            endings.append(Ending(failure=failure))
+            continue
+        for other in inputs:
+            value = number if other is formal else base_value(other.type)
+            taken.inputs |= notation.flatten(other.name, value, other.type)
+        endings.append(Execution(function, taken, {}).ending)
+    return difference(functions[1], taken, *endings)
 
 
 def _how(failure: Failure | None) -> str | None:

@@ -1,0 +1,65 @@
+"""The results of `diff` on a terminal."""
+
+from __future__ import annotations
+
+from ptoverify.report.defects import Defect
+from ptoverify.report.findings import Replay, findings, headline, notable_functions, some, tallies
+from ptoverify.report.terminal import Terminal
+from ptoverify.verify.results import Report
+
+_IN_FULL = 12
+_STYLES = {"failure": "bold red", "doubt": "yellow", "known": "dim", "warning": "yellow"}
+
+
+def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None:
+    """What matters most comes last, where a log ends."""
+    _edits(terminal, report)
+    _functions(terminal, report)
+    found = findings(report)
+    for finding in sorted(found, key=lambda finding: finding.level == "failure"):
+        terminal.line()
+        ids = some([result.id for result in finding.results])
+        if not finding.runs:
+            terminal.line((f"{finding.label}: ", _STYLES[finding.level]), finding.title)
+            terminal.field("for", ids)
+            continue
+        owner, example = finding.runs[0]
+        terminal.line((f"{finding.label.capitalize()}:", _STYLES[finding.level]))
+        hint = replay(owner) if replay and finding.level == "failure" else None
+        terminal.defect(Defect(example, owner, finding.results), hint, apart=False)
+    if fixed := [result.id for result in report.results if result.change == "fixed"]:
+        terminal.line()
+        terminal.field("fixed", some(fixed))
+    terminal.limits([r for r in report.results if r.verdict != "unaffected"])
+    terminal.line()
+    for note in report.details.get("notes", ()):
+        terminal.line(note)
+    for name, counts in tallies(report).items():
+        terminal.line((f"{name}: ", "bold"), ", ".join(f"{n} {what}" for what, n in counts.items()))
+    terminal.line((headline(report), "bold"))
+
+
+def _edits(terminal: Terminal, report: Report) -> None:
+    for edit in report.edits:
+        terminal.line()
+        place = f"{edit.file}:{edit.line}"
+        terminal.line((f"{edit.verb} {edit.what} ", "bold"), f"{edit.name}  ", (place, "cyan"))
+        for side, text in zip(("old", "new"), edit.in_brief(), strict=True):
+            terminal.field(side, [text] * bool(text))
+
+
+def _functions(terminal: Terminal, report: Report) -> None:
+    """Each edited function, and the first of the others. The rest are named by their verdicts."""
+    shown, rest = notable_functions(report, _IN_FULL)
+    for result in shown:
+        terminal.line()
+        place = f"{result.location.file}:{result.location.line}" if result.location else ""
+        terminal.line((f"{result.verdict} ", "bold"), f"{result.id}  ", (place, "cyan"))
+        if not result.details["edited"]:
+            terminal.field("through", [", ".join(some(result.details["through"], 6))])
+        terminal.field("note", [*filter(None, [result.reason, *result.bounds])])
+        for example in result.counterexamples:
+            terminal.run(example)
+    for verdict, names in rest.items():
+        terminal.line()
+        terminal.line((f"{verdict}, through a change elsewhere: ", "bold"), ", ".join(some(names)))

@@ -1,0 +1,252 @@
+"""What a report has to tell, in the order and the words that all formats share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from ptoverify.report.defects import place_of, size_of
+from ptoverify.verify.results import (
+    INCONCLUSIVE,
+    Counterexample,
+    Location,
+    Report,
+    Result,
+    SubjectInfo,
+)
+
+# A `failure` or a `doubt` decides the exit status. A `warning` is news that does not, and what is
+# `known` was there before, or was expected.
+Level: TypeAlias = Literal["failure", "doubt", "warning", "known"]
+# Gives the command that replays a result's counterexamples.
+Replay: TypeAlias = Callable[[Result], str]
+_LEVELS: tuple[Level, ...] = ("failure", "doubt", "warning", "known")
+_CHANGES: dict[str | None, Level] = {
+    "newly broken": "failure",
+    "newly inconclusive": "doubt",
+    "newly skipped": "doubt",
+    "still failing": "known",
+    "still inconclusive": "known",
+    "not run": "known",
+}
+# What a command has a result for, and those whose results each stand for a place of their own.
+_NOUNS = {"test": "test", "check": "function", "mutate": "mutant", "audit": "clause"}
+_PLACED = ("mutate", "audit")
+_MOST = 24
+_MOST_FRAMES = 12
+
+
+class Run(NamedTuple):
+    result: Result
+    example: Counterexample
+
+
+@dataclass
+class Finding:
+    """One failing place with all that it breaks, or one reason with all that it holds up.
+
+    `rule` is a failure's kind or a verdict, and `label` says how it stands. The plainest of the
+    `runs` is first.
+    """
+
+    level: Level
+    label: str
+    rule: str
+    title: str
+    place: Location | None
+    results: list[Result] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+
+    @property
+    def requirements(self) -> list[str]:
+        return list(dict.fromkeys(id_ for result in self.results for id_ in result.requirements))
+
+    @property
+    def blamed(self) -> list[Location]:
+        return list({p.function: p for run in self.runs for p in run.example.blamed}.values())
+
+
+def level_of(result: Result) -> Level | None:
+    """None for a result that leaves nothing to say."""
+    if result.verdict == "error":
+        return "failure"
+    if result.change:
+        return _CHANGES.get(result.change)
+    if result.ok:
+        return "known" if result.verdict in ("refuted", "alarm", "unknown") else None
+    return "doubt" if result.verdict in INCONCLUSIVE else "failure"
+
+
+def standing(result: Result) -> str:
+    if result.change and result.verdict != "error":
+        return result.change
+    return result.verdict + " as expected" * (result.ok and result.verdict == "refuted")
+
+
+def findings(report: Report) -> list[Finding]:
+    """The worst first."""
+    found: dict[object, Finding] = {}
+    for key, finding, result, examples in _each(report):
+        kept = found.setdefault((finding.level, key), finding)
+        kept.results += [result] * (not kept.results or kept.results[-1] is not result)
+        if examples and not (kept.runs and kept.runs[-1].example == examples[0]):
+            kept.runs += [Run(result, example) for example in examples]
+    for finding in found.values() if report.command not in _PLACED else ():
+        finding.runs.sort(key=lambda run: size_of(run.example))
+        if finding.runs:
+            finding.title = finding.runs[0].example.failure.title
+    return sorted(found.values(), key=lambda finding: _LEVELS.index(finding.level))
+
+
+def _each(report: Report) -> Iterator[tuple[object, Finding, Result, list[Counterexample]]]:
+    crashed = (result for result in report.functions if result.verdict == "error")
+    for result in (*report.results, *crashed):
+        if (level := level_of(result)) is None:
+            continue
+        label, rule, place = standing(result), result.verdict, result.location
+        if report.command in _PLACED:
+            title = ": ".join(filter(None, [result.id, result.reason or result.summary]))
+            title = f"{result.id}: {result.summary}" if rule == "survived" else title
+            yield (
+                result.id,
+                Finding(level, label, rule, title, place),
+                result,
+                result.counterexamples,
+            )
+            continue
+        for number, example in enumerate(result.counterexamples):
+            if result.change and not example.new_place and result.verdict != "error":
+                yield _failing("known", "still failing", result, example)
+            elif "alarms" in result.details and result.details["alarms"][number]["known"]:
+                yield _failing("known", "in the baseline", result, example)
+            else:
+                yield _failing(level, label, result, example)
+        if result.reason or not result.counterexamples:
+            title = result.reason or rule
+            yield (label, title), Finding(level, label, rule, title, place), result, []
+    for result in report.alarms:
+        for example in result.counterexamples:
+            yield _failing("warning", "new alarm", result, example)
+
+
+def _failing(
+    level: Level, label: str, result: Result, example: Counterexample
+) -> tuple[object, Finding, Result, list[Counterexample]]:
+    finding = Finding(level, label, example.failure.kind, "", example.failure)
+    return place_of(example), finding, result, [example]
+
+
+def tallies(report: Report) -> dict[str, dict[str, int]]:
+    """How many results stand how, under the name of what they are."""
+
+    def counted(results: Iterable[Result]) -> dict[str, int]:
+        order = (*_LEVELS, None)
+        return dict(Counter(map(standing, sorted(results, key=lambda r: order.index(level_of(r))))))
+
+    groups = {
+        "Functions": counted(report.functions),
+        "Clauses": dict(Counter(edit.verb for edit in report.edits if edit.what == "clause")),
+        f"{noun(report).capitalize()}s": counted(report.results),
+    }
+    return {name: counts for name, counts in groups.items() if counts}
+
+
+def noun(report: Report) -> str:
+    return _NOUNS.get(report.command, "result" if report.command == "crosscheck" else "proof")
+
+
+def headline(report: Report) -> str:
+    """The one sentence for whoever reads no more."""
+    levels = Counter(map(level_of, report.results))
+    failures, doubts, total = levels["failure"], levels["doubt"], len(report.results)
+    if any(result.verdict == "error" for result in (*report.results, *report.functions)):
+        return "ptoverify itself failed."
+    if report.command == "diff":
+        if failures:
+            return f"The change breaks {counting(failures, 'proof')}."
+        if doubts:
+            return f"The change leaves {counting(doubts, 'proof')} in doubt."
+        changed = report.edits or any(f.verdict != "equivalent" for f in report.functions)
+        if changed or any(r.change in ("fixed", "still failing") for r in report.results):
+            return "The change breaks no proof that was run."
+        return "No change in behaviour was found."
+    whole = counting(total, noun(report))
+    if failures:
+        verb = {"mutate": "survived", "check": "can fail"}.get(report.command, "failed")
+        return f"{failures} of {whole} {verb}."
+    if doubts:
+        return f"{doubts} of {whole} remained inconclusive."
+    if total and all(result.verdict == "skipped" for result in report.results):
+        return f"Nothing was examined: {whole} skipped."
+    return f"No failure in {whole}."
+
+
+def account(example: Counterexample) -> list[tuple[str, list[str]]]:
+    """A run as named groups of lines, without the groups that are empty."""
+
+    def assignments(values: dict[str, str]) -> list[str]:
+        return [f"{path} = {text[:200]}" for path, text in values.items()]
+
+    def places(found: Iterable[Location]) -> list[str]:
+        return [f"{place.function}  {place.file}:{place.line}".strip() for place in found]
+
+    groups = [
+        ("inputs", assignments(example.inputs) + ["(supplied by the proof)"] * example.supplied),
+        ("state", assignments(example.state)),
+        ("arbitrary", [", ".join(assignments(c)) or "base value" for c in example.arbitrary]),
+        ("stack", places(reversed(example.stack))),
+        ("model", [example.model] if example.model else []),
+        *((side, [str(ending)]) for side, ending in example.outcomes.items()),
+        ("changed", places(example.blamed)),
+    ]
+    return [
+        (name, some(lines, _MOST_FRAMES if name == "stack" else _MOST))
+        for name, lines in groups
+        if lines
+    ]
+
+
+def in_columns(groups: Iterable[tuple[str, list[str]]]) -> list[str]:
+    return [
+        f"{'' if n else name:<10}{text}" for name, lines in groups for n, text in enumerate(lines)
+    ]
+
+
+def some(lines: list[str], most: int = _MOST) -> list[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"and {len(lines) - most} more"]
+
+
+def counting(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def subject_name(info: SubjectInfo) -> str:
+    commit = f" at {info.commit[:8]}" if info.commit else ""
+    config = "".join(f", {name}={value}" for name, value in info.config.items())
+    return f"{info.path or info.spec}{commit}{config}"
+
+
+def limits(results: Iterable[Result]) -> dict[str, list[str]]:
+    """Each bound and axiom, with the results that rest on it."""
+    found: dict[str, list[str]] = {}
+    for result in results:
+        axioms = (text for text in result.assumptions if text.startswith("axiom "))
+        for text in (*(f"bound: {bound}" for bound in result.bounds), *axioms):
+            found.setdefault(text, []).append(result.id)
+    return found
+
+
+def notable_functions(report: Report, most: int) -> tuple[list[Result], dict[str, list[str]]]:
+    """The edited functions and the first others that differ; then the rest's names, by verdict."""
+    order = ("error", "different", "unknown", "added", "removed", "equivalent")
+    ranked = sorted(report.functions, key=lambda result: order.index(result.verdict))
+    shown: list[Result] = []
+    rest: dict[str, list[str]] = {}
+    for result in ranked:
+        if result.details["edited"] or (result.counterexamples and (most := most - 1) >= 0):
+            shown.append(result)
+        else:
+            rest.setdefault(result.verdict, []).append(result.id)
+    return shown, rest

@@ -1,0 +1,1 @@
+"""The report files. Each format's module has `render(report, material, replay)`."""

@@ -1,0 +1,136 @@
+"""Markdown for a pull request comment or a job summary.
+
+All text from a specification stands in code spans and blocks. Escaping would not do, since a code
+host links `@name`, `#1` and addresses after it has rendered the Markdown.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ptoverify.report.findings import (
+    Finding,
+    Replay,
+    account,
+    findings,
+    headline,
+    in_columns,
+    limits,
+    notable_functions,
+    some,
+    subject_name,
+    tallies,
+)
+from ptoverify.report.terminal import inert
+from ptoverify.verify.exhibits.material import Material
+from ptoverify.verify.results import Location, Report, Result
+
+# A comment on GitHub may have 65,536 characters.
+_LONGEST = 60_000
+_LONGEST_LINE = 600
+_FUNCTIONS_IN_FULL = 6
+
+
+def render(report: Report, material: Material, replay: Replay | None) -> str:
+    blocks, room = [], _LONGEST
+    for block in _blocks(report, material, replay):
+        if (room := room - len(block.encode()) - 2) < 0:
+            blocks.append("This summary is cut short here. The JSON and HTML reports have it all.")
+            break
+        blocks.append(block)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _blocks(report: Report, material: Material, replay: Replay | None) -> Iterator[str]:
+    yield f"## ptoverify {report.command}: {headline(report)}"
+    against = f" against {_code(subject_name(report.old_subject))}" if report.old_subject else ""
+    yield _code(subject_name(report.subject)) + against
+    yield "\n".join(
+        f"- **{name}:** {', '.join(f'{count} {what}' for what, count in counts.items())}"
+        for name, counts in tallies(report).items()
+    )
+    if fixed := [result.id for result in report.results if result.change == "fixed"]:
+        yield f"**Fixed:** {_list(fixed)}"
+    found = findings(report)
+    yield from (_finding(f, material, replay) for f in found if f.level != "known")
+    if report.edits:
+        yield "### Declarations and clauses"
+    for edit in report.edits:
+        sides = zip("-+", edit.in_brief(), strict=True)
+        yield f"{edit.verb.capitalize()} {edit.what} {_code(edit.name)} in {_code(edit.file)}"
+        yield _block((f"{sign} {text}" for sign, text in sides if text), "diff")
+    yield from _functions(report)
+    yield from (_finding(f, material, None) for f in found if f.level == "known")
+    bounded = limits(result for result in report.results if result.verdict != "unaffected")
+    if bounded:
+        yield "### Bounds and axioms"
+        yield "\n".join(f"- {_code(text)} for {_list(ids)}" for text, ids in bounded.items())
+    yield from map(_code, report.details.get("notes", ()))
+
+
+def _finding(finding: Finding, material: Material, replay: Replay | None) -> str:
+    parts = [
+        f"### {finding.label.capitalize()}",
+        _code(finding.title),
+        f"For {_list([result.id for result in finding.results])}",
+    ]
+    if finding.level != "known" and finding.requirements:
+        parts.append(f"Clauses: {_list(finding.requirements)}")
+    if finding.blamed:
+        parts.append(f"Changed on its way: {_list([place.function for place in finding.blamed])}")
+    if finding.place and finding.runs:
+        parts.append(_source(finding.place, material))
+    for result, example in finding.runs[:1]:
+        command = [("replay", [replay(result)])] if replay and finding.level == "failure" else []
+        parts += [_block(lines)] if (lines := in_columns([*account(example), *command])) else []
+    return "\n\n".join(parts)
+
+
+def _source(place: Location, material: Material) -> str:
+    lines = (
+        f"{'>' if number == place.line else ' '} {number:>5} | {text}"
+        for number, text in material.excerpt(place, 2, 1)
+    )
+    return _block([f"at {place.file}:{place.line}", *lines])
+
+
+def _functions(report: Report) -> Iterator[str]:
+    shown, rest = notable_functions(report, _FUNCTIONS_IN_FULL)
+    if report.functions:
+        yield "### Functions"
+    yield from map(_function, shown)
+    for verdict, names in rest.items():
+        yield f"**{verdict}**, through a change elsewhere: {_list(names)}"
+
+
+def _function(result: Result) -> str:
+    notes = [_code(text) for text in (result.reason, *result.bounds) if text]
+    through = [] if result.details["edited"] else [f"through {_list(result.details['through'])}"]
+    runs = (_block(in_columns(account(example))) for example in result.counterexamples)
+    return "\n\n".join(
+        [", ".join([f"**{result.verdict}** {_code(result.id)}", *through, *notes]), *runs]
+    )
+
+
+def _list(names: list[str]) -> str:
+    return ", ".join(map(_code, some(names)))
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _line(text: str) -> str:
+    return inert(text[:_LONGEST_LINE]) + "..." * (len(text) > _LONGEST_LINE)
+
+
+def _code(text: str) -> str:
+    text = _line(text).strip() or " "
+    fence, pad = _fence(text, 1), " " * ("`" in text)
+    return f"{fence}{pad}{text}{pad}{fence}"
+
+
+def _block(lines: Iterable[str], language: str = "text") -> str:
+    text = "\n".join(map(_line, lines))
+    return f"{_fence(text, 3)}{language}\n{text}\n{_fence(text, 3)}"

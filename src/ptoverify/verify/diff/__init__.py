@@ -1,0 +1,1 @@
+"""`diff`: what a change did to the proofs, the functions and the clauses."""
