@@ -75,7 +75,7 @@ pure func ElemNew(geometry: ElemGeometry) => ElemAlignment
 begin
     let innermost = geometry.rank - 1;
     if innermost < 0 || geometry.strides[[innermost]] != 1 then return ElemOne(); end;
-    var divides = geometry.shape[[innermost]];
+    var divides: ElemSize = geometry.shape[[innermost]];
     for dim = 0 to innermost - 1 do
         if geometry.shape[[dim]] != 1 then
             divides = ElemGcd(divides, geometry.strides[[dim]]);

@@ -16,8 +16,8 @@ end;
 
 pure func ElemGcd(a: ElemSize, b: ElemSize) => ElemSize
 begin
-    var x = a;
-    var y = b;
+    var x: ElemSize = a;
+    var y: ElemSize = b;
     while y != 0 looplimit 2^64 do
         (x, y) = (y, (x MOD y) as ElemSize);
     end;

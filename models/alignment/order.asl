@@ -2,7 +2,7 @@
 
 // NDF-BEGIN: PTO-ALIGNMENT-ORDER-001
 // ndf: kind=contract level=L1 layer=memory status=accepted
-// Up to rank 8, `in_stride_order` MUST be `new` of the dims sorted by descending stride, equal strides
+// Up to rank 4, `in_stride_order` MUST be `new` of the dims sorted by descending stride, equal strides
 // keeping their order. When at most one stride is 1, it MUST NOT depend on the order of the dims.
 // NDF-END: PTO-ALIGNMENT-ORDER-001
 
