@@ -32,7 +32,7 @@ begin
     assert Abs(Real(steps) - exact) < 0.5 || (Abs(Real(steps) - exact) == 0.5 && IsEven(steps));
 end;
 
-// PTO-PROOF: {"id":"objective.rounding.edges","requirements":["PTO-OBJECTIVE-BINARY64-001"],"summary":"Rounding is right at 2^53, for one tenth, at the least value and at the overflow","bounds":["nine values"]}
+// PTO-PROOF: {"id":"objective.rounding.edges","requirements":["PTO-OBJECTIVE-BINARY64-001"],"summary":"Rounding is right at 2^53, for one tenth, at the least value and at the overflow"}
 func Binary64RoundsAtTheEdges()
 begin
     assert Binary64Round(2.0 ^ 53 - 1.0) == 2.0 ^ 53 - 1.0;

@@ -76,3 +76,25 @@ pure func IsPositiveOrAbsent(rate: ObjectiveRate) => boolean
 begin
     return !rate.known || (IsNotNegative(rate.per_cycle) && !IsNought(rate.per_cycle));
 end;
+
+// PTO-PROOF: {"id":"objective.roofline.examples","requirements":["PTO-OBJECTIVE-ROOFLINE-001"],"summary":"At 2, 3 and 5 a cycle, 31 of any one resource take 16, 11 and 7 cycles beside 1 of each other"}
+func RooflineExamples()
+begin
+    let rates = ObjectiveRates { dram = RateOf(2), engine = RateOf(3), arithmetic = RateOf(5) };
+    assert CyclesFor(rates, 31, 1, 1) == 16;
+    assert CyclesFor(rates, 1, 31, 1) == 11;
+    assert CyclesFor(rates, 1, 1, 31) == 7;
+end;
+
+pure func RateOf(per_cycle: integer {1..1000}) => ObjectiveRate
+begin
+    return ObjectiveRate { known = TRUE, per_cycle = Whole(per_cycle) };
+end;
+
+pure func CyclesFor(rates: ObjectiveRates, dram: ObjectiveCount, engine: ObjectiveCount,
+                    arithmetic: ObjectiveCount) => integer
+begin
+    var work: ObjectiveWork;
+    work.(dram_bytes, engine_bytes, site_arithmetic) = (dram, engine, arithmetic);
+    return ObjectiveCycles(rates, work);
+end;

@@ -25,6 +25,14 @@ begin
     assert ObjectiveScore(weights, work) == Binary64ToSlot(Binary64Multiply(sum, million), FALSE);
 end;
 
+// PTO-PROOF: {"id":"objective.weighted.example","requirements":["PTO-OBJECTIVE-WEIGHTED-001"],"summary":"With weights (2, 3, 5), 100 bytes, 10 transactions and 1 instruction score 235,000,000"}
+func ScoreExample()
+begin
+    var work: ObjectiveWork;
+    work.(noc_bytes, transactions, instructions) = (100, 10, 1);
+    assert ObjectiveScore(WeightedBy(Whole(2), Whole(3), Whole(5)).weights, work) == 235000000;
+end;
+
 // PTO-PROOF: {"id":"objective.weighted.monotone","requirements":["PTO-OBJECTIVE-WEIGHTED-001"],"summary":"With finite weights that are not negative, a plan no worse on any count never gets a greater key","abstract":{"ObjectivePrice":[],"Binary64Add":[],"ObjectiveMillionths":[]},"picture":{"kind":"keys","keys":{"a":"ObjectiveKey(OfKind(Objective_Weighted, any), a)","b":"ObjectiveKey(OfKind(Objective_Weighted, any), b)"},"slots":["score","site arithmetic","unused","unused","unused","unused","unused"]}}
 func WeightedIsMonotone(any: Objective, a: ObjectiveWork, b: ObjectiveWork)
 begin

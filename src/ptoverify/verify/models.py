@@ -10,8 +10,9 @@ from __future__ import annotations
 import importlib
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
 
@@ -24,6 +25,8 @@ from ptoverify.spec.files import bundled
 from ptoverify.verify.plain import plain
 
 _PACKAGE = "ptoverify_models"
+# What a binding raises in a revision whose signatures, labels or fields it does not know.
+MISFITS = (TypeError, KeyError, AttributeError)
 
 
 def system_module(system: str, name: str) -> ModuleType:
@@ -33,25 +36,55 @@ def system_module(system: str, name: str) -> ModuleType:
     return importlib.import_module(f"{_PACKAGE}.{system}.{name}")
 
 
-def systems() -> list[str]:
-    return sorted(path.parent.name for path in bundled("models").glob("*/binding.py"))
+@dataclass(frozen=True)
+class System:
+    """What stands in `models/<name>/`. `docs/crosscheck.md` describes each module."""
+
+    name: str
+
+    def _names(self, module: str) -> dict[str, Any]:
+        exists = (bundled("models") / self.name / f"{module}.py").is_file()
+        return vars(system_module(self.name, module)) if exists else {}
+
+    @cached_property
+    def calls(self) -> Mapping[str, Callable[..., Any]]:
+        return dict(self._names("binding")["CALLS"])
+
+    @cached_property
+    def effects(self) -> Mapping[str, Callable[..., Any]]:
+        return dict(self._names("binding").get("EFFECTS", {}))
+
+    @cached_property
+    def inputs(self) -> Mapping[str, Sequence[Any]]:
+        return dict(self._names("inputs").get("INPUTS", {}))
+
+    @cached_property
+    def contracts(self) -> Mapping[str, Callable[..., Any]]:
+        functions = (f for f in self._names("contracts").values() if inspect.isfunction(f))
+        return {f.__name__: f for f in functions if "post:" in (f.__doc__ or "")}
+
+
+def systems() -> list[System]:
+    return [System(path.parent.name) for path in sorted(bundled("models").glob("*/binding.py"))]
 
 
 @cache
 def bindings() -> dict[str, Callable[..., Any]]:
-    return {
-        name: call
-        for system in systems()
-        for name, call in system_module(system, "binding").CALLS.items()
-    }
+    return {name: call for system in systems() for name, call in system.calls.items()}
 
 
 class SpecView:
     """A run's globals and constants by name, as they were when a call began."""
 
-    def __init__(self, machine: Machine, program: Program, state: Mapping[Global, Value]) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        program: Program,
+        state: Mapping[Global, Value],
+        clauses: Container[str],
+    ) -> None:
         self._machine, self._program, self._state = machine, program, state
-        self.clauses = program.clauses
+        self.clauses = clauses
 
     def __getitem__(self, name: str) -> Any:
         variable = self._program.lookup(name)
@@ -70,13 +103,13 @@ def expected_result(call: TracedCall, machine: Machine, program: Program) -> Any
         return NotImplemented
     inputs = zip(call.arguments, call.function.signature.inputs, strict=True)
     arguments = [
-        SpecView(machine, program, call.state),
+        SpecView(machine, program, call.state, program.clauses),
         *(plain(value, v.type) for value, v in inputs),
     ]
     try:
         inspect.signature(binding).bind(*arguments)
         return binding(*arguments)
-    except (TypeError, KeyError, AttributeError):
+    except MISFITS:
         return NotImplemented
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Signature
+from ptoverify.asl.declarations import Declaration, Signature
 from ptoverify.execute import notation
 from ptoverify.execute.values import Array, Value, base_value
 
@@ -89,3 +90,9 @@ def arguments_of(given: Sequence[Any], signature: Signature) -> list[Value]:
         from_plain(value, formal.type)
         for value, formal in zip(given, signature.arguments, strict=True)
     ]
+
+
+def numbers_in(declarations: Iterable[Declaration]) -> list[int]:
+    """The whole numbers that are written in some code, near which its behaviour tends to change."""
+    written = (re.findall(r"\b\d{1,20}\b", declaration.text) for declaration in declarations)
+    return sorted({0, 1, *(int(text) for texts in written for text in texts)})

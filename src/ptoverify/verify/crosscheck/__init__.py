@@ -1,0 +1,1 @@
+"""`crosscheck`: the Python models against the executed ASL, its encoding and their contracts."""
