@@ -1,3 +1,6 @@
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from support import from_environment
@@ -24,3 +27,24 @@ def aslref():
 @pytest.fixture
 def aslref_tests():
     return from_environment("ASLREF_TESTS", "herdtools7's asllib/tests at 0b6e0906")
+
+
+@pytest.fixture
+def revision(pto_spec):
+    """Lays out one commit's units, with the cast in TileCubeStorageElements widened or not."""
+
+    def lay_out(commit, mended=False):
+        folder = Path(f"{commit}-{mended}")
+        command = ["git", "-C", pto_spec, "archive", commit, "asl", "specification.toml"]
+        archive = subprocess.run(command, capture_output=True, check=True).stdout
+        folder.mkdir()
+        subprocess.run(["tar", "-xC", folder], input=archive, check=True)
+        if mended:
+            unit = folder / "asl/tile/model/shape/cube-cell.asl"
+            text = unit.read_text()
+            start = text.index("func TileCubeStorageElements")
+            end = text.index("\nend;", start)
+            unit.write_text(text[:start] + text[start:end].replace("16384", "32768") + text[end:])
+        return folder
+
+    return lay_out

@@ -20,11 +20,16 @@ class _File(Struct, forbid_unknown_fields=True):
     spec: str | None = None
     proofs: str | list[str] = []
     config: dict[str, str | int | bool] = {}
-    generate: bool | None = None
+    generate: bool = False
     jobs: Annotated[int, Meta(ge=1)] | None = None
     timeout: Annotated[float, Meta(gt=0, le=1e9)] | None = None
     cache: bool | None = None
     seed: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.generate:
+            # The file may belong to the tree under verification, which must not choose to be run.
+            raise ValueError("the field `generate` runs the checkout's code: pass --generate")
 
 
 def _stored() -> tuple[Path, _File]:
@@ -43,10 +48,21 @@ def _stored() -> tuple[Path, _File]:
                 )
                 if table is not None:
                     return path, msgspec.convert(table, _File)
-            except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-                raise InputError(f"{path}: {error}") from None
+            except (ValueError, RecursionError, msgspec.ValidationError) as error:
+                raise InputError(f"{path}:{_line_of(str(error), text)}: {error}") from None
         folder /= ".."
     return Path(), _File()
+
+
+def _line_of(complaint: str, text: str) -> int:
+    """The line that a complaint names, or else the one with the key that it names."""
+    if match := re.search(r"at line (\d+)", complaint):
+        return int(match[1])
+    key = re.search(r"(?:field `|`\$\.)([\w-]+)|$", complaint)
+    start = max(text.find("[tool.ptoverify"), 0)
+    pattern = re.compile(rf"^[^#\n=]*\b{key and key[1]}\b", re.MULTILINE)
+    found = pattern.search(text, start)
+    return text.count("\n", 0, found.end() if found else len(text.rstrip())) + 1
 
 
 def _shard(text: str | None) -> tuple[int, int] | None:
@@ -61,11 +77,6 @@ def _shard(text: str | None) -> tuple[int, int] | None:
 def settings_from(options: Mapping[str, Any], timeout: float | None = None) -> Settings:
     """`timeout` is the command's own default."""
     path, file = _stored()
-    if file.generate:
-        # The file may belong to the tree under verification, which must not choose to be run.
-        raise InputError(
-            f"{path}: `generate` runs the checkout's code, so only --generate can ask for it"
-        )
     config = {
         name: str(v).upper() if isinstance(v, bool) else str(v) for name, v in file.config.items()
     }

@@ -25,6 +25,7 @@ from ptoverify.encode.terms import (
     const,
     make,
     not_,
+    or_,
     ordered,
     possible_values,
     same,
@@ -310,6 +311,8 @@ def less(a: Term, b: Term) -> Term:
 
 
 def equal(a: Term, b: Term) -> Term:
+    if a.op == b.op == "ite" and a.args[1:] == b.args[1:] and a is not b:
+        return or_(same(a.args[0], b.args[0]), equal(*a.args[1:]))
     if a.sort not in (INT, REAL):
         return same(a, b)
     if a is b:
@@ -334,7 +337,10 @@ def equal(a: Term, b: Term) -> Term:
     for radix, upper, lower in _digits(left):
         if (digit := (value - lower.low) // radix) <= -((lower.high - value) // radix):
             return and_(equal(upper, integer(digit)), equal(lower, integer(value - radix * digit)))
-    if _guarded(left) and value in (left.args[1].data, left.args[2].data):
+    if left.op == "ite" and any(
+        side.op == "const" and (side.data == value or 0 < len(left.values or ()) <= _FEW)
+        for side in left.args[1:]
+    ):
         return _inside(left, partial(equal, integer(value)))
     return make("eq", BOOL, (left, integer(value)))
 

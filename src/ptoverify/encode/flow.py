@@ -266,12 +266,14 @@ class FlowEncoder:
     def split(self, term: Term, type_: ir.Type, span: Span) -> Term:
         """Gives the term one value in this encoding; other encodings take its other values.
 
-        The last case has every value that was not listed, and is cut if a run gets here in it.
+        Where the values come from the type, a last case has all others, and is cut if a run gets
+        here in it.
         """
         term = self.simplify(term)
         if term.op == "const":
             return term
         options = terms.possible_values(term, _MOST_CASES)
+        complete = options is not None
         low, high = types.hull(type_)
         low, high = (
             (max(low, term.low), min(high, term.high)) if term.sort == terms.INT else (low, high)
@@ -291,7 +293,7 @@ class FlowEncoder:
         if len(self.case_counts) == len(self.decisions):
             self.decisions.append(0)
         decision = self.decisions[len(self.case_counts)]
-        self.case_counts.append(len(cases) + 1)
+        self.case_counts.append(len(cases) + (not complete))
         if decision == len(cases):
             others = terms.all_of(not_(equal(term, case)) for case in cases)
             self.hypothesis = and_(self.hypothesis, others)

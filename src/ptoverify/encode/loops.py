@@ -14,7 +14,6 @@ from ptoverify.encode.arithmetic import (
     add,
     at_most,
     between,
-    equal,
     integer,
     less,
     multiply,
@@ -114,23 +113,24 @@ class LoopEncoder(CallEncoder):
             self._annotate(node, annotation, "check", first, "on entry")
             before = self.flow.locals
             self._forget(node)
-            index = self.unknown(
-                types.between(
-                    max(low, min(first.low, last.low)) - 1,
-                    min(high, max(first.high, last.high)) + 1,
-                )
-            )
-            count = scale(sign, subtract(index, first))
-            self.require(between(ZERO, count, total), "", node.span, Role.ABSURD)
-            self._bound_counters(node, before, count)
-            self._annotate(node, annotation, "assume", index)
+
+            def at_head(count: Term, index: Term) -> None:
+                self._bound_counters(node, before, count)
+                self._annotate(node, annotation, "assume", index)
 
             def iteration() -> None:
+                bottom, top = (last, first) if node.down else (first, last)
+                index = self.unknown(types.between(max(low, bottom.low), min(high, top.high)))
+                self.require(between(bottom, index, top), "", node.span, Role.ABSURD)
+                count = scale(sign, subtract(index, first))
+                at_head(count, index)
                 step(count, index)
                 self._annotate(node, annotation, "check", plus(index, sign), "after an iteration")
                 self.stop(Role.ABSURD, "", node.span)
 
-            self.either(not_(equal(count, total)), iteration, lambda: None)
+            self.either(
+                self.unknown(ir.BOOLEAN), iteration, lambda: at_head(total, plus(last, sign))
+            )
 
         self._summarised(partial(self.either, less(ZERO, total), summary, lambda: None))
 

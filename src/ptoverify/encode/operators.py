@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.limits import MAX_INTEGER_BITS, MAX_WIDTH
+from ptoverify.asl.limits import MAX_INTEGER_BITS, MAX_REAL_BITS, MAX_WIDTH
 from ptoverify.encode import arithmetic, bitvectors, terms, values
 from ptoverify.encode.arithmetic import ONE, ZERO, at_most, equal, integer, less, plus
 from ptoverify.encode.events import Role
@@ -64,8 +64,9 @@ class OperatorEncoder(FlowEncoder):
             return self._wide(name, operands)
         if name in _TOTAL:
             result = _TOTAL[name](*operands)
-            if name == "mul" and result.op == "const" and result.sort == terms.INT:
-                self._refuse_huge(result.data.bit_length())
+            if name == "mul" and result.op == "const":
+                size = sum(part.bit_length() for part in result.data.as_integer_ratio())
+                self._refuse_huge(size, MAX_REAL_BITS if result.sort == REAL else MAX_INTEGER_BITS)
             return result
         if name in ("div", "divrm", "mod", "real_div"):
             return self._division(node, *operands)
@@ -95,9 +96,9 @@ class OperatorEncoder(FlowEncoder):
         return width
 
     @staticmethod
-    def _refuse_huge(bits: int) -> None:
-        if bits > MAX_INTEGER_BITS:
-            raise UnsupportedError(f"an integer larger than the limit of {MAX_INTEGER_BITS} bits")
+    def _refuse_huge(bits: int, most: int = MAX_INTEGER_BITS) -> None:
+        if bits > most:
+            raise UnsupportedError(f"a value larger than the limit of {most} bits")
 
     def _wide(self, name: str, operands: list[Value]) -> Array:
         if name not in ("bits_not", "bits_and", "bits_or", "bits_xor"):
@@ -185,6 +186,7 @@ class OperatorEncoder(FlowEncoder):
         )
         match node.operands[0].type:
             case ir.STRING:
+                self._refuse_huge(sum(part.data.bit_length() for part in (first, *others)))
                 return string("".join(spelled(part.data) for part in (first, *others)))
             case ir.Enumeration(labels=labels):
                 return string(labels[first.data])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+import time
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -11,6 +13,7 @@ from ptoverify.encode.terms import BOOL, INT, REAL, Term, const
 from ptoverify.solve.smtlib import Query
 
 _MEMORY_MEGABYTES = 1500
+_TICK = 0.01
 
 
 class Session:
@@ -33,12 +36,23 @@ class Session:
         self._solver.from_string(self.query.text)
 
     def check(self, seconds: float) -> bool | None:
-        """Whether the goal can hold; None if the time does not suffice to tell."""
-        self._solver.set(timeout=max(int(seconds * 1000), 1))
+        """Whether the goal can hold; None if that many CPU seconds do not suffice to tell."""
+        end, done = time.process_time() + seconds, threading.Event()
+
+        def watch() -> None:
+            while not done.wait(max(end - time.process_time(), _TICK)):
+                if time.process_time() >= end:
+                    self._solver.interrupt()
+
+        watcher = threading.Thread(target=watch, daemon=True)
         try:
+            watcher.start()
             return {"sat": True, "unsat": False}.get(str(self._solver.check()))
         except self._z3.Z3Exception:
             return None
+        finally:
+            done.set()
+            watcher.join()
 
     def _constant(self, leaf: Term) -> Any:
         z3, name = self._z3, self.query.names[leaf]

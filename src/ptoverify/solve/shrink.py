@@ -18,7 +18,7 @@ _CHECK_SECONDS = 0.5
 
 def shrink(goal: Term, model: Model, order: Sequence[str], seconds: float) -> Model:
     """A model of the goal that is no larger. The inputs named first in `order` shrink first."""
-    end = time.monotonic() + seconds
+    end = time.process_time() + seconds
     model = _fewer_entries(goal, model, end)
     # State that can have its base value keeps it, which leaves the solver a much smaller goal.
     unknowns = [term for term in walk([goal]) if term.op == "leaf"]
@@ -40,7 +40,7 @@ def shrink(goal: Term, model: Model, order: Sequence[str], seconds: float) -> Mo
 
     best = model
     for unknown in sorted(session.query.names, key=rank):
-        if unknown.data.scope != "hidden" and unknown.sort != REAL and time.monotonic() < end:
+        if unknown.data.scope != "hidden" and unknown.sort != REAL and time.process_time() < end:
             values = _minimise(session, unknown, abs(best.value(lowering.original(unknown))), end)
             if values and (smaller := model_of(lowering.values(values))).value(goal):
                 best = smaller
@@ -50,7 +50,7 @@ def shrink(goal: Term, model: Model, order: Sequence[str], seconds: float) -> Mo
 def _minimise(session: Session, unknown: Term, size: int, end: float) -> dict[Term, Any] | None:
     """Searches upwards from zero in growing steps, and then by halves."""
     found, low, step = None, max(min(unknown.low, size), 0), 1
-    while low < size and time.monotonic() < end:
+    while low < size and time.process_time() < end:
         probe = min(low + step - 1, (low + size - 1) // 2)
         if values := session.try_within(unknown, probe, _CHECK_SECONDS):
             found, size = values, abs(values[unknown])
@@ -63,7 +63,7 @@ def _fewer_entries(goal: Term, model: Model, end: float) -> Model:
     """Returns values to their base, in ever smaller groups, while the goal still holds."""
     entries = {place: v for place, v in model.entries.items() if v != base_value(place[0])}
     groups = [[place for place in entries if place[0].scope != "hidden"]]
-    while groups and time.monotonic() < end:
+    while groups and time.process_time() < end:
         group = groups.pop()
         dropped = set(group)
         fewer = {place: value for place, value in entries.items() if place not in dropped}

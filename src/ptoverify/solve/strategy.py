@@ -61,22 +61,23 @@ class _Case:
     siblings: int = 1
 
 
-@dataclass
 class Solver:
-    """`deadline` is on the monotonic clock. `refuted` gains each query that had no model."""
+    """All times are CPU seconds. `refuted` gains each query that had no model."""
 
-    deadline: float
-    seed: int = 0
-    refuted: dict[str, None] = field(default_factory=dict)
-    _impossible: set[Term] = field(default_factory=set)
+    def __init__(self, seconds: float, seed: int = 0) -> None:
+        self.deadline, self.seed = time.process_time() + seconds, seed
+        self.refuted: dict[str, None] = {}
+        self._impossible: set[Term] = set()
 
     def remaining(self) -> float:
-        return self.deadline - time.monotonic()
+        return self.deadline - time.process_time()
 
     def decide(self, goal: Term, seconds: float | None = None) -> Model | None:
         """A model of the goal, or None if it has none. Raises UndecidedError."""
-        end = self.deadline if seconds is None else min(self.deadline, time.monotonic() + seconds)
-        if goal is not FALSE and time.monotonic() >= end:
+        end = (
+            self.deadline if seconds is None else min(self.deadline, time.process_time() + seconds)
+        )
+        if goal is not FALSE and time.process_time() >= end:
             raise UndecidedError
         goal = propagate(goal)
         if goal is FALSE or goal in self._impossible:
@@ -91,7 +92,7 @@ class Solver:
         """Most goals do not depend on what a sum over a whole register file is made of."""
 
         with contextlib.suppress(UndecidedError):
-            model = self.decide(without_elements(goal, sums), (end - time.monotonic()) * 0.7)
+            model = self.decide(without_elements(goal, sums), (end - time.process_time()) * 0.7)
             if model is None or model.value(goal):
                 return model
             if model := self._with_base_elements(goal, model):
@@ -99,14 +100,14 @@ class Solver:
         twins = {
             a: b
             for a, b in lookalikes(sums)
-            if not self.decide(not_(equal(a, b)), end - time.monotonic())
+            if not self.decide(not_(equal(a, b)), end - time.process_time())
         }
         if twins:
-            return self.decide(substitute(goal, twins), end - time.monotonic())
+            return self.decide(substitute(goal, twins), end - time.process_time())
         if (pivot := _pivot(walk(sums))) is None:
             return self._by_cases(goal, end)
         for case in _cases(_Case(goal), pivot, set()):
-            if model := self.decide(case.goal, end - time.monotonic()):
+            if model := self.decide(case.goal, end - time.process_time()):
                 return Model({**model.entries, (pivot.data, ()): case.fixed[pivot]})
         return None
 
@@ -129,7 +130,7 @@ class Solver:
                 return model
         pending, seen = deque([_Case(goal)]), {goal}
         while pending:
-            if time.monotonic() >= end:
+            if time.process_time() >= end:
                 raise UndecidedError
             case = pending.popleft()
             current = case.goal = propagate(case.goal)
@@ -141,7 +142,7 @@ class Solver:
             )
             if pivot is None:
                 for attempt in self._attempts(current, order):
-                    if (left := end - time.monotonic()) <= 0:
+                    if (left := end - time.process_time()) <= 0:
                         raise UndecidedError
                     if (answer := attempt(min(case.budget, left))) is False:
                         break
@@ -161,9 +162,7 @@ class Solver:
 
     def _attempts(self, goal: Term, order: list[Term]) -> Iterator[Callable[[float], Answer]]:
         nonlinear = any(map(is_nonlinear, order))
-        bitwise = any(
-            term.args and term.args[0].sort > 8 and term.op not in ("uint", "eq") for term in order
-        )
+        bitwise = any(term.op.startswith("bv") and term.args[0].sort > 8 for term in order)
         # The tables of a decoder are comparisons of small numbers, which bits settle fastest.
         tabular = len(order) > _LARGE and all(
             t.high - t.low < _LARGE for t in order if t.sort == INT
@@ -171,9 +170,12 @@ class Solver:
         first = self._linearised if nonlinear else partial(self._direct, options=_SIMPLEX)
         forms = [partial(self._lowered, ToIntegers, solve, goal) for solve in (first, self._direct)]
         blasted = partial(self._lowered, ToBits, self._direct, goal)
-        yield from (
-            [blasted, *forms] if (bitwise or tabular) and not nonlinear else [*forms, blasted]
-        )
+        if (bitwise or tabular) and not nonlinear:
+            # Even so, words are often only moved about, which a short try at equalities settles.
+            yield lambda seconds: forms[0](seconds / 6)
+            yield from (blasted, *forms)
+        else:
+            yield from (*forms, blasted)
 
     def _direct(self, goal: Term, seconds: float, options: dict[str, int] | None = None) -> Answer:
         if goal.op == "const":
@@ -198,9 +200,9 @@ class Solver:
         return lowering.values(answer) if isinstance(answer, dict) else answer
 
     def _linearised(self, goal: Term, seconds: float) -> Answer:
-        linear, end = Linearised(goal), time.monotonic() + seconds
+        linear, end = Linearised(goal), time.process_time() + seconds
         for _ in range(_MOST_REFINEMENTS):
-            answer = self._direct(linear.goal, end - time.monotonic(), _SIMPLEX)
+            answer = self._direct(linear.goal, end - time.process_time(), _SIMPLEX)
             if not isinstance(answer, dict):
                 return answer
             model = model_of(answer)

@@ -1,5 +1,6 @@
 """Worker processes. A task's time is enforced by killing its worker, since a solver may not stop.
 
+Time is CPU time, so that a busy machine gives the same results as an idle one.
 Workers are forked, so they share what the parent has loaded, and tasks are sent as positions.
 """
 
@@ -25,6 +26,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 # An interruption is lost if it lands in a finaliser, so it is repeated this many seconds later.
 _AGAIN = 0.2
+# A worker that gets no CPU is given up after this many times its budget on the clock.
+_PATIENCE = 10
 Work = Callable[[T, Callable[[R], None]], R]
 
 
@@ -54,33 +57,35 @@ def time_limit(seconds: float) -> Iterator[None]:
     def interrupt(*_: object) -> None:
         raise _OverrunError
 
-    started, outer_left = time.monotonic(), signal.getitimer(signal.ITIMER_REAL)[0]
+    started, outer_left = time.process_time(), signal.getitimer(signal.ITIMER_VIRTUAL)[0]
     if 0 < outer_left <= seconds:
         yield
         return
-    outer = signal.signal(signal.SIGALRM, interrupt)
+    outer = signal.signal(signal.SIGVTALRM, interrupt)
     try:
         try:
-            signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001), _AGAIN)
+            signal.setitimer(signal.ITIMER_VIRTUAL, max(seconds, 0.001), _AGAIN)
             yield
         finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     except _OverrunError:
         raise TimeoutError from None
     finally:
-        signal.signal(signal.SIGALRM, outer)
+        signal.signal(signal.SIGVTALRM, outer)
         if outer_left:
             signal.setitimer(
-                signal.ITIMER_REAL, max(outer_left - (time.monotonic() - started), 0.001), _AGAIN
+                signal.ITIMER_VIRTUAL,
+                max(outer_left - (time.process_time() - started), 0.001),
+                _AGAIN,
             )
 
 
 class _Worker:
-    def __init__(self, tasks: Sequence[Any], work: Work[Any, Any]) -> None:
+    def __init__(self, tasks: Sequence[Any], work: Work[Any, Any], timeout: float) -> None:
         context = multiprocessing.get_context("fork")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(
-            target=_serve, args=(theirs, tasks, work, os.getpid()), daemon=True
+            target=_serve, args=(theirs, tasks, work, timeout, os.getpid()), daemon=True
         )
         self.process.start()
         theirs.close()
@@ -97,7 +102,9 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(pipe: Connection, tasks: Sequence[Any], work: Work[Any, Any], parent: int) -> None:
+def _serve(
+    pipe: Connection, tasks: Sequence[Any], work: Work[Any, Any], timeout: float, parent: int
+) -> None:
     def leave_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
@@ -105,13 +112,18 @@ def _serve(pipe: Connection, tasks: Sequence[Any], work: Work[Any, Any], parent:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
     sys.unraisablehook = lambda _: None
     threading.Thread(target=leave_with_parent, daemon=True).start()
     try:
         while True:
             task = tasks[pipe.recv()]
+            # The system kills the process when this runs out, whatever it is doing.
+            signal.setitimer(signal.ITIMER_PROF, min(max(timeout, 0.001), 1e8))
             try:
-                pipe.send(("done", work(task, lambda value: pipe.send(("interim", value)))))
+                value = work(task, lambda value: pipe.send(("interim", value)))
+                signal.setitimer(signal.ITIMER_PROF, 0)
+                pipe.send(("done", value))
             except InputError as error:
                 pipe.send(("refused", str(error)))
             except Exception as error:
@@ -136,13 +148,13 @@ def run_tasks(
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
-                busy.append(idle.pop() if idle else _Worker(tasks, work))
+                busy.append(idle.pop() if idle else _Worker(tasks, work, timeout))
                 try:
                     busy[-1].begin(waiting[0])
                     waiting.popleft()
                 except OSError:
                     busy.pop().kill()
-            soonest = min((worker.started for worker in busy), default=0) + timeout
+            soonest = min((worker.started for worker in busy), default=0) + _PATIENCE * timeout
             wait([worker.pipe for worker in busy], min(max(soonest - time.monotonic(), 0), 60))
             for worker in list(busy):
                 if finished := _collect(worker, tasks[worker.position], timeout):
@@ -170,7 +182,10 @@ def _collect(worker: _Worker, task: T, timeout: float) -> Finished[T, Any] | Non
                 return Finished(task, "crashed", worker.interim, seconds, value)
             worker.interim = value
     except (EOFError, OSError):
-        worker.process.join(1)
+        worker.process.join(5)
+        if worker.process.exitcode == -signal.SIGPROF:
+            return Finished(task, "timeout", worker.interim, seconds)
         detail = f"the worker process died (exit status {worker.process.exitcode})"
         return Finished(task, "crashed", worker.interim, seconds, detail)
-    return Finished(task, "timeout", worker.interim, seconds) if seconds >= timeout else None
+    stuck = seconds >= _PATIENCE * timeout
+    return Finished(task, "timeout", worker.interim, seconds) if stuck else None

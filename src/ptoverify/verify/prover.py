@@ -50,8 +50,8 @@ class Prover:
     ) -> None:
         self.harness, self.interim = harness, interim
         self.evidence, self.first_only = evidence, first_only
-        self.deadline = time.monotonic() + seconds
-        self.solver = Solver(self.deadline, seed)
+        self.solver = Solver(seconds, seed)
+        self.deadline = self.solver.deadline
         self.runner = Runner(harness.function, harness.plan.lemmas)
         self.search = Search(self.runner, self.solver, self._on_found)
 
@@ -63,7 +63,8 @@ class Prover:
         except DisagreementError as error:
             outcome = Outcome("error", list(self.search.found.values()), str(error))
         except (LimitError, RecursionError, MemoryError) as error:
-            reason = str(error) if isinstance(error, LimitError) else "the encoding is too large"
+            large = f"{self.harness.function.span}: the encoding is too large"
+            reason = str(error) if isinstance(error, LimitError) else large
             outcome = (
                 self._refuted(reason) if self.search.found else Outcome("unknown", reason=reason)
             )
@@ -126,7 +127,7 @@ class Prover:
             raise AslError(proof.span, f"in the witness: {error}") from None
 
     def _exact_plans(self) -> Iterator[Plan]:
-        limited = time.monotonic() + _HUNT_SECONDS if self.harness.has_hints else self.deadline
+        limited = time.process_time() + _HUNT_SECONDS if self.harness.has_hints else self.deadline
         self.solver.deadline = min(self.deadline, limited)
         for depth in _DEPTHS:
             if self.solver.remaining() > 0:

@@ -8,12 +8,12 @@ from ptoverify.cli import options as shared
 
 @click.command("merge")
 @click.argument("shards", nargs=-1, required=True, type=shared.PATH, metavar="SHARD.json...")
-@shared.json
+@shared.formats
 def command(shards: tuple[Path, ...], **options: Any) -> int:
     """Joins the JSON files of a sharded run, and exits as the whole run would."""
+    from ptoverify.cli.outputs import write_outputs
     from ptoverify.report.alarms import show_check
     from ptoverify.report.terminal import Terminal
-    from ptoverify.spec.files import save
     from ptoverify.verify.merge import merge
     from ptoverify.verify.results import exit_status
 
@@ -24,6 +24,5 @@ def command(shards: tuple[Path, ...], **options: Any) -> int:
     else:
         terminal.details(report.results)
     terminal.tally(report.results, sum(result.seconds for result in report.results))
-    if options["json"]:
-        save(options["json"], report.to_json())
+    write_outputs(report, options, terminal)
     return exit_status(report.results)

@@ -10,7 +10,7 @@ from ptoverify.cli import options as shared
 @shared.subject
 @shared.budget
 @shared.shard
-@shared.reports
+@shared.formats
 def command(selectors: tuple[str, ...], **options: Any) -> int:
     """Runs a specification's PTO-TEST programs.
 

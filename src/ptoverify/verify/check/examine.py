@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -76,7 +75,7 @@ class Examination:
         interim: Callable[[Findings], None],
     ) -> None:
         self.task, self.seconds, self.interim = task, seconds, interim
-        self.solver = Solver(time.monotonic() + seconds, seed)
+        self.solver = Solver(seconds, seed)
         self.runner = Runner(task.function, machine=machine)
         self.findings = Findings(gap=f"{task.function.span}: the time ran out in the encoding")
         self._rank = {place: rank for rank, place in enumerate(task.asked)}
