@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from itertools import combinations
+from math import ceil, log2
 
 from ptoverify.report.findings import counting
 from ptoverify.verify.exhibits.pictures import Bytes, Grid, Keys
 
-_WIDTH, _HEIGHT = 520, 260
+_WIDTH, _HEIGHT = 500, 220
 _LEFT, _TOP = 46, 22
 # Lines closer than this many pixels would only be grey.
-_CLOSEST = 4
+_CLOSEST = 6
 _TINTS = 4
 _MOST_LINES = 256
 
@@ -47,7 +48,6 @@ def draw_grid(grid: Grid) -> Drawing:
         drawing.box(style, _LEFT + column * dx, _TOP + row * dy, across * dx, down * dy)
 
     area("tail", 0, 0, rows, columns)
-    area("valid", 0, 0, *grid.valid)
     drawing.legend += [("valid", "valid region"), ("tail", "padding tail")]
     down, across = -(-rows // height), -(-columns // width)
     if grid.room is not None and (room := max(grid.room, 0)) < down * across:
@@ -60,7 +60,13 @@ def draw_grid(grid: Grid) -> Drawing:
             area("over", run * height, into * width, height, columns - into * width)
             area("over", (run + 1) * height, 0, rows - (run + 1) * height, columns)
         drawing.legend.append(("over", "past the capacity"))
-    for style, step_down, step_across in (("fine", 1, 1), ("rule", height, width)):
+    area("valid", 0, 0, *grid.valid)
+    # Where cells are too small to be told apart, a line stands at every few of them.
+    few = [1 << max(ceil(log2(_CLOSEST / side)), 0) for side in (height * dy, width * dx)]
+    for style, step_down, step_across in (
+        ("fine", 1, 1),
+        ("rule", height * few[0], width * few[1]),
+    ):
         right, bottom = _LEFT + columns * dx, _TOP + rows * dy
         for row in range(0, rows, step_down) if step_down * dy >= _CLOSEST else ():
             drawing.add("line", style, x1=_LEFT, x2=right, y1=_TOP + row * dy, y2=_TOP + row * dy)
@@ -84,6 +90,8 @@ def draw_grid(grid: Grid) -> Drawing:
         f"{rows * columns} elements in {counting(down * across, 'cell')} "
         f"of {height} \xd7 {width}{fits}."
     )
+    if max(few) > 1:
+        drawing.captions[0] += f" The lines are {few[0]} \xd7 {few[1]} cells apart."
     _mark_elements(drawing, grid, (dy, dx), (tall, wide))
     return drawing
 

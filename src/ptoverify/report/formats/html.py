@@ -13,7 +13,7 @@ from ptoverify.report.formats.drawing import Drawing, KeyTable, draw_bytes, draw
 from ptoverify.report.terminal import inert
 from ptoverify.verify.exhibits.material import Material
 from ptoverify.verify.exhibits.pictures import Bytes, Grid, Keys, Picture
-from ptoverify.verify.results import Location, Report
+from ptoverify.verify.results import Call, Location, Report
 
 _RUNS_OF_A_FINDING = 25
 _MOST_PICTURES = 200
@@ -48,6 +48,7 @@ def render(report: Report, material: Material, replay: Replay | None) -> str:
         picture_of=lambda example: pictures.get(id(example)),
         drawn=_drawn,
         marked=_marked,
+        nearest=_nearest,
         anchors=_anchors(found),
         notable=shown,
         others=[result for result in report.functions if not any(result is r for r in shown)],
@@ -70,6 +71,16 @@ def _marked(place: Location) -> tuple[str, str, str]:
     """A line before, in and after the code that is meant."""
     start, end = place.column - 1, place.column - 1 + max(place.length, 0)
     return place.source[:start], place.source[start:end], place.source[end:]
+
+
+def _nearest(calls: list[Call]) -> list[Call]:
+    """The calls under way at the failure, and those that they made themselves."""
+    shown, depth = [], -1
+    for call in calls:
+        if call.result is None or call.depth == depth + 1:
+            shown.append(call)
+            depth = call.depth if call.result is None else depth
+    return shown
 
 
 def _anchors(found: list[Finding]) -> dict[str, int]:

@@ -120,6 +120,15 @@ class Edits:
                 found |= dict.fromkeys(self.causes.get(word, ()))
         return [self.place(name) for name in found]
 
+    def is_news(self, span: Span) -> bool:
+        """Whether some code of the new revision is in an edited declaration, or names one."""
+        return any(
+            written.span.source is span.source
+            and written.span.start <= span.start < written.span.end
+            for name in (*self.edited, *self.users(self.edited))
+            for written in self.new.by_name.get(name, ())
+        )
+
     def place(self, name: str) -> Location:
         return location(name, (self.new.by_name.get(name) or self.old.by_name[name])[0].span)
 

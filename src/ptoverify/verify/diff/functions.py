@@ -139,12 +139,14 @@ class FunctionDiff:
         return worst
 
     def _unresolved(self, error: AslError) -> str:
-        """A fault in the new revision is the user's to mend; one in the old is past mending."""
+        """A fault that the change brought is the user's to mend; an older one is no news."""
         side = self.old if error.span.source in self.old.subject.sources else self.new
         if isinstance(error, UndefinedError) and (reason := side.subject.needs_decoder(error)):
             return reason
-        if side is self.new:
+        if side is self.new and self.edits.is_news(error.span):
             raise error
+        if side is self.new:
+            return str(error)
         return f"in the old revision: {error}"
 
     def _pair(self, old: Function, new: Function, seconds: float) -> Comparison:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
+from ptoverify.asl.errors import AslError
 from ptoverify.spec.generated import REMEDY
 from ptoverify.verify.check import new_alarms
 from ptoverify.verify.diff.edits import Edits
@@ -34,8 +35,13 @@ def diff(
     for example in (example for result in results for example in result.counterexamples):
         example.blamed = [place for place in example.blamed if place.function not in cleared]
     alarms: list[Result] = []
-    if least and (changed := comparer.landings()):
-        alarms = new_alarms(old, new, set(changed), least)
+    notes = [_UNSEEN] * (edits.any_text and new.subject.lacks_decoder)
+    try:
+        if least and (changed := comparer.landings()):
+            alarms = new_alarms(old, new, set(changed), least)
+    except AslError as error:
+        # This search resolves the whole specification, and so meets faults that are not news.
+        notes.append(f"New alarms were not looked for: {error}")
     return new.report(
         "diff",
         results,
@@ -43,7 +49,7 @@ def diff(
         old_subject=old.info(),
         edits=edits.listed(),
         alarms=alarms,
-        details={"notes": [_UNSEEN] * (edits.any_text and new.subject.lacks_decoder)},
+        details={"notes": notes},
     )
 
 

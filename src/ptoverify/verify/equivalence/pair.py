@@ -6,7 +6,6 @@ They are equivalent if they agree in result, in state, and in whether and how th
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -70,7 +69,7 @@ def compare(
 ) -> Comparison:
     """`equivalent`, `different` with up to `most` inputs, or `unknown`. Raises AslError."""
     reach([old, new])
-    pair = _Pair(old, new, Solver(time.monotonic() + seconds, seed), most)
+    pair = _Pair(old, new, Solver(seconds, seed), most)
     try:
         with time_limit(seconds):
             comparison = pair.decide()

@@ -160,7 +160,7 @@ class PlainAsl:
         for place in self._state:
             if re.match(rf"{re.escape(place)}\b", path) and isinstance(snapshot, ir.Local):
                 return f"assert {path} == {snapshot.name}.{_field(place)}{path[len(place) :]};"
-        return "pass;"
+        return "pass; /* The state is not compared here. */"
 
     def _snapshot(self) -> str:
         fields = ", ".join(f"{_field(place)}: {type_}" for place, type_ in self._state.items())
