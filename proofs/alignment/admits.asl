@@ -22,6 +22,12 @@ begin
     end;
 end;
 
+// PTO-PROOF: {"id":"alignment.admits.scalar","requirements":["PTO-ALIGNMENT-ADMITS-001"],"summary":"Every alignment answers for every width, and admits 1"}
+func OneIsAlwaysAdmitted(alignment: ElemAlignment, width: ElemSize)
+begin
+    assert ElemAdmits(alignment, width) || width != 1;
+end;
+
 // PTO-PROOF: {"id":"alignment.admits.one","requirements":["PTO-ALIGNMENT-ADMITS-001"],"summary":"ONE admits the width 1 and no other"}
 func OneAdmitsOnlyOne(width: ElemSize)
 begin
