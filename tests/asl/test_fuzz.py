@@ -28,7 +28,7 @@ constant N = 4;
 accessor Slot(i: integer) <=> value: bits(2)
 begin getter return store.a; end; setter store.a = value; end; end;
 func Twice{W}(x: bits(W)) => bits(2 * W) recurselimit 3 begin return x :: x; end;
-// PTO-PROOF: {"id":"p","expect":{"kind":"assert","function":"F"},"picture":{"kind":"bytes","size":"4"}}
+// PTO-PROOF: {"id":"p","bounds":["none"],"picture":{"kind":"bytes","size":"4"}}
 func F(n: integer {0..N}, f: Flags) => integer
 begin
     var p: Pair; let (a, -) = p.right[[n MOD 3]];

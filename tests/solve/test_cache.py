@@ -20,7 +20,8 @@ type Mode of enumeration {{ {modes} }};
 var base: integer {{0..{base}}};
 func Twice(x: integer) => integer begin return x * {factor}; end;
 {overload}
-{indent}func Next(x: Small) => integer begin {lines}return (Twice(x) + STEP) as integer {{0..{cast}}}; end;
+{indent}func Next(x: Small) => integer
+begin {lines}return (Twice(x) + STEP) as integer {{0..{cast}}}; end;
 impdef func Slack() => integer begin return 0; end;
 {implementation}
 func Pick(m: Mode) => integer begin case m of when Up => return 1; when Down => return 2; end; end;

@@ -69,7 +69,6 @@ def test_both_models_match_aslrefs_indices(spec):
         assert spec.call("IndexIn", *arguments, *place) == shape.index(*place) == row["index"]
 
 
-ORDER = "across * run + down else down * run + across"
 MASK = "    _TileAllocationMasks[[index]] = allocation_mask;\n"
 FREE = "    let free = "
 BREAKING = {
@@ -83,15 +82,15 @@ BREAKING = {
     ),
     "a collision at one shape": (
         "layout", "    let inside =",
-        "    if tile.valid_rows == 77 && tile.valid_columns == 113 && row == 40 then return 0; end;\n"
-        "    let inside =",
+        "    if tile.valid_rows == 77 && tile.valid_columns == 113 && row == 40 then\n"
+        "return 0; end;\n    let inside =",
         "index.injective",
     ),
-    "row blocks overlap": ("layout", ORDER, "across * run + down else down + across", "index.injective"),
+    "row blocks overlap": ("layout", "else down * run +", "else down +", "index.injective"),
     "a gap between cells": ("layout", "cell * height", "2 * cell * height", "index.in-bounds"),
     "a small cell": ("layout", "(64 DIVRM width)", "(32 DIVRM width)", "cell.bytes"),
     "a cell too many": ("layout", "(extent + size) - 1", "extent + size", "storage.tight"),
-    "a stale cast": ("layout", "0) as integer {0..32768}", "0) as integer {0..16384}", "shape.total"),
+    "a stale cast": ("layout", "as integer {0..32768}", "as integer {0..16384}", "shape.total"),
     "a full tile refused": ("layout", "<= capacity_bytes", "< capacity_bytes", "shape.exact"),
     "64 bits admitted": ("layout", "if width == 64 then return (0, 0); end;", "", "shape.exact"),
     "a tall operand": ("layout", "m <= 32", "m <= 33", "operand.one-row-block"),
@@ -104,7 +103,7 @@ BREAKING = {
         "allocation", "contents_defined = FALSE", "contents_defined = TRUE", "allocation.descriptor"
     ),
     "one copy counted": (
-        "allocation", "TileCoreAllocationBytes(allocation_mask, capacity_bytes) >", "capacity_bytes >",
+        "allocation", "(allocation_mask, capacity_bytes)", "('0001', capacity_bytes)",
         "allocation.capacity",
     ),
 }  # fmt: skip

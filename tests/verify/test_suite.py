@@ -12,7 +12,8 @@ from support import cli, write
 GENERATOR = """import sys, pathlib
 with pathlib.Path("../runs").open("a") as log: log.write("x")
 print("func Decode(n: integer) => integer begin return n + 1; end;")
-if "monolithic" in sys.argv: print("func ValidateDecode()\\nbegin\\n    assert Decode(1) == 2;\\nend;")
+if "monolithic" in sys.argv:
+    print("func ValidateDecode()\\nbegin\\n    assert Decode(1) == 2;\\nend;")
 """
 
 

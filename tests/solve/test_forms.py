@@ -1,0 +1,93 @@
+"""Terms, and every form that the solver is given, against plain enumeration."""
+
+import operator
+import random
+from itertools import product
+
+import pytest
+
+from ptoverify.encode import arithmetic as a
+from ptoverify.encode import bitvectors as bv
+from ptoverify.encode import terms
+from ptoverify.encode.rewrite import Model
+from ptoverify.encode.terms import INT, Symbol
+from ptoverify.solve.backend import Session
+from ptoverify.solve.linearise import Linearised, without_products
+from ptoverify.solve.lowering import ToBits, ToIntegers
+from ptoverify.solve.smtlib import query
+from ptoverify.solve.strategy import Solver, propagate
+
+SYMBOLS = [
+    Symbol("input", "x", INT, ((-4, 6),)),
+    Symbol("input", "y", INT, ((0, 9),)),
+    Symbol("input", "w", 3),
+]
+POINTS = list(product(range(-4, 7), range(10), range(8)))
+NUMBERS = [
+    (a.add, operator.add),
+    (a.subtract, operator.sub),
+    (a.multiply, operator.mul),
+    (a.divide, lambda x, y: x // y if y > 0 else 0),
+    (a.modulo, lambda x, y: x % y if y > 0 else 0),
+    (lambda x, y: a.add(a.scale(16, x), y), lambda x, y: 16 * x + y),
+    (
+        lambda x, y: bv.signed(bv.bitwise("bvxor", bv.from_integer(x, 3), bv.from_integer(y, 3))),
+        lambda x, y: ((x ^ y) + 4) % 8 - 4,
+    ),
+    (
+        lambda x, y: bv.unsigned(bv.modular("bvsub", bv.from_integer(x, 4), bv.from_integer(y, 4))),
+        lambda x, y: (x - y) % 16,
+    ),
+]
+TESTS = [(a.equal, operator.eq), (a.at_most, operator.le), (a.less, operator.lt)]
+
+
+def combined(operators, rng, depth):
+    build, compute = rng.choice(operators)
+    (x, xs), (y, ys) = number(rng, depth), number(rng, depth)
+    return build(x, y), list(map(compute, xs, ys))
+
+
+def number(rng, depth):
+    """A term, and its value at each point."""
+    if depth and rng.random() < 0.25:
+        test, holds = combined(TESTS, rng, depth - 1)
+        (x, xs), (y, ys) = number(rng, depth - 1), number(rng, 0)
+        return a.pick(test, x, y), [p if h else q for h, p, q in zip(holds, xs, ys, strict=True)]
+    if depth:
+        return combined(NUMBERS, rng, rng.randrange(depth))
+    if (which := rng.randrange(4)) == 3:
+        return a.integer(value := rng.randrange(-2, 9)), [value] * len(POINTS)
+    leaf = terms.leaf(SYMBOLS[which])
+    return bv.unsigned(leaf) if which == 2 else leaf, [point[which] for point in POINTS]
+
+
+def at(point):
+    return Model({(symbol, ()): value for symbol, value in zip(SYMBOLS, point, strict=True)})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_term_has_its_value_within_its_bounds(seed):
+    rng = random.Random(seed)
+    for _ in range(100):
+        term, values = number(rng, 3)
+        assert term.low <= min(values) <= max(values) <= term.high
+        assert term.values is None or set(values) <= term.values
+        for index in rng.sample(range(len(POINTS)), 5):
+            assert at(POINTS[index]).value(term) == values[index]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_form_loses_a_model_and_the_exact_ones_gain_none(seed):
+    rng, seen = random.Random(seed), set()
+    for _ in range(15):
+        parts = [combined(TESTS, rng, 2) for _ in range(rng.choice([2, 3, 4]))]
+        goal = terms.all_of(term for term, _ in parts)
+        possible = any(map(all, zip(*(holds for _, holds in parts), strict=True)))
+        seen.add(possible)
+        for exact in (goal, propagate(goal), ToIntegers(goal).goal, ToBits(goal).goal):
+            assert Session(query(exact)).check(30) == possible
+        for weaker in (without_products(goal), Linearised(goal).goal) if possible else ():
+            assert Session(query(weaker)).check(30)
+        assert (Solver(30).decide(goal) is not None) == possible
+    assert seen == {True, False}
