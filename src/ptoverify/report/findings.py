@@ -32,7 +32,10 @@ _CHANGES: dict[str | None, Level] = {
     "not run": "known",
 }
 # What a command has a result for, and those whose results each stand for a place of their own.
-_NOUNS = {"test": "test", "check": "function", "mutate": "mutant", "audit": "clause"}
+_NOUNS = {
+    "test": "test", "check": "function", "mutate": "mutant", "audit": "clause",
+    "crosscheck": "comparison", "recheck": "result",
+}  # fmt: skip
 _PLACED = ("mutate", "audit")
 _MOST = 24
 _MOST_FRAMES = 12
@@ -154,7 +157,7 @@ def tallies(report: Report) -> dict[str, dict[str, int]]:
 
 
 def noun(report: Report) -> str:
-    return _NOUNS.get(report.command, "result" if report.command == "crosscheck" else "proof")
+    return _NOUNS.get(report.command, "proof")
 
 
 def headline(report: Report) -> str:

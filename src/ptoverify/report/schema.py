@@ -21,6 +21,7 @@ _VERDICTS = {
     "eval": _RUNS,
     "audit": ["proved", "partial", "refuted", "tested", "uncovered"],
     "mutate": ["killed", "equivalent", "survived", "unknown", "error"],
+    "crosscheck": ["agreed", "disagreed", "confirmed", "not refuted", *_PROOFS[1:]],
     "check": ["trivial", "safe", "guarded", "alarm", "unknown", "error"],
 }
 _FUNCTIONS = ["equivalent", "different", "added", "removed", "unknown", "error"]

@@ -53,7 +53,7 @@ def render(report: Report, material: Material, replay: Replay | None) -> str:
         notable=shown,
         others=[result for result in report.functions if not any(result is r for r in shown)],
         bounded=telling.limits(r for r in report.results if r.verdict != "unaffected"),
-    )
+    ).lstrip()
 
 
 def _visible(value: object) -> object:

@@ -83,7 +83,10 @@ def _result(finding: Finding, material: Material) -> _Json:
             {"id": number, **_location(place, material, f"{place.function} changed")}
             for number, place in enumerate(blamed, 1)
         ]
-    properties = {"results": ids, "requirements": finding.requirements}
+    properties = {
+        "results": [*map(inert, ids)],
+        "requirements": [*map(inert, finding.requirements)],
+    }
     return {**result, "message": _message(*lines), "properties": properties}
 
 

@@ -86,7 +86,7 @@ class Edits:
     def _users(self) -> dict[str, list[str]]:
         users = defaultdict(list)
         for name in self.new.by_name if self.edited else ():
-            for word in self.new.mentions(self.new.text(name)):
+            for word in self.new.mentions(self.new.text(name)) - {name}:
                 users[word].append(name)
         return users
 
@@ -94,17 +94,23 @@ class Edits:
         """The declarations of the new revision that name any of these."""
         return list(dict.fromkeys(user for name in names for user in self._users.get(name, ())))
 
+    def above(self, names: Iterable[str]) -> list[str]:
+        """The declarations that name any of these, directly or not, nearest first."""
+        found = dict.fromkeys(self.users(names))
+        order = list(found)
+        for name in order:
+            fresh = [user for user in self._users.get(name, ()) if user not in found]
+            found |= dict.fromkeys(fresh)
+            order += fresh
+        return order
+
     @cached_property
     def causes(self) -> dict[str, list[str]]:
         """Each name whose meaning may have changed, with the edited names that it depends on."""
         causes: dict[str, list[str]] = {name: [] for name in self.edited}
         for cause in self.edited:
-            reached, seen = [cause], {cause}
-            for name in reached:
+            for name in dict.fromkeys([cause, *self.above([cause])]):
                 causes.setdefault(name, []).append(cause)
-                fresh = [user for user in self._users.get(name, ()) if user not in seen]
-                seen.update(fresh)
-                reached += fresh
         return causes
 
     def passed_through(self, functions: Iterable[str], others: Mapping[str, str]) -> list[Location]:

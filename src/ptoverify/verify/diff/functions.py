@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import product
 
 from ptoverify.asl import types
 from ptoverify.asl.declarations import Function, reach
@@ -15,10 +18,11 @@ from ptoverify.verify.prove import dependency_keys
 from ptoverify.verify.results import Result
 from ptoverify.verify.workspace import Progress, Workspace
 
-_WITNESSES = 3
-# The first try at an edited function, and at any other.
-_FIRST_SECONDS = 8.0, 1.5
-_GRACE_SECONDS = 3.0
+_WITNESSES = 4
+# The seconds of a function's first tries. The last one has the whole --timeout.
+_TRIES = (0.5, 2.5, 12.0)
+_WITNESS_SECONDS = 4.0
+_GRACE_SECONDS = 1.0
 _WORST_FIRST = ("error", "different", "unknown", "equivalent")
 _OUT_OF_BUDGET = "the --budget ran out"
 
@@ -29,23 +33,21 @@ class FunctionDiff:
         either = edits.old.functions | edits.new.functions
         self.names = [name for name in edits.causes if name in either]
         self.decided: dict[str, Comparison] = {}
-        self.seconds: dict[str, float] = {}
+        self.seconds: dict[str, float] = defaultdict(float)
+        self.tries = Counter[str]()
+        timeout = new.settings.timeout
+        self.allowances = [*(seconds for seconds in _TRIES if seconds < timeout), timeout]
         for name in self.names:
             if name not in edits.old.functions or name not in edits.new.functions:
                 verdict = "added" if name in edits.new.functions else "removed"
                 self.decided[name] = Comparison(verdict)
 
     def run(self, deadline: float) -> list[Result]:
-        """Each function gets a short try; the time that is left goes to those that need more."""
-        while (wave := self._next_wave()) and time.monotonic() < deadline:
-            edited, other = _FIRST_SECONDS
-            self._compare({n: edited if n in self.edits.edited else other for n in wave}, deadline)
+        """Each function gets a short try, and those that need more get longer and longer ones."""
+        while time.monotonic() < deadline and (wave := self._next_wave()):
+            self._compare(wave, deadline)
         for name in self._suspects():
-            self.decided.setdefault(name, Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True))
-        hard = [name for name in self._suspects() if self.decided[name].out_of_time]
-        if hard and (left := deadline - time.monotonic()) > 0:
-            share = max(left * self.new.settings.jobs / len(hard), 2 * _FIRST_SECONDS[0])
-            self._compare(dict.fromkeys(hard, share), deadline)
+            self.decided.setdefault(name, Comparison("unknown", _OUT_OF_BUDGET))
         suspects = set(self._suspects())
         for name in self.names:
             if name not in suspects and not self._is_settled(name):
@@ -98,27 +100,57 @@ class FunctionDiff:
         return found
 
     def _next_wave(self) -> list[str]:
-        return [n for n in self._suspects(through_undecided=False) if n not in self.decided]
+        """The edits first, then callees before callers. What calls a hard function waits a turn."""
+        tries = self.tries
+        hard = {name for name, found in self.decided.items() if found.out_of_time}
+        suspects = self._suspects(through_undecided=False)
+        waiting = [
+            name
+            for name in suspects
+            if name not in self.decided or (name in hard and tries[name] < len(self.allowances))
+        ]
+        if untried := [n for n in waiting if n in self.edits.edited and not tries[n]]:
+            return untried
+        burden: dict[str, int] = {}
+        for count in sorted({tries[name] for name in hard}):
+            burden |= dict.fromkeys(self.edits.above(n for n in hard if tries[n] == count), count)
+        turns = {name: tries[name] + (burden.get(name, 0) > tries[name]) for name in waiting}
+        first = min(turns.values(), default=0)
+        due = [name for name in waiting if turns[name] == first]
+        later = self.edits.above(due)
+        return [name for name in due if name not in later] or due
 
-    def _compare(self, allowances: dict[str, float], deadline: float) -> None:
-        settings = self.new.settings
+    def _compare(self, names: list[str], deadline: float) -> None:
+        allowances = {name: self.allowances[self.tries[name]] for name in names}
+        thorough = min(_WITNESS_SECONDS, self.allowances[-1])
 
-        def work(name: str, _: Callable[[Comparison], None]) -> Comparison:
-            seconds = min(allowances[name], settings.timeout, deadline - time.monotonic())
-            if seconds <= 0:
-                return Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True)
-            return self._overloads(name, seconds)
+        def work(name: str, interim: Callable[[Comparison], None]) -> Comparison:
+            seconds = allowances[name]
+            found = self._overloads(name, seconds)
+            if found.counterexamples and found.out_of_time and seconds < thorough:
+                # There was no time to make the witnesses small.
+                interim(found)
+                found = max(self._overloads(name, thorough), found, key=_has_witness)
+            return found
 
-        longest = min(max(allowances.values()), settings.timeout) + _GRACE_SECONDS
-        for finished in run_tasks(list(allowances), work, settings.jobs, longest):
+        # What is resolved here, no worker has to resolve again.
+        for side, name in product((self.old, self.new), names):
+            with contextlib.suppress(AslError):
+                reach(side.subject.program.functions(name))
+        left = max(deadline - time.monotonic(), 0)
+        longest = min(max(allowances.values()) + thorough, left) + _GRACE_SECONDS
+        for finished in run_tasks(names, work, self.new.settings.jobs, longest):
             name = finished.task
-            self.decided[name] = finished.value or (
+            found = self.decided[name] = finished.value or (
                 Comparison("error", finished.detail)
                 if finished.status == "crashed"
                 else Comparison("unknown", "the time ran out", out_of_time=True)
             )
-            self.seconds[name] = self.seconds.get(name, 0) + finished.seconds
-            self.progress(self._result(name), len(self.names))
+            found.out_of_time &= found.verdict == "unknown"
+            self.tries[name] += 1
+            self.seconds[name] += finished.seconds
+            if self.tries[name] == 1:
+                self.progress(self._result(name), len(self.names))
             if time.monotonic() > deadline:
                 break
 
@@ -166,13 +198,17 @@ class FunctionDiff:
             id=name,
             verdict=found.verdict,
             ok=found.verdict != "error",
-            seconds=round(self.seconds.get(name, 0), 3),
+            seconds=round(self.seconds[name], 3),
             bounds=found.bounds,
             counterexamples=found.counterexamples,
             reason=found.reason,
             location=self.edits.place(name),
             details={"edited": name in self.edits.edited, "through": self.edits.causes[name]},
         )
+
+
+def _has_witness(comparison: Comparison) -> bool:
+    return bool(comparison.counterexamples)
 
 
 def _kinds(function: Function) -> list[str]:

@@ -95,7 +95,7 @@ class Counterparts:
     def __init__(self) -> None:
         # Whether the unknowns leave out values that only one revision has.
         self.narrowed = False
-        # Whether a result has a field that the other revision's lacks.
+        # Whether a result has a field or element that the other revision's lacks.
         self.lopsided = False
         # The unknowns of changed types, each with the type in which its value is written.
         self.changed: dict[tuple[str, str], ir.Type] = {}
@@ -166,8 +166,6 @@ class Counterparts:
         if isinstance(a.type, ir.Integer):
             return not_(equal(a.value, b.value))
         short, long = sorted((_sequence(a.type)[0], _sequence(b.type)[0]))
-        if short < long and a.start is None:
-            return TRUE
         index, longer = self._index(), a if _sequence(a.type)[0] == long else b
         inside = and_(
             between(ZERO, index, integer(short - 1)), self.differ(a.at(index), b.at(index))

@@ -82,7 +82,8 @@ def ends_differently(old: Execution, new: Execution) -> bool:
         for run in (old, new):
             if run.result and (scalar := run.result.scalar(path)):
                 run.ending.result = f"{{{path.removeprefix('result')}={notation.brief(*scalar)}}}"
-    return bool(found or path) or _size(old.result) != _size(new.result)
+    sizes = [size_of(run.result.type) if run.result else None for run in (old, new)]
+    return bool(found or path) or sizes[0] != sizes[1]
 
 
 def difference(function: Function, witness: Witness, old: Ending, new: Ending) -> Counterexample:
@@ -117,8 +118,8 @@ def _how(failure: Failure | None) -> str | None:
     return failure.message if failure.kind == "exception" else failure_class(failure.kind)
 
 
-def _size(result: _Held | None) -> ir.Size | None:
-    match result and result.type:
+def size_of(type_: ir.Type) -> ir.Size | None:
+    match type_:
         case ir.Bits(size) | ir.Array(size):
             return size
     return None

@@ -44,6 +44,7 @@ from ptoverify.verify.equivalence.endings import (
     ends_differently,
     failure_class,
     refused,
+    size_of,
 )
 from ptoverify.verify.results import Counterexample, Witness
 from ptoverify.verify.runs import MisfitError, locate, witness_of
@@ -54,7 +55,10 @@ _FURTHER_SECONDS = 3.0
 
 
 class Comparison(Struct):
-    """With `retyped`, a type that the function touches has changed, so its callers may have too."""
+    """With `retyped`, a type that the function touches has changed, so its callers may have too.
+
+    With `out_of_time`, more time may give a verdict, or smaller witnesses.
+    """
 
     verdict: str
     reason: str | None = None
@@ -81,7 +85,12 @@ def compare(
         comparison = Comparison("unknown", str(error))
     except (RecursionError, MemoryError):
         comparison = Comparison("unknown", "the encoding is too large")
-    return Comparison("different", None, pair.found) if pair.found else comparison
+    if not pair.found:
+        return comparison
+    # Shrinking and the search for more witnesses get a part of what is left.
+    return Comparison(
+        "different", None, pair.found, out_of_time=pair.solver.remaining() < seconds / 2
+    )
 
 
 @dataclass
@@ -148,7 +157,7 @@ class _Pair:
         if gap:
             return Comparison("unknown", gap)
         if self.counterparts.lopsided:
-            return Comparison("unknown", "the results agree in the fields that both have")
+            return Comparison("unknown", "the results agree in the parts that both have")
         before, after = self.variables
         pairs += [(v.type, after[name].type) for name, v in before.items() if name in after]
         retyped = not all(interchangeable(a, b) for a, b in (*pairs, (old.result, new.result)))
@@ -229,7 +238,7 @@ class _Pair:
         return or_(stopped, and_(goes_on, ends))
 
     def _unequal(self, a: _Exit, b: _Exit) -> Term:
-        if a.how != b.how:
+        if a.how != b.how or size_of(a.result.type) != size_of(b.result.type):
             return TRUE
         differ, was_changed = self.counterparts.differ, self.counterparts.was_changed
         state = (
@@ -244,19 +253,34 @@ class _Pair:
     # Witnesses
 
     def _collect(self, goal: Term, first: Model, old: _Runs, new: _Runs) -> bool:
+        """A run that newly fails says most, then one that both finish, and then any."""
+        was, now = old.stop(Role.FAIL), new.stop(Role.FAIL)
+        kinds = ((and_(not_(was), now), 1), (not_(or_(was, now)), self.most))
+        for kind, most in kinds if self.most > 1 else ():
+            narrower = and_(goal, kind)
+            if model := first if first.value(narrower) else self._further(narrower):
+                self._by_labels(narrower, model, old, new, len(self.found) + most)
+        if not self.found:
+            self._by_labels(goal, first, old, new, self.most)
+        return bool(self.found)
+
+    def _further(self, goal: Term) -> Model | None:
+        with contextlib.suppress(UndecidedError):
+            return self.solver.decide(goal, min(_FURTHER_SECONDS, self.solver.remaining() / 3))
+        return None
+
+    def _by_labels(self, goal: Term, first: Model, old: _Runs, new: _Runs, most: int) -> None:
         """Replays a model, and then others that do not owe the difference to the same label."""
         model: Model | None = first
-        with contextlib.suppress(UndecidedError):
-            while model:
-                seconds = min(_SHRINK_SECONDS, self.solver.remaining() / 3)
-                model = shrink(goal, model, self.names, seconds)
-                if not self._replay(goal, model, old, new) or len(self.found) == self.most:
-                    break
-                if (label := self._decisive_label(goal, model)) is None:
-                    break
-                goal = and_(goal, not_(label))
-                model = self.solver.decide(goal, _FURTHER_SECONDS)
-        return bool(self.found)
+        while model:
+            seconds = min(_SHRINK_SECONDS, self.solver.remaining() / 3)
+            model = shrink(goal, model, self.names, seconds)
+            if not self._replay(goal, model, old, new) or len(self.found) >= min(most, self.most):
+                break
+            if (label := self._decisive_label(goal, model)) is None:
+                break
+            goal = and_(goal, not_(label))
+            model = self._further(goal)
 
     def _decisive_label(self, goal: Term, model: Model) -> Term | None:
         """That an enumeration argument has its label, for the one that has the fewest choices."""
