@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ptoverify.report.terminal import Terminal
 from ptoverify.spec.clauses import STATUSES
 from ptoverify.verify.audit.records import ClauseRecord, findings_of, record_of
-from ptoverify.verify.results import Report, Result
+from ptoverify.verify.results import Location, Report, Result
 
 _STYLES = {"proved": "green", "partial": "cyan", "tested": "yellow", "refuted": "bold red"}
 
@@ -45,24 +45,26 @@ def _show_in_full(terminal: Terminal, result: Result, record: ClauseRecord) -> N
             terminal.line((f"{indent}{'' if number else name:<10}", "bold"), text)
 
     field("text", record.text.splitlines())
-    field("at", [result.location and f"{result.location.file}:{result.location.line}"])
+    field("at", [_place(result.location)])
     field("hash", [record.hash])
     field("because", [result.reason])
     if entry := record.coverage:
         field("coverage", [f"claimed {entry.status} at {entry.file}:{entry.line}, {entry.label}"])
         field("reading", [entry.reading])
         field("lacks", [entry.lacks])
-    field("mutants", [record.mutation and str(record.mutation)])
+    field("mutants", [str(record.mutation or "")])
     for proof in record.proofs:
         field("proof", [f"{proof.id}: {proof.outcome}", proof.summary, proof.reason])
-        field(
-            "source", [proof.location and f"{proof.location.file}:{proof.location.line}"], " " * 12
-        )
+        field("source", [_place(proof.location)], " " * 12)
         field("assumes", proof.assumptions, " " * 12)
         field("bounds", proof.bounds, " " * 12)
     field("reaches", [", ".join(sorted({name for p in record.proofs for name in p.functions}))])
     field("tests", [f"{test.id}: {test.outcome}" for test in record.tests])
     terminal.line()
+
+
+def _place(place: Location | None) -> str | None:
+    return f"{place.file}:{place.line}" if place else None
 
 
 def show_summary(terminal: Terminal, report: Report, check: bool) -> None:

@@ -31,6 +31,7 @@ class Entry(Struct, forbid_unknown_fields=True):
     reading: str = ""
     lacks: str = ""
     labelled_by: _Words | None = None
+    optional: bool = False
 
     def __post_init__(self) -> None:
         if bool(self.lacks.strip()) != (self.status == "partial"):

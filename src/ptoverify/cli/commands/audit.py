@@ -24,6 +24,7 @@ from ptoverify.spec.clauses import LAYERS, STATUSES
 @shared.budget
 @shared.seed
 @shared.json
+@shared.summaries
 @click.option(
     "--csv", "table", type=shared.OUTPUT, metavar="FILE", help="Writes the matrix as CSV."
 )

@@ -4,6 +4,8 @@ import click
 
 from ptoverify.cli import options as shared
 
+_SECONDS = 40.0
+
 
 @click.command("mutate")
 @click.argument("selectors", nargs=-1, metavar="[all | SELECTOR...]")
@@ -12,11 +14,11 @@ from ptoverify.cli import options as shared
 @shared.budget
 @shared.seed
 @shared.shard
-@shared.reports
+@shared.formats
 def command(selectors: tuple[str, ...], **options: Any) -> int:
     """Edits the functions that proofs reach, and shows the edits that no proof notices.
 
-    The selectors choose proofs, as in `prove`. --timeout is the budget of one mutant.
+    The selectors choose proofs, as in `prove`. --timeout is the budget of one mutant [40].
     """
     import time
 
@@ -26,7 +28,7 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     from ptoverify.verify.prove import prove
     from ptoverify.verify.results import exit_status
 
-    session = Session(options)
+    session = Session({**options, "timeout": None})
     workspace, terminal = session.workspace, session.terminal
     proofs = workspace.catalogue.select(selectors or ["all"])
     terminal.line("Proving the specification as it stands")
@@ -37,7 +39,7 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
         return session.finish(workspace.report("prove", baseline))
     terminal.line("Trying the mutants")
     with terminal.progress(lambda result: not result.ok) as progress:
-        results = mutate(workspace, proofs, baseline, progress)
+        results = mutate(workspace, proofs, baseline, options["timeout"] or _SECONDS, progress)
     show_mutants(terminal, results)
     terminal.tally(results, time.monotonic() - session.started)
     session.write(workspace.report("mutate", results))

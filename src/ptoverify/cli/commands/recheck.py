@@ -9,8 +9,10 @@ from ptoverify.cli import options as shared
 @click.command("recheck")
 @click.argument("folder", type=shared.PATH, metavar="DIR")
 @click.option("--spec", type=shared.PATH, help="Also checks that this is the spec that was proved.")
+@click.option("--fingerprint", metavar="HASH", help="The one that `audit --evidence` printed.")
 @shared.budget
 @shared.json
+@shared.summaries
 def command(folder: Path, **options: Any) -> int:
     """Verifies the hashes of `audit --evidence`, and solves its queries again with cvc5.
 
@@ -18,14 +20,14 @@ def command(folder: Path, **options: Any) -> int:
     """
     import time
 
+    from ptoverify.cli.outputs import write_outputs
     from ptoverify.cli.settings import settings_from
     from ptoverify.report.terminal import Terminal
-    from ptoverify.spec.files import save
     from ptoverify.verify.audit.recheck import Recheck
     from ptoverify.verify.results import exit_status
 
     started, terminal = time.monotonic(), Terminal()
-    job = Recheck(folder, options["spec"])
+    job = Recheck(folder, options["spec"], options["fingerprint"])
     terminal.subject(job.subject)
     terminal.line(f"The evidence in {folder} has the fingerprint {job.fingerprint}")
     with terminal.progress(lambda result: not result.ok) as progress:
@@ -35,6 +37,5 @@ def command(folder: Path, **options: Any) -> int:
     for note in report.details["notes"]:
         terminal.line(note)
     terminal.tally(report.results, time.monotonic() - started)
-    if options["json"]:
-        save(options["json"], report.to_json())
+    write_outputs(report, options, terminal)
     return exit_status(report.results) if report.results else 3

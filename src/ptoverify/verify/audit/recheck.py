@@ -28,13 +28,17 @@ class _Versioned(msgspec.Struct):
 class Recheck:
     """Creating one verifies the hashes. Nothing is read from a folder that has changed."""
 
-    def __init__(self, folder: Path, spec: Path | None = None) -> None:
+    def __init__(
+        self, folder: Path, spec: Path | None = None, fingerprint: str | None = None
+    ) -> None:
         if not (folder / SUMS).is_file():
             raise InputError(f"{folder}: there is no {SUMS} in it; `audit --evidence` writes one")
         self.folder, self.fingerprint = folder, evidence.hash_of(folder / SUMS)
         sums, names = evidence.read_sums(folder), evidence.files_in(folder) - {SUMS}
         found = {n: evidence.hash_of(folder / n) for n in names if (folder / n).is_file()}
         self.changed = list(_differences({MANIFEST: "", **sums}, found, SUMS))
+        if fingerprint is not None and fingerprint.strip().lower() != self.fingerprint:
+            self.changed.append(_changed(SUMS, "its hash is not the fingerprint that was given"))
         self.manifest = None if self.changed else _read_manifest(folder / MANIFEST)
         self.subject = self.manifest.subject if self.manifest else SubjectInfo(spec=str(folder))
         if self.manifest:

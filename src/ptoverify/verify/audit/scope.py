@@ -40,15 +40,12 @@ class Scope:
         return [proof for proof in others if proof.folder in suites]
 
     def _bundled_coverage(self) -> list[Source]:
-        """A suite with a model has entries for the model's wording, and not for upstream's."""
         user, folder = self.workspace.catalogue.program, bundled("proofs")
-        checkout = self.workspace.subject.kind == "checkout"
         suites = sorted({proof.folder for proof in self.proofs if proof.book.program is not user})
         return [
             Source.read(folder / suite / NAME, f"proofs/{suite}/{NAME}")
             for suite in suites
             if (folder / suite / NAME).is_file()
-            and checkout != (bundled("models") / suite).is_dir()
         ]
 
     def _claims(self, sources: list[Source]) -> dict[str, list[Claim]]:
@@ -84,8 +81,9 @@ class Scope:
         for file, line, message in self._malformed:
             yield Finding(file=file, line=line, message=message)
         yield from self._dangling()
-        for id_, (claim, *_) in self.claims.items():
-            if id_ not in self.clauses and _matches(id_, patterns):
+        for id_, (claim, *others) in self.claims.items():
+            optional = any(each.entry.optional for each in (claim, *others))
+            if id_ not in self.clauses and not optional and _matches(id_, patterns):
                 message = f"{id_} is covered here, but the specification no longer has it"
                 yield Finding(file=claim.file, line=claim.line, message=message)
         for proof in self.proofs:

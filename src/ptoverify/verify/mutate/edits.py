@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from fractions import Fraction
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -123,6 +124,8 @@ class _Editor:
             case s.Literal(value=int(value)):
                 yield "constant", str(value + 1)
                 yield "constant", str(value - 1) if value else "(-1)"
+            case s.Literal(value=Fraction()):
+                yield from (("constant", f"({self.text(node)} {op} 1.0)") for op in "+-")
             case s.BitsLiteral() if node.width:
                 yield "constant", f"'{node.value ^ 1:0{node.width}b}'"
             case s.Name():

@@ -37,9 +37,13 @@ def mutate(
     workspace: Workspace,
     proofs: Sequence[Proof],
     baseline: Sequence[Result],
+    seconds: float,
     progress: Progress = quiet,
 ) -> list[Result]:
-    """`baseline` has the results of the proofs and their lemmas without any edit, all `ok`."""
+    """`baseline` has the results of the proofs and their lemmas without any edit, all `ok`.
+
+    `seconds` is the budget of one mutant.
+    """
     reaching = _reaching(workspace, proofs, {r.id for r in baseline if r.verdict != "skipped"})
     if not (every_edit := edits_of(reaching)):
         raise InputError("the chosen proofs reach no function that can be changed")
@@ -52,7 +56,8 @@ def mutate(
         progress(result, len(edits))
     pending = [edit for edit in edits if edit.id not in results]
     functions = dict.fromkeys(edit.function for edit in pending)
-    judge = Judge(workspace, _pools(workspace, (h for f in functions for h in reaching[f])))
+    pools = _pools(workspace, (harness for f in functions for harness in reaching[f]))
+    judge = Judge(workspace, pools, seconds)
     stored = {f: cache.get(_store_key(f), list[_Stored]) or [] for f in functions}
 
     def work(edit: Edit, _: Callable[[Result], None]) -> Result:
@@ -65,7 +70,7 @@ def mutate(
             id=edit.id, verdict=NO_MUTANT, ok=True
         )
 
-    for finished in run_tasks(pending, work, workspace.settings.jobs, workspace.settings.timeout):
+    for finished in run_tasks(pending, work, workspace.settings.jobs, seconds):
         edit, lost = finished.task, unfinished(finished.task.id, finished)
         result = finished.value or blank(edit, reaching[edit.function], lost.verdict, lost.reason)
         if result.verdict not in ("unknown", "error"):

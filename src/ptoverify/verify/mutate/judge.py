@@ -24,9 +24,10 @@ from ptoverify.verify.results import Counterexample, Result, Witness, location
 from ptoverify.verify.runs import Runner
 from ptoverify.verify.workspace import Workspace
 
-_RUN_SECONDS = 10.0
-_COMPARE_SECONDS = 8.0
-_FIRST_PROOF_SECONDS = 10.0
+_RUN_SECONDS = 1.0
+_MOST_OVERRUNS = 3
+_COMPARE_SECONDS = 3.0
+_FIRST_PROOF_SECONDS = 3.0
 _MOST_CALLERS = 12
 # How many runs of each proof come before the comparison, and are spent on another clause.
 _EARLY_RUNS = 40
@@ -64,8 +65,10 @@ def blank(edit: Edit, harnesses: Sequence[Harness], verdict: str, reason: str | 
 class Judge:
     """It learns as it goes: a run or proof that killed one mutant is tried early on the next."""
 
-    def __init__(self, workspace: Workspace, pools: Mapping[Proof, list[Witness]]) -> None:
-        self.workspace, self.pools = workspace, pools
+    def __init__(
+        self, workspace: Workspace, pools: Mapping[Proof, list[Witness]], seconds: float
+    ) -> None:
+        self.workspace, self.pools, self.seconds = workspace, pools, seconds
         self.recent: list[Trial] = []
         self.kills: Counter[tuple[Function, Proof]] = Counter()
         self.costs: dict[Proof, float] = {}
@@ -109,12 +112,12 @@ class _Case:
         self.judge, self.mutant, self.harnesses = judge, mutant, harnesses
         self.settings, self.edited = judge.workspace.settings, mutant.edit.function
         self.proofs = [harness.proof for harness in harnesses]
-        self.deadline = time.monotonic() + self.settings.timeout * 0.9
-        self.machine = Machine()
+        self.deadline = time.process_time() + judge.seconds * 0.9
+        self.machine, self.overruns = Machine(), 0
         self.doubts: dict[Proof, str] = {}
 
     def left(self) -> float:
-        return max(self.deadline - time.monotonic(), 0.001)
+        return max(self.deadline - time.process_time(), 0.001)
 
     def decide(self, stored: Sequence[Trial]) -> Result:
         known = (trial for trial in (*self.judge.recent, *stored) if trial.proof in self.proofs)
@@ -175,12 +178,18 @@ class _Case:
 
     def execute(self, trials: Iterable[Trial]) -> Kill | None:
         """A run that never ends, or that meets one of ptoverify's limits, kills nothing."""
-        with contextlib.suppress(TimeoutError), time_limit(min(_RUN_SECONDS, self.left() / 4)):
-            for proof, run in trials:
-                with contextlib.suppress(InputError):
-                    function = self.mutant.proof(proof).function
-                    if not Runner(function, machine=self.machine).run(run).failure:
-                        continue
+        end = time.process_time() + self.left() / 4
+        for proof, run in trials:
+            if time.process_time() > end or self.overruns >= _MOST_OVERRUNS:
+                break
+            with contextlib.suppress(InputError):
+                function = self.mutant.proof(proof).function
+                try:
+                    with time_limit(_RUN_SECONDS):
+                        failed = Runner(function, machine=self.machine).run(run).failure
+                except TimeoutError:
+                    self.machine, self.overruns, failed = Machine(), self.overruns + 1, None
+                if failed:
                     traced = Runner(function)
                     example = traced.counterexample(traced.run(run))
                     if not as_expected(proof, [example]):
@@ -233,11 +242,11 @@ class _Case:
         for patient in (False, True):
             for number, proof in enumerate(pending):
                 share = self.left() / (len(pending) - number)
-                started = time.monotonic()
+                started = time.process_time()
                 kill = self.attempt(
                     proof, share if patient else min(_FIRST_PROOF_SECONDS, self.left())
                 )
-                costs[proof] = time.monotonic() - started
+                costs[proof] = time.process_time() - started
                 if kill:
                     kills[self.edited, proof] += 1
                     return kill

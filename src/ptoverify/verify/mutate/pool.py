@@ -11,6 +11,7 @@ import random
 import re
 import time
 from collections.abc import Hashable, Iterator
+from fractions import Fraction
 from itertools import chain, islice, zip_longest
 
 from ptoverify.asl import ir, types
@@ -20,9 +21,11 @@ from ptoverify.encode.entry import encode
 from ptoverify.encode.events import Role, every
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
+from ptoverify.execute.values import Value
 from ptoverify.solve.strategy import Solver, UndecidedError
 from ptoverify.solve.workers import time_limit
 from ptoverify.verify.harness import Harness
+from ptoverify.verify.plain import numbers_in
 from ptoverify.verify.results import Witness
 from ptoverify.verify.runs import Runner, witness_of
 from ptoverify.verify.search import goal_of
@@ -31,6 +34,9 @@ _TRIES = 500
 _MOST_RUNS = 150
 _MOST_CASES = 8
 _SECONDS = 8.0
+_CHANGING_SECONDS = 1.5
+_RUN_SECONDS = 0.2
+_STRETCH = 64
 
 
 def pool_for(harness: Harness, seed: int) -> list[Witness]:
@@ -40,7 +46,7 @@ def pool_for(harness: Harness, seed: int) -> list[Witness]:
     kinds: dict[Hashable, list[Witness]] = {}
 
     def offer(witness: Witness) -> None:
-        with contextlib.suppress(InputError):
+        with contextlib.suppress(InputError, TimeoutError), time_limit(_RUN_SECONDS):
             run = runner.run(witness)
             if not run.failure and not run.discarded:
                 alike = kinds.setdefault(_course(runner.machine), [])
@@ -49,8 +55,9 @@ def pool_for(harness: Harness, seed: int) -> list[Witness]:
     with contextlib.suppress(TimeoutError, InputError), time_limit(_SECONDS):
         for witness in _solved(harness, seed):
             offer(witness)
-    with contextlib.suppress(TimeoutError), time_limit(_SECONDS):
-        for _ in range(_TRIES):
+    end = time.process_time() + _CHANGING_SECONDS
+    for _ in range(_TRIES):
+        if time.process_time() < end:
             alike = changer.random.choice([*kinds.values()] or [[Witness()]])
             offer(changer.changed(changer.random.choice(alike)))
     for alike in kinds.values():
@@ -61,7 +68,7 @@ def pool_for(harness: Harness, seed: int) -> list[Witness]:
 
 def _solved(harness: Harness, seed: int) -> Iterator[Witness]:
     """For each case of the proof, a run to its last assertion and to each cover."""
-    solver = Solver(time.monotonic() + _SECONDS, seed)
+    solver = Solver(_SECONDS, seed)
     covers = {span for span in harness.targets if span.text.startswith("Cover")}
     wanted = {harness.function.span, *covers}
     for encoding in islice(encode(harness.function, harness.plan), _MOST_CASES):
@@ -84,23 +91,41 @@ def _course(machine: Machine) -> Hashable:
     )
 
 
+def _stored(text: str) -> int:
+    return int(text, 0) if re.fullmatch(r"-?\d+|0x\w+", text) else 0
+
+
 class _Changer:
     def __init__(self, harness: Harness, source: random.Random) -> None:
         self.random = source
         self.inputs = [(formal.name, formal.type) for formal in harness.function.signature.inputs]
         variables = (d for d in harness.declarations if isinstance(d, Global) and d.mutable)
         self.state = [(variable.name, variable.type) for variable in variables]
-        written = (re.findall(r"\b\d{1,20}\b", d.span.text) for d in harness.declarations)
-        self.numbers = sorted({0, 1, *map(int, chain.from_iterable(written))})
+        self.numbers = numbers_in(harness.declarations)
 
     def changed(self, old: Witness) -> Witness:
         new = Witness(inputs=dict(old.inputs), state=dict(old.state), arbitrary=old.arbitrary)
         for _ in range(self.random.choice((1, 1, 2, 3, 5))):
             if self.state and (not self.inputs or self.random.random() < 0.25):
-                self.change(new.state, *self.random.choice(self.state))
+                self.change_state(new, *self.random.choice(self.state))
             elif self.inputs:
                 self.change(new.inputs, *self.random.choice(self.inputs))
         return new
+
+    def change_state(self, run: Witness, name: str, type_: ir.Type) -> None:
+        """A long array gets a stretch of new elements, where an input may point."""
+        length = int(types.size_hull(type_.length)[0]) if isinstance(type_, ir.Array) else 0
+        if (
+            not isinstance(type_, ir.Array)
+            or length <= _STRETCH
+            or not types.is_scalar(type_.element)
+        ):
+            self.change(run.state, name, type_)
+            return
+        start = self.random.choice([0, *map(_stored, run.inputs.values())])
+        start += self.random.choice((0, self.random.choice(self.numbers)))
+        for index in range(max(start, 0), min(start + _STRETCH, length)):
+            self.change(run.state, *notation.spell(name, type_, (index,)))
 
     def change(self, entries: dict[str, str], path: str, type_: ir.Type) -> None:
         pick = self.random
@@ -112,6 +137,7 @@ class _Changer:
             else:
                 return
             path, type_ = notation.spell(path, type_, (int(step),))
+        value: Value
         match type_:
             case ir.BOOLEAN:
                 value = pick.randrange(2)
@@ -122,6 +148,10 @@ class _Changer:
             case ir.Integer():
                 ranges = types.fixed_ranges(type_) or [(-(1 << 32), 1 << 32)]
                 value = self.number(*pick.choice(ranges), entries, path)
+            case ir.REAL:
+                value = Fraction(
+                    self.number(-1 << 64, 1 << 64, entries, path), pick.choice((1, 2, 8))
+                )
             case _:
                 return
         entries[path] = notation.write(value, type_)
@@ -129,10 +159,7 @@ class _Changer:
     def number(self, low: int, high: int, entries: dict[str, str], path: str) -> int:
         pick = self.random
 
-        def stored(text: str) -> int:
-            return int(text, 0) if re.fullmatch(r"-?\d+|0x\w+", text) else 0
-
-        old, other = stored(entries.get(path, "0")), stored(pick.choice([*entries.values(), "0"]))
+        old, other = _stored(entries.get(path, "0")), _stored(pick.choice([*entries.values(), "0"]))
         bits = pick.randint(0, max(high.bit_length(), low.bit_length()))
         near = (low, high, old, other, 1 << bits, pick.choice(self.numbers))
         candidates = (
