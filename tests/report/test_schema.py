@@ -31,7 +31,7 @@ COMMANDS = {
     "test": [["test", "t.asl", "--spec", "new"]],
     "audit": [["audit", "--spec", "new", *PROOFS]],
     "mutate": [["mutate", "--spec", "old", *PROOFS]],
-    "crosscheck": [["crosscheck", "TileLayoutIsCube"]],
+    "crosscheck": [["crosscheck", "Row0StripBytes"]],
     "recheck": [["audit", "--spec", "old", *PROOFS, "--evidence", "kept"], ["recheck", "kept"]],
     "merge": [
         ["prove", "all", "--spec", "new", *PROOFS, "--shard", "1/1", "--json", "a.json"],

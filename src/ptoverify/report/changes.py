@@ -19,8 +19,10 @@ def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None
     for finding in sorted(found, key=lambda finding: finding.level == "failure"):
         terminal.line()
         ids = some([result.id for result in finding.results])
-        if not finding.runs:
+        if not finding.runs or finding.level == "known":
             terminal.line((f"{finding.label}: ", _STYLES[finding.level]), finding.title)
+            at = finding.place if finding.runs else None
+            terminal.field("at", [f"{at.file}:{at.line}"] if at else [])
             terminal.field("for", ids)
             continue
         owner, example = finding.runs[0]
