@@ -35,6 +35,11 @@ class Outcome(NamedTuple):
     value: Value
 
 
+# The calls that other encoders of this process can use again, the least recent first.
+_SHARED: dict[Hashable, Outcome] = {}
+_MOST_SHARED = 64
+
+
 class CallEncoder(ExpressionEncoder):
     def __init__(self, plan: Plan, decisions: Iterable[int] = ()) -> None:
         super().__init__(plan, decisions)
@@ -72,8 +77,34 @@ class CallEncoder(ExpressionEncoder):
             return self.apply(self.enter(function, arguments, span, self.flow.known), True)
         key = (function, *arguments, *(self.flow.state.get(variable) for variable in inputs))
         if (outcome := self._remembered.get(key)) is None:
-            outcome = self._remembered[key] = self.enter(function, arguments, span, {})
+            outcome = self._remembered[key] = self._shared(function, arguments, span, inputs)
         return self.apply(outcome, False)
+
+    def _shared(
+        self, function: Function, arguments: list[Value], span: Span, inputs: list[Global]
+    ) -> Outcome:
+        """A call that reads the untouched state, such as a sum over all registers, is the same in
+        every encoding that has the same facts and has so far been exact and without cases."""
+        if (
+            not any(variable.mutable for variable in inputs)
+            or not all(isinstance(argument, Term) for argument in arguments)
+            or not self.flow.state.keys().isdisjoint(inputs)
+            or not self._is_plain()
+        ):
+            return self.enter(function, arguments, span, {})
+        plan = self.plan
+        summarised = plan.summarised.intersection(effects(function).calls)
+        setting = (plan.unroll, plan.summarise_above, plan.from_start, summarised, self.frame.site)
+        key = (function, *arguments, setting, self.mode, frozenset(self.facts.items()))
+        outcome = _SHARED.pop(key, None) or self.enter(function, arguments, span, {})
+        if self._is_plain() and isinstance(outcome.value, Term):
+            _SHARED[key] = outcome
+            if len(_SHARED) > _MOST_SHARED:
+                del _SHARED[next(iter(_SHARED))]
+        return outcome
+
+    def _is_plain(self) -> bool:
+        return not (self._unknowns or self.approximations or self.case_counts)
 
     def _state_inputs(self, function: Function) -> list[Global] | None:
         """The globals that a call depends on, if it depends on no more and changes nothing."""

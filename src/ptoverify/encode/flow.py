@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, cast
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
@@ -269,7 +269,7 @@ class FlowEncoder:
         Where the values come from the type, a last case has all others, and is cut if a run gets
         here in it.
         """
-        term = self.simplify(term)
+        term = cast(Term, self.simplify(term))
         if term.op == "const":
             return term
         options = terms.possible_values(term, _MOST_CASES)

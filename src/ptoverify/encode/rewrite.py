@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from ptoverify.asl.types import nearest_zero
@@ -37,11 +37,16 @@ _BUILDERS: dict[str, Callable[..., Term]] = {
 
 
 def rebuild(term: Term, args: Sequence[Term]) -> Term:
-    if tuple(args) == term.args:
-        return term
+    new = tuple(args)
+    return term if new == term.args else _rebuilt(term, new)
+
+
+@lru_cache(maxsize=1 << 16)
+def _rebuilt(term: Term, args: tuple[Term, ...]) -> Term:
+    """The cases of a goal, and the goals of related proofs, have most of their terms in common."""
     match term.op:
         case "leaf":
-            return terms.leaf(term.data, tuple(args))
+            return terms.leaf(term.data, args)
         case "sum":
             return arithmetic.weighted(
                 term.sort, term.data[0], zip(term.data[1:], args, strict=True)

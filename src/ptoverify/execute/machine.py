@@ -136,8 +136,8 @@ class Machine:
                     del table[name]
         self._functions = {f: name for f, name in self._functions.items() if f.program is not layer}
         for variable in layer.data:
-            if isinstance(variable, Global) and self._variables.pop(variable, None):
-                del self._initial[variable]
+            if isinstance(variable, Global) and variable in self._variables:
+                del self._variables[variable], self._initial[variable]
 
     def _guarded(self, run: Callable[[], Value], entry: Span) -> Value:
         try:

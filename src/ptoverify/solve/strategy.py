@@ -106,6 +106,14 @@ class Solver:
             return self.decide(substitute(goal, twins), end - time.process_time())
         if (pivot := _pivot(walk(sums))) is None:
             return self._by_cases(goal, end)
+        # The parts that are the same in every case need not be gone through in each.
+        for form in dict.fromkeys((without_elements(goal, sums, apart_from=pivot), goal)):
+            model = self._in_some_case(form, pivot, end)
+            if model is None or model.value(goal):
+                break
+        return model
+
+    def _in_some_case(self, goal: Term, pivot: Term, end: float) -> Model | None:
         for case in _cases(_Case(goal), pivot, set()):
             if model := self.decide(case.goal, end - time.process_time()):
                 return Model({**model.entries, (pivot.data, ()): case.fixed[pivot]})
@@ -137,9 +145,7 @@ class Solver:
             if current is FALSE:
                 continue
             order = walk([current])
-            pivot = (
-                _pivot(walk(filter(is_nonlinear, order))) if case.siblings < _EAGER_CASES else None
-            )
+            pivot = _product_pivot(order) if case.siblings < _EAGER_CASES else None
             if pivot is None:
                 for attempt in self._attempts(current, order):
                     if (left := end - time.process_time()) <= 0:
@@ -227,6 +233,12 @@ def propagate(goal: Term) -> Term:
         known |= (learned := learn(new))
         done |= learn(part) | learned
     return all_of(parts)
+
+
+def _product_pivot(order: list[Term]) -> Term | None:
+    """An unknown that selects a factor, or is one. Splitting on a summand would leave a product."""
+    under = walk(filter(is_nonlinear, order))
+    return _pivot([term for term in under if term.op in ("eq", "le") or is_nonlinear(term)])
 
 
 def _pivot(order: list[Term]) -> Term | None:

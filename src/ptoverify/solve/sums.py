@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ptoverify.encode.arithmetic import ZERO, weighted
 from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute
@@ -16,10 +16,10 @@ def _is_element(term: Term) -> bool:
     return term.op == "leaf" and bool(term.args)
 
 
-def _with_elements(order: list[Term]) -> set[Term]:
+def _containing(order: list[Term], wanted: Callable[[Term], bool]) -> set[Term]:
     found: set[Term] = set()
     for term in order:
-        if _is_element(term) or not found.isdisjoint(term.args):
+        if wanted(term) or not found.isdisjoint(term.args):
             found.add(term)
     return found
 
@@ -29,13 +29,18 @@ def long_sums(goal: Term) -> list[Term]:
     sums = [
         term for term in order if term.op == "sum" and term.sort == INT and len(term.args) > _LONG
     ]
-    marked = _with_elements(order) if sums else set()
+    marked = _containing(order, _is_element) if sums else set()
     return [total for total in sums if sum(part in marked for part in total.args) > _LONG]
 
 
-def without_elements(goal: Term, sums: list[Term]) -> Term:
-    """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
-    marked = _with_elements(walk(sums))
+def without_elements(goal: Term, sums: list[Term], apart_from: Term | None = None) -> Term:
+    """A weaker goal: parts that stand in the same sums with the same factors are one unknown.
+
+    The parts that depend on `apart_from` stay as they are.
+    """
+    order = walk(sums)
+    marked = _containing(order, _is_element)
+    marked -= _containing(order, lambda term: term is apart_from) if apart_from else set()
     uses: dict[Term, list[tuple[int, int]]] = defaultdict(list)
     for number, total in enumerate(sums):
         for part, factor in zip(total.args, total.data[1:], strict=True):
@@ -45,10 +50,11 @@ def without_elements(goal: Term, sums: list[Term]) -> Term:
         groups[tuple(use)] += [part] * bool(use)
     # The first part of a group stands for all of it, and the others for nothing.
     stand_ins: dict[Term, Term] = {}
+    level = f" without {apart_from.data.scope} {apart_from.data.path}" if apart_from else ""
     for number, parts in enumerate(groups[use] for use in sorted(groups) if use):
         whole = weighted(INT, 0, ((1, part) for part in parts))
         stand_ins |= dict.fromkeys(parts, ZERO)
-        stand_ins[parts[0]] = stand_in(whole, f"sum{number}")
+        stand_ins[parts[0]] = stand_in(whole, f"sum{number}{level}")
 
     def step(term: Term, args: list[Term]) -> Term:
         if term in sums:

@@ -13,6 +13,7 @@ from ptoverify.asl.source import Span
 from ptoverify.encode.entry import Encoding, encode
 from ptoverify.encode.events import Event, Role, arrives, having
 from ptoverify.encode.flow import Plan
+from ptoverify.encode.loops import LOOP_SUMMARY
 from ptoverify.encode.rewrite import Model
 from ptoverify.encode.terms import Term, and_
 from ptoverify.solve.strategy import Solver, UndecidedError
@@ -184,11 +185,13 @@ class Prover:
 
     def _executes(self, encoding: Encoding, goal: Term, model: Model, missing: list[Span]) -> bool:
         exact = not encoding.approximations
-        run = (
-            self.search.execute(encoding, model)
-            if exact
-            else self.search.small_run(encoding, goal, model)
-        )
+        # A summarised loop may take any time to execute, unless its count is made small.
+        if any(place.what == LOOP_SUMMARY for place in encoding.approximations):
+            run = self.search.small_run(encoding, goal, model)
+        else:
+            run = self.search.execute(encoding, model)
+            if not exact and (run.failure or run.discarded):
+                run = self.search.small_run(encoding, goal, model)
         reached = set(self.runner.machine.reached)
         if not run.failure and not run.discarded:
             reached.add(self.harness.function.span)
