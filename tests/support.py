@@ -81,3 +81,22 @@ def from_environment(name, what):
     if not os.environ.get(name):
         pytest.skip(f"set {name} to {what}")
     return Path(os.environ[name])
+
+
+def assert_refuted_after_edit(file, old, new, proof):
+    ran = cli("prove", proof, "--spec", edited_models(file, old, new))
+    assert (ran.status, ran.verdicts[proof]) == (1, "refuted")
+    assert all(example["replayed"] for example in ran.results[proof]["counterexamples"])
+
+
+def witnesses_of_the_false_claims(suite):
+    """Proves a suite, which must pass and cite clauses throughout. Gives what is refuted."""
+    ran = cli("prove", suite)
+    assert ran.status == 0
+    assert set(ran.verdicts.values()) == {"proved", "refuted"}
+    assert all(result["requirements"] for result in ran.results.values())
+    return {
+        id_: example["inputs"] | example["state"]
+        for id_, result in ran.results.items()
+        for example in result["counterexamples"]
+    }

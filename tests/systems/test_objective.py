@@ -6,7 +6,7 @@ import pytest
 
 from ptoverify.verify.models import system_module
 
-from support import cli, edited_models
+from support import assert_refuted_after_edit, cli
 
 model = system_module("objective", "model")
 IDLE = model.Work(*[0] * 9)
@@ -70,9 +70,7 @@ def test_each_false_claim_fails_in_pythons_floats_too(name, weights, supplied):
     ],
 )  # fmt: skip
 def test_a_breaking_edit_is_refuted(file, old, new, proof):
-    spec = edited_models(f"objective/{file}.asl", old, new)
-    ran = cli("prove", f"objective.{proof}", "--spec", spec)
-    assert (ran.status, ran.verdicts[f"objective.{proof}"]) == (1, "refuted")
+    assert_refuted_after_edit(f"objective/{file}.asl", old, new, f"objective.{proof}")
 
 
 @pytest.mark.parametrize(
