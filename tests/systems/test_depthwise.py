@@ -15,7 +15,7 @@ def test_the_suite_holds_but_for_the_guard_on_a_line_that_overhangs():
         ("tiling", "taps >= 25", "taps > 25", "problem.lines"),
         ("tiling", "then tiling.lines = 4;", "then tiling.lines = 4; tiling.chans = 2;", "problem.lines"),
         ("tiling", " && ElemAdmits(filter, width)", "", "width.widest"),
-        ("tiling", "63 downto 1", "62 downto 1", "width.widest"),
+        ("tiling", "63 downto 1", "63 downto 2", "width.widest"),
         ("launch", "round * launch.lanes + work.lane", "work.lane * launch.tiling.chans + round", "owner.place"),
         ("launch", "then 1 else 0", "then 0 else 0", "axis.cubes"),
         ("launch", "|| place < extent", "|| place <= extent", "axis.place"),

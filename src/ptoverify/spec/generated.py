@@ -15,6 +15,11 @@ from ptoverify.spec.files import cache_folder, digest, save
 GENERATOR = "scripts/generate-asl-decoders"
 DECODER = "build/decoders.asl"
 REMEDY = "pass --generate, or run `make build` in the checkout"
+# A name as the generator spells it, such as `Decode{prefix}Form`. One that is nearly all fields
+# would fit any name.
+_FIELD = re.compile(r"\{[^{}\n]*\}")
+_TEMPLATE = re.compile(rf"(?:\w|{_FIELD.pattern})+")
+_LEAST_LETTERS = 5
 
 
 class Generator:
@@ -72,10 +77,13 @@ class Generator:
 
     def may_declare(self, name: str) -> bool:
         """Whether a name that the units lack could be a generated one."""
-        stem = name.split("_", maxsplit=1)[0]
-        pattern = re.compile(rf"\b(?:{re.escape(name)}\b|{re.escape(stem)}_\{{)")
         script = self.root / GENERATOR
-        return script.is_file() and bool(pattern.search(read_text(script)))
+        words = _TEMPLATE.findall(read_text(script)) if script.is_file() else ()
+        for word in set(words):
+            parts = _FIELD.split(word)
+            if len("".join(parts)) >= _LEAST_LETTERS and re.fullmatch(".+".join(parts), name):
+                return True
+        return False
 
 
 def _unsealed(path: Path, name: str) -> Source | None:

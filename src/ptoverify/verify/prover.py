@@ -25,6 +25,9 @@ from ptoverify.verify.search import DisagreementError, Pass, Search
 _DEPTHS = (1, 2, 4, 16, 64, 256, 1024)
 # With invariants or abstractions, unrolling only looks for real runs, and gets this long for it.
 _HUNT_SECONDS = 12.0
+# After a counterexample, this share of the budget goes to other failing places; less in a hunt.
+_FURTHER_SHARE = 1 / 6
+_FURTHER_HUNT_SECONDS = 2.0
 
 
 class Outcome(Struct):
@@ -52,7 +55,8 @@ class Prover:
         self.harness, self.interim = harness, interim
         self.evidence, self.first_only = evidence, first_only
         self.solver = Solver(seconds, seed)
-        self.deadline = self.solver.deadline
+        self.deadline, self.further = self.solver.deadline, seconds * _FURTHER_SHARE
+        self.hunting = False
         self.runner = Runner(harness.function, harness.plan.lemmas)
         self.search = Search(self.runner, self.solver, self._on_found)
 
@@ -74,6 +78,11 @@ class Prover:
     def _on_found(self) -> None:
         if self.first_only:
             raise _EnoughError
+        if not self.harness.proof.header.expect:
+            now = time.process_time()
+            self.deadline = min(self.deadline, now + self.further)
+            hunt = now + _FURTHER_HUNT_SECONDS if self.hunting else self.deadline
+            self.solver.deadline = min(self.solver.deadline, self.deadline, hunt)
         self.interim(self._refuted("the time ran out in the search for other failing places"))
 
     def _refuted(self, gap: str | None) -> Outcome:
@@ -95,7 +104,7 @@ class Prover:
                 or (hinted and len(self.search.found) > known)
             ):
                 break
-        self.solver.deadline = self.deadline
+        self.solver.deadline, self.hunting = self.deadline, False
         if self.search.found:
             return self._refuted(self._gap_that_remains(best))
         if best.gap:
@@ -128,7 +137,9 @@ class Prover:
             raise AslError(proof.span, f"in the witness: {error}") from None
 
     def _exact_plans(self) -> Iterator[Plan]:
-        limited = time.process_time() + _HUNT_SECONDS if self.harness.has_hints else self.deadline
+        self.hunting = self.harness.has_hints
+        hunt = _FURTHER_HUNT_SECONDS if self.search.found else _HUNT_SECONDS
+        limited = time.process_time() + hunt if self.hunting else self.deadline
         self.solver.deadline = min(self.deadline, limited)
         for depth in _DEPTHS:
             if self.solver.remaining() > 0:

@@ -38,4 +38,6 @@ def command(folder: Path, **options: Any) -> int:
         terminal.line(note)
     terminal.tally(report.results, time.monotonic() - started)
     write_outputs(report, options, terminal)
+    if not report.results:
+        terminal.line("Nothing is confirmed, since the evidence holds no query.")
     return exit_status(report.results) if report.results else 3
