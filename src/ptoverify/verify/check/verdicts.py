@@ -120,9 +120,8 @@ class _Checker:
             )
 
         self.sweep.examine(below, done)
-        self.sweep.examine(
-            above, done, {place: None for f in chosen for place in summaries[f].live}
-        )
+        if focus := {place: None for f in chosen for place in summaries[f].live}:
+            self.sweep.examine(above, done, focus)
         exposed = {f: [p for p in summaries[f].live if not self._is_guarded(f, p)] for f in chosen}
         places = {
             place: None for f in chosen for place in exposed[f] if place in summaries[f].witnesses
