@@ -20,6 +20,7 @@ from ptoverify.encode.rewrite import Model, rebuild, rewrite, substitute, substi
 from ptoverify.encode.terms import (
     FALSE,
     INT,
+    TRUE,
     Term,
     all_of,
     and_,
@@ -33,7 +34,13 @@ from ptoverify.solve.backend import Session, model_of
 from ptoverify.solve.linearise import Linearised, is_nonlinear, without_products
 from ptoverify.solve.lowering import Lowering, ToBits, ToIntegers
 from ptoverify.solve.smtlib import query
-from ptoverify.solve.sums import long_sums, lookalikes, with_base_elements, without_elements
+from ptoverify.solve.sums import (
+    long_sums,
+    lookalikes,
+    with_base_elements,
+    with_selections,
+    without_elements,
+)
 
 _FIRST_BUDGET = 0.6
 _ROUGH_BUDGET = 0.1
@@ -43,6 +50,8 @@ _MOST_VALUES = 64
 _MOST_REFINEMENTS = 12
 # Products are taken apart by cases before any solving, as long as there are no more than this.
 _EAGER_CASES = 256
+# A condition that chooses this many values is split on, at most this many deep.
+_WIDE_BRANCH, _MOST_BRANCHES = 100, 6
 _SIMPLEX = {"arith.solver": 2}
 
 # The values of a goal's unknowns; False if it has none; None if that is not known.
@@ -82,15 +91,18 @@ class Solver:
         goal = propagate(goal)
         if goal is FALSE or goal in self._impossible:
             return None
-        sums = long_sums(goal)
-        model = self._around_sums(goal, sums, end) if sums else self._by_cases(goal, end)
+        if sums := long_sums(goal):
+            model = self._around_sums(goal, sums, end)
+        else:
+            model = self._by_branches(goal, end)
         if model is None:
             self._impossible.add(goal)
         return model
 
     def _around_sums(self, goal: Term, sums: list[Term], end: float) -> Model | None:
         """Most goals do not depend on what a sum over a whole register file is made of."""
-
+        if (peeled := with_selections(goal, sums)) is not goal:
+            return self.decide(peeled, end - time.process_time())
         with contextlib.suppress(UndecidedError):
             model = self.decide(without_elements(goal, sums), (end - time.process_time()) * 0.7)
             if model is None or model.value(goal):
@@ -104,20 +116,7 @@ class Solver:
         }
         if twins:
             return self.decide(substitute(goal, twins), end - time.process_time())
-        if (pivot := _pivot(walk(sums))) is None:
-            return self._by_cases(goal, end)
-        # The parts that are the same in every case need not be gone through in each.
-        for form in dict.fromkeys((without_elements(goal, sums, apart_from=pivot), goal)):
-            model = self._in_some_case(form, pivot, end)
-            if model is None or model.value(goal):
-                break
-        return model
-
-    def _in_some_case(self, goal: Term, pivot: Term, end: float) -> Model | None:
-        for case in _cases(_Case(goal), pivot, set()):
-            if model := self.decide(case.goal, end - time.process_time()):
-                return Model({**model.entries, (pivot.data, ()): case.fixed[pivot]})
-        return None
+        return self._by_cases(goal, end)
 
     def _with_base_elements(self, goal: Term, near: Model) -> Model | None:
         """A model with idle arrays that makes the same small choices as one that nearly fits."""
@@ -126,6 +125,24 @@ class Solver:
         pinned = all_of(equal(term, const(term.sort, near.value(term))) for term in choices)
         model = self.decide(and_(pinned, plain), _FIRST_BUDGET * _GROWTH)
         return model if model and model.value(goal) else None
+
+    def _by_branches(self, goal: Term, end: float, depth: int = 0) -> Model | None:
+        """A branch that decides much of the state, as a trap does, is taken one way at a time."""
+        condition = _main_condition(goal) if depth < _MOST_BRANCHES else None
+        if condition is None:
+            return self._by_cases(goal, end)
+        undecided = False
+        for side, value, share in ((condition, TRUE, 0.7), (not_(condition), FALSE, 1)):
+            now = time.process_time()
+            if (case := propagate(and_(side, substitute(goal, {condition: value})))) is not FALSE:
+                try:
+                    if model := self._by_branches(case, now + (end - now) * share, depth + 1):
+                        return model
+                except UndecidedError:
+                    undecided = True
+        if undecided:
+            raise UndecidedError
+        return None
 
     def _by_cases(self, goal: Term, end: float) -> Model | None:
         if (rough := without_products(goal)) is not goal:
@@ -233,6 +250,11 @@ def propagate(goal: Term) -> Term:
         known |= (learned := learn(new))
         done |= learn(part) | learned
     return all_of(parts)
+
+
+def _main_condition(goal: Term) -> Term | None:
+    uses = Counter(term.args[0] for term in walk([goal]) if term.op == "ite")
+    return next((term for term, count in uses.most_common(1) if count >= _WIDE_BRANCH), None)
 
 
 def _product_pivot(order: list[Term]) -> Term | None:

@@ -5,11 +5,25 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from ptoverify.encode.arithmetic import ZERO, weighted
-from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute
-from ptoverify.encode.terms import INT, Term, const, stand_in, walk
+from ptoverify.encode.arithmetic import ZERO, linear, scale, weighted
+from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute, substituter
+from ptoverify.encode.terms import (
+    FALSE,
+    INT,
+    KEY,
+    TRUE,
+    Term,
+    any_of,
+    choose,
+    const,
+    stand_in,
+    walk,
+)
 
 _LONG = 32
+_FEW = 8
+
+_Weighted = tuple[int, Term]
 
 
 def _is_element(term: Term) -> bool:
@@ -33,14 +47,65 @@ def long_sums(goal: Term) -> list[Term]:
     return [total for total in sums if sum(part in marked for part in total.args) > _LONG]
 
 
-def without_elements(goal: Term, sums: list[Term], apart_from: Term | None = None) -> Term:
-    """A weaker goal: parts that stand in the same sums with the same factors are one unknown.
+def with_selections(goal: Term, sums: list[Term]) -> Term:
+    """An equivalent goal. A sum in which an unknown index singles out one element, to write it or
+    to leave it out, becomes the plain sum, less that element's part, plus what replaces it."""
+    return substitute(goal, {total: _peeled(total) for total in sums})
 
-    The parts that depend on `apart_from` stay as they are.
-    """
-    order = walk(sums)
-    marked = _containing(order, _is_element)
-    marked -= _containing(order, lambda term: term is apart_from) if apart_from else set()
+
+def _peeled(total: Term) -> Term:
+    constant, factors = linear(total)
+    tests: dict[Term, dict[Term, list[Term]]] = defaultdict(lambda: defaultdict(list))
+    below: dict[Term, frozenset[Term]] = {}
+    for term in walk(factors):
+        # What an index is computed from is no test of that index.
+        is_test = term.op == "eq" and term.args[0].sort == INT and term.args[1].op == "const"
+        inner = (below[arg] for arg in term.args)
+        below[term] = frozenset([term]) if is_test else frozenset().union(*inner)
+    for part in factors:
+        for test in below[part]:
+            tests[test.args[0]][part].append(test)
+    own = (
+        {part: found[0] for part, found in tests[index].items() if len(found) == 1}
+        for index in sorted(tests, key=KEY)
+    )
+    chosen = max(own, key=lambda found: len(set(found.values())), default={})
+    if len(set(chosen.values())) <= _FEW:
+        return total
+    sides: dict[Term, tuple[list[_Weighted], list[_Weighted]]] = defaultdict(lambda: ([], []))
+    for part, test in chosen.items():
+        factor = factors.pop(part)
+        for side, truth in zip(sides[test], (TRUE, FALSE), strict=True):
+            side.append((factor, substituter(part, test)(truth)))
+    order = sorted(sides, key=lambda test: test.args[1].data)
+    plain = [pair for test in order for pair in sides[test][1]]
+    # The same choice, with the opposite sign, must be the same term.
+    sign = 1 if plain[0][0] > 0 else -1
+    new, old = (
+        _choice({test: scale(sign, weighted(INT, 0, sides[test][side])) for test in order})
+        for side in (0, 1)
+    )
+    rest = [*((factor, part) for part, factor in factors.items()), *plain]
+    return weighted(
+        INT, 0, [(sign, new), (-sign, old), (1, _peeled(weighted(INT, constant, rest)))]
+    )
+
+
+def _choice(values: dict[Term, Term]) -> Term:
+    """The value of the test that holds, or zero. No two of the tests can hold."""
+    alike: dict[Term, list[Term]] = defaultdict(list)
+    for test, value in values.items():
+        alike[value].append(test)
+    chosen = ZERO
+    for value, tests in alike.items():
+        chosen = choose(any_of(tests), value, chosen)
+    return chosen
+
+
+def without_elements(goal: Term, sums: list[Term]) -> Term:
+    """A weaker goal: parts that stand in the same sums with the same factors are one unknown,
+    unless they are about only a few elements."""
+    marked = _containing(walk(sums), _is_element)
     uses: dict[Term, list[tuple[int, int]]] = defaultdict(list)
     for number, total in enumerate(sums):
         for part, factor in zip(total.args, total.data[1:], strict=True):
@@ -50,11 +115,12 @@ def without_elements(goal: Term, sums: list[Term], apart_from: Term | None = Non
         groups[tuple(use)] += [part] * bool(use)
     # The first part of a group stands for all of it, and the others for nothing.
     stand_ins: dict[Term, Term] = {}
-    level = f" without {apart_from.data.scope} {apart_from.data.path}" if apart_from else ""
     for number, parts in enumerate(groups[use] for use in sorted(groups) if use):
+        if sum(map(_is_element, walk(parts))) <= _FEW:
+            continue
         whole = weighted(INT, 0, ((1, part) for part in parts))
         stand_ins |= dict.fromkeys(parts, ZERO)
-        stand_ins[parts[0]] = stand_in(whole, f"sum{number}{level}")
+        stand_ins[parts[0]] = stand_in(whole, f"sum{number}")
 
     def step(term: Term, args: list[Term]) -> Term:
         if term in sums:
