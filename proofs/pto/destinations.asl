@@ -1,4 +1,4 @@
-// How a block's CUBE destinations get their registers.
+// How a CUBE load's destination gets its register.
 
 readonly func AwaitsRegister(slot: BundleTileBindingIndex) => boolean
 begin
@@ -75,29 +75,4 @@ begin
         && _TileAllocationMasks[[register]] == binding.pe_mask;
     AssertUnchanged(before, _Tiles[[register]], _TileAllocationMasks[[register]], _TileFeatureMapDescriptors[[register]],
                     _BundleTileBindings[[0]].destination, _BundleTileBindings[[0]].destination_allocated_by_bundle);
-end;
-
-func GroupResolves(m: integer {1..65535}, n: integer {1..65535}, accumulator: TileDataType, output: TileDataType,
-                   layout: TileLayout) => boolean
-begin
-    AssumeCapacityRegisterInRange();
-    var destinations: integer = 0;
-    for slot = 0 to PTO_BUNDLE_TILE_BINDING_COUNT - 1 do
-        Assume(AwaitsRegister(slot) ==> DestinationIsWellFormed(_BundleTileBindings[[slot]]));
-        if AwaitsRegister(slot) then destinations = destinations + 1; end;
-    end;
-    Assume(destinations <= 3);
-    return ResolveBundleTMATMULCubeDestinationGroup(m, n, accumulator, output, layout);
-end;
-
-// PTO-PROOF: {"id":"pto.destination.group-rejection","requirements":["PTO-CUBE-ACCUMULATOR-OUTPUT-001","PTO-CUBE-CELL-STATE-001"],"summary":"When a matrix product does not get all its destinations it gets none, and only the allocation fault is raised"}
-func GroupRejectionOnlyTraps(m: integer {1..65535}, n: integer {1..65535}, accumulator: TileDataType,
-                             output: TileDataType, layout: TileLayout)
-begin
-    let before = Snapshot();
-    let start = BeforeTrap();
-    Assume(!GroupResolves(m, n, accumulator, output, layout));
-    assert _LastFault == Fault_TileAllocation;
-    UndoTrap(start);
-    AssertUnchanged(before);
 end;

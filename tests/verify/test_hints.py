@@ -139,3 +139,25 @@ def test_a_split_covers_values_that_its_type_does_not_list():
     ran = prove_text(text + " Split(x as integer {0..3}); assert x != 3; end;")
     assert ran.results["p"]["counterexamples"][0]["inputs"] == {"x": "3"}
     assert prove_text(text + " Split(x); assert x != 9; end;").verdicts == {"p": "unknown"}
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("if i == stop then g = 1; return FALSE; end;", "proved"),
+        ("if i == stop then g = 1; if stop > 5 then return FALSE; end; end;", "refuted"),
+        ("try if i == stop then g = 1; Throw(); return FALSE; end; catch when E => pass; end;",
+         "refuted"),
+    ],
+)  # fmt: skip
+def test_a_summary_keeps_what_the_loop_writes_only_on_its_way_out(body, verdict):
+    ran = prove_text(f"""
+    var g: integer;
+    type E of exception {{-}};
+    func Throw() begin throw E {{-}}; end;
+    func Scan(n: integer {{0..1000000}}, stop: integer) => boolean
+    begin for i = 1 to n do {body} end; return TRUE; end;
+    {header("p")}
+    func P(n: integer {{0..1000000}}, stop: integer)
+    begin let old = g; if Scan(n, stop) then assert g == old; end; end;""")
+    assert ran.verdicts == {"p": verdict}

@@ -275,7 +275,10 @@ class If(Stmt):
 
 @dataclass(slots=True, eq=False)
 class Loop(Stmt):
-    """`number` counts the function's loops from 1; `scope` has the variables seen at its head."""
+    """`number` counts the function's loops from 1; `scope` has the variables seen at its head.
+
+    `footprint` leaves out what is done only on the way to a `return`.
+    """
 
     limit: Size | None
     body: Block

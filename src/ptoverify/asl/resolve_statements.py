@@ -29,6 +29,10 @@ class Resolver(AssignmentResolver):
         super().__init__(declaration)
         self._result: ir.Type = ir.NOTHING
         self._loops = 0
+        # What the blocks that end in `return` do. No later iteration of a loop sees that, unless
+        # an exception leaves such a block early.
+        self._leaving = ir.Footprint()
+        self._in_try = False
 
     # Declarations
 
@@ -84,6 +88,7 @@ class Resolver(AssignmentResolver):
                 self.refuse(node, f"`{node.name}` can reach its end without returning a value")
             if "noreturn" in node.qualifiers:
                 self.refuse(node, f"`{node.name}` is `noreturn`, but can reach its end")
+        self.footprint.include(self._leaving)
         return Body(self.out, limit, self.footprint, self.scope)
 
     def _declare(self, name: str, type_: ir.Type, node: s.Node, mutable: bool = False) -> ir.Local:
@@ -102,10 +107,13 @@ class Resolver(AssignmentResolver):
             self.scope.popitem()
 
     def _block(self, nodes: list[s.Stmt]) -> ir.Block:
-        outer, self.out = self.out, []
+        outer, self.out, footprint = self.out, [], self.footprint
+        if nodes and isinstance(nodes[-1], s.Return) and not self._in_try:
+            self.footprint = self._leaving
         with self._nested():
             for node in nodes:
                 self._statement(node)
+        self.footprint = footprint
         block, self.out = self.out, outer
         return block
 
@@ -242,7 +250,9 @@ class Resolver(AssignmentResolver):
         return type_
 
     def _try(self, node: s.Try) -> ir.Stmt:
+        outer, self._in_try = self._in_try, True
         body, catchers = self._block(node.body), []
+        self._in_try = outer
         for catcher in node.catchers:
             type_ = self._exception(self.type(catcher.type), catcher)
             with self._nested():

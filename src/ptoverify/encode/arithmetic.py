@@ -208,7 +208,9 @@ def divide(a: Term, b: Term) -> Term:
         return add(whole, make("div", INT, (rest, b), None, low, high))
     if values := possible_values(b, _FEW):
         return by_cases(b, values, lambda value: divide(a, integer(value)))
-    return make("div", INT, (a, b), None, min(a.low, 0), max(a.high, 0))
+    least = min(value for value in b.values if value > 0) if b.values else max(b.low, 1)
+    high = a.high // least if isinstance(a.high, int) else a.high
+    return make("div", INT, (a, b), None, min(a.low, 0), max(high, 0))
 
 
 def modulo(a: Term, b: Term) -> Term:

@@ -71,7 +71,16 @@ class Stored(Array):
 
     def _element(self, index: Term) -> Value:
         hit = equal(index, self.index)
-        return self.value if hit is TRUE else merge(hit, self.value, self.base.at(index))
+        if hit is TRUE or hit is FALSE:
+            return self.value if hit is TRUE else self.base.at(index)
+
+        def chosen(new: Value, old: Value, other: Value) -> Value:
+            # A field that the write left as it was reads as if there had been no write.
+            if isinstance(new, tuple) and new is not old:
+                return tuple(map(chosen, new, old, other))
+            return other if new is old else merge(hit, new, other)
+
+        return chosen(self.value, self.base.at(self.index), self.base.at(index))
 
     def updated(self, index: Term, value: Value) -> Array:
         return (

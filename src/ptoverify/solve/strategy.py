@@ -28,6 +28,7 @@ from ptoverify.encode.terms import (
     const,
     not_,
     possible_values,
+    stand_in,
     walk,
 )
 from ptoverify.solve.backend import Session, model_of
@@ -51,7 +52,7 @@ _MOST_REFINEMENTS = 12
 # Products are taken apart by cases before any solving, as long as there are no more than this.
 _EAGER_CASES = 256
 # A condition that chooses this many values is split on, at most this many deep.
-_WIDE_BRANCH, _MOST_BRANCHES = 100, 6
+_WIDE_BRANCH, _MOST_BRANCHES = 60, 8
 _SIMPLEX = {"arith.solver": 2}
 
 # The values of a goal's unknowns; False if it has none; None if that is not known.
@@ -91,13 +92,20 @@ class Solver:
         goal = propagate(goal)
         if goal is FALSE or goal in self._impossible:
             return None
-        if sums := long_sums(goal):
-            model = self._around_sums(goal, sums, end)
-        else:
-            model = self._by_branches(goal, end)
+        model = self._past_sums(goal, end)
         if model is None:
             self._impossible.add(goal)
         return model
+
+    def _past_sums(self, goal: Term, end: float) -> Model | None:
+        """A wide branch may write into a sum. That only matters if the sum does."""
+        if (sums := long_sums(goal)) and _main_condition(goal):
+            opaque = {total: stand_in(total, f"whole{n}") for n, total in enumerate(sums)}
+            with contextlib.suppress(UndecidedError):
+                model = self.decide(substitute(goal, opaque), (end - time.process_time()) * 0.5)
+                if model is None or model.value(goal):
+                    return model
+        return self._by_branches(goal, end)
 
     def _around_sums(self, goal: Term, sums: list[Term], end: float) -> Model | None:
         """Most goals do not depend on what a sum over a whole register file is made of."""
@@ -130,10 +138,12 @@ class Solver:
         """A branch that decides much of the state, as a trap does, is taken one way at a time."""
         condition = _main_condition(goal) if depth < _MOST_BRANCHES else None
         if condition is None:
-            return self._by_cases(goal, end)
+            sums = long_sums(goal)
+            return self._around_sums(goal, sums, end) if sums else self._by_cases(goal, end)
         undecided = False
         for side, value, share in ((condition, TRUE, 0.7), (not_(condition), FALSE, 1)):
-            now = time.process_time()
+            if (now := time.process_time()) >= end:
+                raise UndecidedError
             if (case := propagate(and_(side, substitute(goal, {condition: value})))) is not FALSE:
                 try:
                     if model := self._by_branches(case, now + (end - now) * share, depth + 1):
@@ -148,8 +158,11 @@ class Solver:
         if (rough := without_products(goal)) is not goal:
             # Many goals have products in them, and few depend on those.
             order = walk([rough])
-            answer = next(self._attempts(rough, order))(_ROUGH_BUDGET * (1 + len(order) / 2000))
-            if answer is False:
+            budget = _ROUGH_BUDGET * (1 + len(order) / 2000)
+            if len(order) > _LARGE:
+                # Going through the cases of a large goal would take longer still.
+                budget = max(budget, min((end - time.process_time()) / 2, len(order) / _LARGE))
+            if (answer := next(self._attempts(rough, order))(budget)) is False:
                 return None
             if isinstance(answer, dict) and (model := model_of(answer)).value(goal):
                 return model
@@ -235,7 +248,10 @@ class Solver:
 
 
 def propagate(goal: Term) -> Term:
-    """An equivalent goal, in which each conjunct is simplified by those before it."""
+    """An equivalent goal, in which each conjunct is simplified by those before it.
+
+    Lone Booleans come first. One that says that a run has left a loop removes the loop's body.
+    """
     done: dict[Term, Term] = {}
     known: dict[Term, Term] = {}
 
@@ -243,13 +259,19 @@ def propagate(goal: Term) -> Term:
         new = rebuild(term, args)
         return known.get(new, new)
 
-    parts = []
-    for part in conjuncts(goal):
+    parts, given = [], conjuncts(goal)
+    for part in sorted(given, key=lambda part: not _is_flag(part)):
         new = rewrite(part, done, step)
         parts.append(new)
         known |= (learned := learn(new))
         done |= learn(part) | learned
-    return all_of(parts)
+    result = all_of(parts)
+    more = sum(map(_is_flag, conjuncts(result))) > sum(map(_is_flag, given))
+    return propagate(result) if more else result
+
+
+def _is_flag(part: Term) -> bool:
+    return (part.args[0] if part.op == "not" else part).op == "leaf"
 
 
 def _main_condition(goal: Term) -> Term | None:

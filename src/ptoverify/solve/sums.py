@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ptoverify.encode.arithmetic import ZERO, linear, scale, weighted
-from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute, substituter
+from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute
 from ptoverify.encode.terms import (
     FALSE,
     INT,
     KEY,
     TRUE,
+    Symbol,
     Term,
     any_of,
     choose,
@@ -50,33 +51,19 @@ def long_sums(goal: Term) -> list[Term]:
 def with_selections(goal: Term, sums: list[Term]) -> Term:
     """An equivalent goal. A sum in which an unknown index singles out one element, to write it or
     to leave it out, becomes the plain sum, less that element's part, plus what replaces it."""
-    return substitute(goal, {total: _peeled(total) for total in sums})
+    return substitute(goal, {total: _peeled(total, sums) for total in sums})
 
 
-def _peeled(total: Term) -> Term:
+def _peeled(total: Term, sums: list[Term]) -> Term:
     constant, factors = linear(total)
-    tests: dict[Term, dict[Term, list[Term]]] = defaultdict(lambda: defaultdict(list))
-    below: dict[Term, frozenset[Term]] = {}
-    for term in walk(factors):
-        # What an index is computed from is no test of that index.
-        is_test = term.op == "eq" and term.args[0].sort == INT and term.args[1].op == "const"
-        inner = (below[arg] for arg in term.args)
-        below[term] = frozenset([term]) if is_test else frozenset().union(*inner)
-    for part in factors:
-        for test in below[part]:
-            tests[test.args[0]][part].append(test)
-    own = (
-        {part: found[0] for part, found in tests[index].items() if len(found) == 1}
-        for index in sorted(tests, key=KEY)
-    )
-    chosen = max(own, key=lambda found: len(set(found.values())), default={})
-    if len(set(chosen.values())) <= _FEW:
+    if not (chosen := _selector_tests(list(factors), sums)):
         return total
+    inner = {other: other for other in sums}
     sides: dict[Term, tuple[list[_Weighted], list[_Weighted]]] = defaultdict(lambda: ([], []))
     for part, test in chosen.items():
         factor = factors.pop(part)
         for side, truth in zip(sides[test], (TRUE, FALSE), strict=True):
-            side.append((factor, substituter(part, test)(truth)))
+            side.append((factor, substitute(part, {**inner, test: truth})))
     order = sorted(sides, key=lambda test: test.args[1].data)
     plain = [pair for test in order for pair in sides[test][1]]
     # The same choice, with the opposite sign, must be the same term.
@@ -85,10 +72,28 @@ def _peeled(total: Term) -> Term:
         _choice({test: scale(sign, weighted(INT, 0, sides[test][side])) for test in order})
         for side in (0, 1)
     )
-    rest = [*((factor, part) for part, factor in factors.items()), *plain]
-    return weighted(
-        INT, 0, [(sign, new), (-sign, old), (1, _peeled(weighted(INT, constant, rest)))]
+    rest = ((factor, part) for part, factor in factors.items())
+    return weighted(INT, constant, [(sign, new), (-sign, old), *rest, *plain])
+
+
+def _selector_tests(parts: list[Term], sums: list[Term]) -> dict[Term, Term]:
+    """For the index that most parts depend on: each part, and its one test `index == constant`."""
+    below: dict[Term, frozenset[Term]] = dict.fromkeys(sums, frozenset())
+    for term in walk(parts, below):
+        # What an index is computed from is no test of that index.
+        is_test = term.op == "eq" and term.args[0].sort == INT and term.args[1].op == "const"
+        inner = (below[arg] for arg in term.args)
+        below[term] = frozenset([term]) if is_test else frozenset().union(*inner)
+    tests: dict[Term, dict[Term, list[Term]]] = defaultdict(lambda: defaultdict(list))
+    for part in parts:
+        for test in below[part]:
+            tests[test.args[0]][part].append(test)
+    own = (
+        {part: found[0] for part, found in tests[index].items() if len(found) == 1}
+        for index in sorted(tests, key=KEY)
     )
+    chosen = max(own, key=lambda found: len(set(found.values())), default={})
+    return chosen if len(set(chosen.values())) > _FEW else {}
 
 
 def _choice(values: dict[Term, Term]) -> Term:
@@ -102,10 +107,20 @@ def _choice(values: dict[Term, Term]) -> Term:
     return chosen
 
 
+def _bulk(sums: list[Term]) -> set[Term]:
+    """The parts that are one of many over the same arrays, or that read much of an array."""
+    families: dict[frozenset[Symbol], list[Term]] = defaultdict(list)
+    found = set()
+    for part in dict.fromkeys(part for total in sums for part in total.args):
+        if elements := [term for term in walk([part], sums) if _is_element(term)]:
+            families[frozenset(element.data for element in elements)].append(part)
+            found |= {part} if len(elements) > 2 * _LONG else set()
+    return found.union(*(parts for parts in families.values() if len(parts) > _FEW))
+
+
 def without_elements(goal: Term, sums: list[Term]) -> Term:
-    """A weaker goal: parts that stand in the same sums with the same factors are one unknown,
-    unless they are about only a few elements."""
-    marked = _containing(walk(sums), _is_element)
+    """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
+    marked = _bulk(sums)
     uses: dict[Term, list[tuple[int, int]]] = defaultdict(list)
     for number, total in enumerate(sums):
         for part, factor in zip(total.args, total.data[1:], strict=True):
@@ -116,8 +131,6 @@ def without_elements(goal: Term, sums: list[Term]) -> Term:
     # The first part of a group stands for all of it, and the others for nothing.
     stand_ins: dict[Term, Term] = {}
     for number, parts in enumerate(groups[use] for use in sorted(groups) if use):
-        if sum(map(_is_element, walk(parts))) <= _FEW:
-            continue
         whole = weighted(INT, 0, ((1, part) for part in parts))
         stand_ins |= dict.fromkeys(parts, ZERO)
         stand_ins[parts[0]] = stand_in(whole, f"sum{number}")

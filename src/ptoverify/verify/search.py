@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -17,7 +18,8 @@ from ptoverify.verify.runs import Run, Runner, witness_of
 
 _OPEN = (Role.FAIL, Role.DOUBT, Role.CUT)
 _SHRINK_SECONDS = 4.0
-_QUICK_SECONDS = 2.0
+_TOGETHER_SECONDS, _QUICK_SECONDS = 6.0, 2.5
+_GROUP = 8
 # After this many models that execution does not confirm, an encoding is given up.
 _MOST_UNCONFIRMED = 3
 
@@ -84,32 +86,34 @@ class _CaseSearch:
         self.unconfirmed = 0
 
     def run(self) -> None:
-        """Asks about all places at once; if that is too hard, about each, the easy ones first."""
+        """Asks about all places at once; if that is too hard, in groups, and then about each."""
         solver = self.search.solver
-        try:
-            while (places := self._remaining()) and self._ask(places, solver.remaining() / 2):
-                pass
-        except UndecidedError:
-            for patient in (False, True):
-                for number, place in enumerate(places := self._remaining()):
-                    share = solver.remaining() / (len(places) - number)
-                    try:
-                        self._ask([place], share if patient else min(share, _QUICK_SECONDS))
-                    except UndecidedError:
-                        continue
-            for place in self._remaining()[:1]:
-                self.outcome.out_of_time = True
-                self._note_gap(
-                    f"{place.span}: the solver ran out of time on this {_noun(place)}", False
-                )
+        self._settle(self._remaining(), min(solver.remaining() / 2, _TOGETHER_SECONDS))
+        for size in (_GROUP, 1) if len(self._remaining()) > _GROUP else (1,):
+            places = self._remaining()
+            for start in range(0, len(places), size):
+                quick = min(_QUICK_SECONDS, solver.remaining() / 4)
+                self._settle(places[start : start + size], quick)
+        for number, place in enumerate(places := self._remaining()):
+            self._settle([place], solver.remaining() / (len(places) - number))
+        for place in self._remaining()[:1]:
+            self.outcome.out_of_time = True
+            self._note_gap(
+                f"{place.span}: the solver ran out of time on this {_noun(place)}", False
+            )
+
+    def _settle(self, group: list[Place], seconds: float) -> None:
+        with contextlib.suppress(UndecidedError):
+            while places := [place for place in self._remaining() if place in group]:
+                self._ask(places, seconds)
 
     def _remaining(self) -> list[Place]:
         if self.unconfirmed >= _MOST_UNCONFIRMED:
             return []
         return [p for p in self.open if p not in self.search.found and p not in self.search.ignored]
 
-    def _ask(self, places: list[Place], seconds: float) -> bool:
-        """Closes all of the places, or the one that some run meets first. True for a run."""
+    def _ask(self, places: list[Place], seconds: float) -> None:
+        """Closes all of the places, or the one that some run meets first."""
         asked = set(places)
 
         def wanted(event: Event) -> bool:
@@ -118,7 +122,7 @@ class _CaseSearch:
         model = self.search.solver.decide(goal_of(self.encoding, wanted), seconds)
         if model is None:
             self.open = {place: role for place, role in self.open.items() if place not in asked}
-            return False
+            return
         event = first_met(self.encoding.events, wanted, model.value)
         assert event is not None
         del self.open[event.place]
@@ -127,7 +131,6 @@ class _CaseSearch:
             self._note_gap(f"{event.place.span}: {event.place.what}", deeper)
         else:
             self._confirm(event, model)
-        return True
 
     def _confirm(self, event: Event, model: Model) -> None:
         search, encoding, place = self.search, self.encoding, event.place
