@@ -16,6 +16,7 @@ from ptoverify.solve.linearise import Linearised, without_products
 from ptoverify.solve.lowering import ToBits, ToIntegers
 from ptoverify.solve.smtlib import query
 from ptoverify.solve.strategy import Solver, propagate
+from ptoverify.solve.sums import long_sums, with_selections
 
 SYMBOLS = [
     Symbol("input", "x", INT, ((-4, 6),)),
@@ -91,3 +92,51 @@ def test_no_form_loses_a_model_and_the_exact_ones_gain_none(seed):
             assert Session(query(weaker)).check(30)
         assert (Solver(30).decide(goal) is not None) == possible
     assert seen == {True, False}
+
+
+SIZES = Symbol("state", "sizes[[]]", INT, ((0, 9),))
+INDICES = [Symbol("input", name, INT, ((0, 45),)) for name in "ij"]
+
+
+def total_after(writes, factor=1):
+    """The sum of 40 elements, after each write of a value at an index."""
+    parts = []
+    for position in map(a.integer, range(40)):
+        element = terms.leaf(SIZES, (position,))
+        for index, value in writes:
+            element = a.pick(a.equal(index, position), value, element)
+        parts.append((factor, a.pick(a.less(element, a.integer(8)), element, a.ZERO)))
+    return a.weighted(INT, 3, parts)
+
+
+@pytest.mark.parametrize("factor", [1, -2])
+def test_taking_the_selected_elements_out_of_a_sum_keeps_its_value(factor):
+    (i, j), rng = map(terms.leaf, INDICES), random.Random(0)
+    total = total_after([(i, a.ZERO), (j, terms.leaf(SYMBOLS[1]))], factor)
+    once = with_selections(total, long_sums(total))
+    twice = with_selections(once, long_sums(once))
+    assert len({total, once, twice}) == 3
+    for _ in range(200):
+        first = rng.randrange(46)
+        entries = {(SIZES, (n,)): rng.randrange(10) for n in range(40)}
+        entries |= {(s, ()): rng.choice([first, rng.randrange(46)]) for s in INDICES}
+        model = Model(entries | {(SYMBOLS[1], ()): rng.randrange(10)})
+        assert model.value(total) == model.value(once) == model.value(twice)
+
+
+@pytest.mark.parametrize(("growth", "possible"), [(5, True), (6, False)])
+def test_one_write_changes_a_long_sum_by_no_more_than_its_value(growth, possible):
+    after = total_after([(terms.leaf(INDICES[0]), a.integer(5))])
+    goal = a.at_most(a.plus(total_after([]), growth), after)
+    assert (Solver(30).decide(goal) is not None) == possible
+
+
+@pytest.mark.parametrize(("broken", "possible"), [(None, False), (0, True), (69, True)])
+def test_both_sides_of_a_wide_branch_are_searched(broken, possible):
+    flag = terms.leaf(Symbol("input", "flag", terms.BOOL))
+    elements = [terms.leaf(SIZES, (a.integer(n),)) for n in range(70)]
+    changed = [
+        a.less(terms.choose(flag, *[x, a.plus(x, -1 if n == broken else 1)][:: 1 if n else -1]), x)
+        for n, x in enumerate(elements)
+    ]
+    assert (Solver(30).decide(terms.any_of(changed)) is not None) == possible

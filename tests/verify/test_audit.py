@@ -70,7 +70,7 @@ def test_a_counterexample_refutes_unless_it_is_expected():
         (lambda: spec(clause(prose="Half MUST be less.")), "is reworded"),
         (lambda: spec(clause("PTO-DEMO-OTHER-001")), "no longer has it"),
         (lambda: proof(requirements=[]), "has fallen from proved to uncovered"),
-        (lambda: proof("Gone(n) <= n"), None),
+        (lambda: proof("Gone(n) <= n"), "demo.half is stale"),
         (lambda: spec(body="n + 1"), "has fallen from proved to refuted"),
     ],
 )
@@ -78,8 +78,8 @@ def test_check_fails_when_a_covered_clause_changes_or_falls(change, message):
     cover()
     change()
     ran = audit("--check")
-    assert ran.status in (1, 2) if message is None else ran.status == 1
-    assert (message or "Gone") in ran.out + ran.err
+    assert ran.status == 1
+    assert message in ran.out
 
 
 def test_rewrapping_a_clause_is_no_rewording():
