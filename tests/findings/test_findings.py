@@ -37,7 +37,7 @@ def test_aslref_meets_it_too(pto_spec, aslref, file, size_code, _, message):
     sources = Workspace(Settings(spec=pto_spec, generate=True)).subject.sources
     path = write("whole.asl", "\n".join([*(s.text for s in sources), program(file, size_code)]))
     resource.setrlimit(resource.RLIMIT_STACK, (resource.getrlimit(resource.RLIMIT_STACK)[1],) * 2)
-    done = subprocess.run([aslref, path], capture_output=True, text=True)
+    done = subprocess.run([aslref, "--type-check-strict", path], capture_output=True, text=True)
     assert done.returncode == 1
     assert "Dynamic error" in done.stderr
     assert message in done.stderr

@@ -102,6 +102,10 @@ BREAKING = {
     "contents left defined": (
         "allocation", "contents_defined = FALSE", "contents_defined = TRUE", "allocation.descriptor"
     ),
+    "one register not counted": (
+        "allocation", "register != excluded &&", "register != 17 && register != excluded &&",
+        "allocation.capacity",
+    ),
     "one copy counted": (
         "allocation", "(allocation_mask, capacity_bytes)", "('0001', capacity_bytes)",
         "allocation.capacity",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,8 @@ from ptoverify.solve.smtlib import query
 from ptoverify.solve.strategy import propagate
 
 _CHECK_SECONDS = 0.5
+# Of an array that is read at more indices than this, only the elements in the model are shrunk.
+_LONG = 32
 
 
 def shrink(goal: Term, model: Model, order: Sequence[str], seconds: float) -> Model:
@@ -23,10 +26,17 @@ def shrink(goal: Term, model: Model, order: Sequence[str], seconds: float) -> Mo
     # State that can have its base value keeps it, which leaves the solver a much smaller goal.
     unknowns = [term for term in walk([goal]) if term.op == "leaf"]
     used = {symbol for symbol, _ in model.entries}
+    long = {symbol for symbol, count in Counter(u.data for u in unknowns).items() if count > _LONG}
+
+    def is_idle(unknown: Term) -> bool:
+        if unknown.data in long and all(index.op == "const" for index in unknown.args):
+            return (unknown.data, tuple(index.data for index in unknown.args)) not in model.entries
+        return unknown.data not in used
+
     idle = {
         unknown: const(unknown.sort, base_value(unknown.data))
         for unknown in unknowns
-        if unknown.data.scope == "state" and unknown.data not in used
+        if unknown.data.scope == "state" and is_idle(unknown)
     }
     rest = propagate(substitute(goal, idle))
     if rest.op == "const":

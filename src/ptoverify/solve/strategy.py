@@ -39,6 +39,7 @@ from ptoverify.solve.sums import (
     long_sums,
     lookalikes,
     with_base_elements,
+    with_few_elements,
     with_selections,
     without_elements,
 )
@@ -49,6 +50,7 @@ _LARGE = 1000
 _GROWTH = 3
 _MOST_VALUES = 64
 _MOST_REFINEMENTS = 12
+_MOST_UNLIKE = 8
 # Products are taken apart by cases before any solving, as long as there are no more than this.
 _EAGER_CASES = 256
 # A condition that chooses this many values is split on, at most this many deep.
@@ -117,13 +119,19 @@ class Solver:
                 return model
             if model := self._with_base_elements(goal, model):
                 return model
-        twins = {
-            a: b
-            for a, b in lookalikes(sums)
-            if not self.decide(not_(equal(a, b)), end - time.process_time())
-        }
+        twins, unlike = {}, 0
+        for a, b in lookalikes(sums):
+            if self.decide(not_(equal(a, b)), end - time.process_time()) is None:
+                twins[a] = b
+            elif (unlike := unlike + 1) > _MOST_UNLIKE:
+                break
         if twins:
             return self.decide(substitute(goal, twins), end - time.process_time())
+        with contextlib.suppress(UndecidedError):
+            if (sparse := with_few_elements(goal, sums)) is not goal:
+                model = self.decide(sparse, (end - time.process_time()) / 2)
+                if model and model.value(goal):
+                    return model
         return self._by_cases(goal, end)
 
     def _with_base_elements(self, goal: Term, near: Model) -> Model | None:

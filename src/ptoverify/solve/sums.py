@@ -118,19 +118,25 @@ def _bulk(sums: list[Term]) -> set[Term]:
     return found.union(*(parts for parts in families.values() if len(parts) > _FEW))
 
 
-def without_elements(goal: Term, sums: list[Term]) -> Term:
-    """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
+def _groups(sums: list[Term]) -> list[list[Term]]:
+    """The bulk of the parts, grouped by the sums and factors that they stand with."""
     marked = _bulk(sums)
     uses: dict[Term, list[tuple[int, int]]] = defaultdict(list)
     for number, total in enumerate(sums):
         for part, factor in zip(total.args, total.data[1:], strict=True):
-            uses[part] += [(number, factor)] * (part in marked)
+            if part in marked:
+                uses[part].append((number, factor))
     groups: dict[tuple[tuple[int, int], ...], list[Term]] = defaultdict(list)
     for part, use in uses.items():
-        groups[tuple(use)] += [part] * bool(use)
+        groups[tuple(use)].append(part)
+    return [groups[use] for use in sorted(groups)]
+
+
+def without_elements(goal: Term, sums: list[Term]) -> Term:
+    """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
     # The first part of a group stands for all of it, and the others for nothing.
     stand_ins: dict[Term, Term] = {}
-    for number, parts in enumerate(groups[use] for use in sorted(groups) if use):
+    for number, parts in enumerate(_groups(sums)):
         whole = weighted(INT, 0, ((1, part) for part in parts))
         stand_ins |= dict.fromkeys(parts, ZERO)
         stand_ins[parts[0]] = stand_in(whole, f"sum{number}")
@@ -156,3 +162,20 @@ def with_base_elements(goal: Term) -> Term:
     """A stronger goal, in which every element of every array has its base value."""
     elements = filter(_is_element, walk([goal]))
     return substitute(goal, {term: const(term.sort, base_value(term.data)) for term in elements})
+
+
+def with_few_elements(goal: Term, sums: list[Term]) -> Term:
+    """A goal to find models in: of the elements in each group of parts, only those at the lowest
+    two and the highest index of each array may leave their base value."""
+    idle: set[Term] = set()
+    kept: set[Term] = set()
+    for parts in _groups(sums):
+        arrays: dict[Symbol, list[Term]] = defaultdict(list)
+        for term in walk(parts):
+            if _is_element(term) and all(index.op == "const" for index in term.args):
+                arrays[term.data].append(term)
+        for elements in arrays.values():
+            elements.sort(key=lambda element: [index.data for index in element.args])
+            idle.update(elements)
+            kept.update(elements[:2], elements[-1:])
+    return substitute(goal, {term: const(term.sort, base_value(term.data)) for term in idle - kept})
