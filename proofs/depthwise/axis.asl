@@ -52,3 +52,9 @@ begin
     ANumberHasDigits(place, DepthwiseCubes(extent, tile), tile);
     assert place DIVRM tile < DepthwiseCubes(extent, tile);
 end;
+
+// PTO-PROOF: {"id":"depthwise.lemma.wrap","requirements":["PTO-DEPTHWISE-OWNER-001"],"summary":"Sums and products wrap at 2^64, and not before"}
+func ArithmeticWrapsAt64Bits(low: ElemSize, carry: integer)
+begin
+    assert DepthwiseWrapped(carry * 2^64 + low) == low;
+end;

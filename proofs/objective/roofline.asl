@@ -34,6 +34,17 @@ begin
                 Ranking(OfKind(Objective_Balanced, any), a, b));
 end;
 
+// PTO-PROOF: {"id":"objective.roofline.example","requirements":["PTO-OBJECTIVE-ROOFLINE-001"],"summary":"At 4 bytes a cycle, the key of 10 DRAM bytes begins with 3 cycles and then those bytes"}
+func TenBytesTakeThreeCycles()
+begin
+    var objective: Objective;
+    var work: ObjectiveWork;
+    (objective.kind, objective.rates.dram.known) = (Objective_Roofline, TRUE);
+    (objective.rates.dram.per_cycle, work.dram_bytes) = (Binary64FromInteger(4), 10);
+    let key = ObjectiveKey(objective, work);
+    assert key[[0]] == 3 && key[[1]] == 10;
+end;
+
 // PTO-PROOF: {"id":"objective.roofline.unrated","requirements":["PTO-OBJECTIVE-ROOFLINE-001"],"summary":"Plans that differ only on resources with no rate take the same cycles","abstract":{"ObjectiveResourceCycles":["ResourceCyclesAreDefined"]},"picture":{"kind":"keys","keys":{"a":"ObjectiveKey(OfKind(Objective_Roofline, any), a)","b":"ObjectiveKey(OfKind(Objective_Roofline, any), b)"},"slots":["cycles","DRAM bytes","site arithmetic","engine bytes","matrix calls","operand tiles","transactions"]}}
 func RooflineIgnoresUnratedResources(any: Objective, a: ObjectiveWork, b: ObjectiveWork)
 begin

@@ -34,3 +34,11 @@ begin
     assert Row0BankRead(address, 32).item0 == Row0_Misaligned;
     AssertUnchanged(before);
 end;
+
+// PTO-PROOF: {"id":"row0.bank.read","requirements":["PTO-ROW0-BANK-001"],"summary":"A read that the bank takes gives all of its 64 bytes"}
+func ReadGivesEveryByte(address: integer {0..2^33 - 64})
+begin
+    let (status, packet) = Row0BankRead(address, 64);
+    Assume(status == Row0_OK);
+    for byte = 0 to 63 do assert packet[[byte]] == _Row0Bank[[address + byte]]; end;
+end;
