@@ -103,3 +103,10 @@ def test_an_upstream_test_with_one_value_changed_fails_at_that_line(pto_spec):
     lines[at] = f"{lines[at][:-1]}1;"
     (result,) = cli("test", write("t.asl", "\n".join(lines)), "--spec", pto_spec).results.values()
     assert result["counterexamples"][0]["failure"]["line"] == at + 1
+
+
+@pytest.mark.parametrize(("name", "status"), [("DecodeScalarForm", 3), ("Misspelt", 1)])
+def test_a_name_that_fits_a_template_of_the_generator_needs_the_decoder(checkout, name, status):
+    write("pto/scripts/generate-asl-decoders", 'print(f"func Decode{prefix}Form() {a}{b}")')
+    add_test("named", f"{name}();")
+    assert checkout("named").status == status

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from ptoverify.asl.errors import InputError
@@ -77,13 +78,16 @@ class Generator:
 
     def may_declare(self, name: str) -> bool:
         """Whether a name that the units lack could be a generated one."""
+        return bool(self._names.fullmatch(name))
+
+    @cached_property
+    def _names(self) -> re.Pattern[str]:
         script = self.root / GENERATOR
-        words = _TEMPLATE.findall(read_text(script)) if script.is_file() else ()
-        for word in set(words):
-            parts = _FIELD.split(word)
-            if len("".join(parts)) >= _LEAST_LETTERS and re.fullmatch(".+".join(parts), name):
-                return True
-        return False
+        words = set(_TEMPLATE.findall(read_text(script))) if script.is_file() else ()
+        spellings = map(_FIELD.split, words)
+        return re.compile(
+            "|".join(".+".join(p) for p in spellings if len("".join(p)) >= _LEAST_LETTERS)
+        )
 
 
 def _unsealed(path: Path, name: str) -> Source | None:

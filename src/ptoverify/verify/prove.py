@@ -52,6 +52,8 @@ def prove(
         ).decide()
 
     pending = [harness for proof, harness in harnesses.items() if proof not in results]
+    # Those that reach most are likely to take longest, and should not be the last to start.
+    pending.sort(key=lambda harness: (not harness.plan.invariants, -len(harness.declarations)))
     for finished in run_tasks(pending, work, settings.jobs, settings.timeout):
         proof, outcome = finished.task.proof, _outcome(finished, settings.timeout)
         if outcome.verdict == "vacuous" or outcome.reason is None:

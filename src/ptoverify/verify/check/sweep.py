@@ -114,6 +114,8 @@ class Sweep:
         for wave in self.graph.waves(functions):
             jobs = []
             for function in wave:
+                if time.monotonic() > self.deadline:
+                    return
                 if isinstance(task := self._task(function, focus), Summary):
                     self.summaries[function] = task
                 elif stored := cache.get(key := self._key(task), _Stored):

@@ -120,6 +120,8 @@ class _Checker:
             )
 
         self.sweep.examine(below, done)
+        # Only a deadline leaves any of them out.
+        chosen = [function for function in chosen if function in summaries]
         if focus := {place: None for f in chosen for place in summaries[f].live}:
             self.sweep.examine(above, done, focus)
         exposed = {f: [p for p in summaries[f].live if not self._is_guarded(f, p)] for f in chosen}
