@@ -21,7 +21,7 @@ from ptoverify.verify.workspace import Progress, Workspace
 _WITNESSES = 4
 # The seconds of a function's first tries. The last one has the whole --timeout.
 _TRIES = (0.5, 2.5, 12.0)
-_WITNESS_SECONDS = 4.0
+_WITNESS_SECONDS = 8.0
 _GRACE_SECONDS = 1.0
 _WORST_FIRST = ("error", "different", "unknown", "equivalent")
 _OUT_OF_BUDGET = "the --budget ran out"

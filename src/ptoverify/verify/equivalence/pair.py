@@ -88,9 +88,8 @@ def compare(
     if not pair.found:
         return comparison
     # Shrinking and the search for more witnesses get a part of what is left.
-    return Comparison(
-        "different", None, pair.found, out_of_time=pair.solver.remaining() < seconds / 2
-    )
+    hurried = pair.gave_up or pair.solver.remaining() < seconds / 2
+    return Comparison("different", None, pair.found, out_of_time=hurried)
 
 
 @dataclass
@@ -125,6 +124,8 @@ class _Pair:
         self.names = [formal.name for formal in old.signature.inputs]
         self.counterparts = Counterparts()
         self.found: list[Counterexample] = []
+        # Whether a search for a further witness ran out of time.
+        self.gave_up = False
         totals = [effects(function) for function in self.functions]
         touched = {v.name for t in totals for v in (*t.reads, *(v for v, _ in t.writes))}
         self.variables = [
@@ -267,6 +268,7 @@ class _Pair:
     def _further(self, goal: Term) -> Model | None:
         with contextlib.suppress(UndecidedError):
             return self.solver.decide(goal, min(_FURTHER_SECONDS, self.solver.remaining() / 3))
+        self.gave_up = True
         return None
 
     def _by_labels(self, goal: Term, first: Model, old: _Runs, new: _Runs, most: int) -> None:
