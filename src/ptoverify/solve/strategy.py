@@ -26,6 +26,7 @@ from ptoverify.encode.terms import (
     and_,
     conjuncts,
     const,
+    leaf,
     not_,
     possible_values,
     stand_in,
@@ -51,6 +52,7 @@ _GROWTH = 3
 _MOST_VALUES = 64
 _MOST_REFINEMENTS = 12
 _MOST_UNLIKE = 8
+_SMALL = 15
 # Products are taken apart by cases before any solving, as long as there are no more than this.
 _EAGER_CASES = 256
 # A condition that chooses this many values is split on, at most this many deep.
@@ -219,7 +221,29 @@ class Solver:
             yield lambda seconds: forms[0](seconds / 6)
             yield from (blasted, *forms)
         else:
-            yield from (*forms, blasted)
+            yield forms[0]
+            yield from [partial(self._among_small_numbers, goal, order)] * nonlinear
+            yield from (forms[1], blasted)
+
+    def _among_small_numbers(self, goal: Term, order: list[Term], seconds: float) -> Answer:
+        """Most claims that are false are so for small numbers. This never says "no model"."""
+        small = {}
+        for term in order:
+            if term.op == "leaf" and term.sort == INT and not term.args:
+                ranges = term.data.ranges or ((0, _SMALL),)
+                if len(ranges) == 1 and ranges[0][0] >= 0:
+                    low, high = ranges[0]
+                    small[term] = leaf(term.data._replace(ranges=((low, min(high, low + _SMALL)),)))
+        known = len(self.refuted)
+        answer = self._lowered(ToBits, self._direct, substitute(goal, small), seconds / 2)
+        if len(self.refuted) > known:
+            self.refuted.popitem()
+        originals = {new: old for old, new in small.items()}
+        return (
+            {originals.get(u, u): v for u, v in answer.items()}
+            if isinstance(answer, dict)
+            else None
+        )
 
     def _direct(self, goal: Term, seconds: float, options: dict[str, int] | None = None) -> Answer:
         if goal.op == "const":
