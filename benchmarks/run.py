@@ -37,7 +37,8 @@ class Cost(NamedTuple):
 def measure(label: str, *command: object) -> Cost:
     """Runs a command and prints its row. The memory is that of its largest process."""
     started = time.monotonic()
-    process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL)
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen([*map(str, command)], stdout=quiet, stderr=quiet)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     cpu = usage.ru_utime + usage.ru_stime
