@@ -2,7 +2,8 @@
 
 func Issue(word: bits(32))
 begin
-    assert ExecutePTOInstruction(ZeroExtend{64}(word), 32) == PTOInstruction_Executed;
+    let status = ExecutePTOInstruction(ZeroExtend{64}(word), 32);
+    assert status == PTOInstruction_Executed;
 end;
 
 func StartByteLoad()

@@ -102,7 +102,8 @@ def test_an_upstream_test_with_one_value_changed_fails_at_that_line(pto_spec):
     at = next(n for n, line in enumerate(lines) if re.search(r"== \d+;$", line))
     lines[at] = f"{lines[at][:-1]}1;"
     (result,) = cli("test", write("t.asl", "\n".join(lines)), "--spec", pto_spec).results.values()
-    assert result["counterexamples"][0]["failure"]["line"] == at + 1
+    start = max(n for n in range(at + 1) if "assert" in lines[n])
+    assert result["counterexamples"][0]["failure"]["line"] == start + 1
 
 
 @pytest.mark.parametrize(("name", "status"), [("DecodeScalarForm", 3), ("Misspelt", 1)])
