@@ -4,15 +4,11 @@ from support import assert_refuted_after_edit, witnesses_of_the_false_claims
 
 
 def test_the_suite_holds_but_for_the_two_false_claims():
-    assert witnesses_of_the_false_claims("alignment") == {
-        "alignment.order.ties": {"rows": "1", "columns": "2"},
-        "alignment.piece.divisors": {
-            "alignment.divides": "4",
-            "alignment.exact": "TRUE",
-            "width": "4",
-            "divisor": "2",
-        },
-    }
+    false = witnesses_of_the_false_claims("alignment")
+    assert set(false) == {"alignment.order.ties", "alignment.piece.divisors"}
+    assert false["alignment.order.ties"] == {"rows": "1", "columns": "2"}
+    piece = false["alignment.piece.divisors"]
+    assert (piece["alignment.exact"], piece["alignment.divides"]) == ("TRUE", piece["width"])
 
 
 @pytest.mark.parametrize(

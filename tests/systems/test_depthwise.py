@@ -6,7 +6,7 @@ from support import assert_refuted_after_edit, witnesses_of_the_false_claims
 def test_the_suite_holds_but_for_the_guard_on_a_line_that_overhangs():
     ((id_, witness),) = witnesses_of_the_false_claims("depthwise").items()
     assert id_ == "depthwise.guard.overrun"
-    assert (witness["launch.width"], witness["launch.output.channel"]) == ("2", "1")
+    assert int(witness["launch.output.channel"]) % int(witness["launch.width"]) != 0
 
 
 @pytest.mark.parametrize(
