@@ -222,7 +222,8 @@ class Solver:
             yield from (blasted, *forms)
         else:
             yield forms[0]
-            yield from [partial(self._among_small_numbers, goal, order)] * nonlinear
+            if nonlinear:
+                yield partial(self._among_small_numbers, goal, order)
             yield from (forms[1], blasted)
 
     def _among_small_numbers(self, goal: Term, order: list[Term], seconds: float) -> Answer:

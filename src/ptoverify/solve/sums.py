@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ptoverify.encode.arithmetic import ZERO, linear, scale, weighted
 from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute
@@ -31,10 +31,10 @@ def _is_element(term: Term) -> bool:
     return term.op == "leaf" and bool(term.args)
 
 
-def _containing(order: list[Term], wanted: Callable[[Term], bool]) -> set[Term]:
+def _with_elements(order: list[Term]) -> set[Term]:
     found: set[Term] = set()
     for term in order:
-        if wanted(term) or not found.isdisjoint(term.args):
+        if _is_element(term) or not found.isdisjoint(term.args):
             found.add(term)
     return found
 
@@ -44,7 +44,7 @@ def long_sums(goal: Term) -> list[Term]:
     sums = [
         term for term in order if term.op == "sum" and term.sort == INT and len(term.args) > _LONG
     ]
-    marked = _containing(order, _is_element) if sums else set()
+    marked = _with_elements(order) if sums else set()
     return [total for total in sums if sum(part in marked for part in total.args) > _LONG]
 
 
@@ -114,7 +114,8 @@ def _bulk(sums: list[Term]) -> set[Term]:
     for part in dict.fromkeys(part for total in sums for part in total.args):
         if elements := [term for term in walk([part], sums) if _is_element(term)]:
             families[frozenset(element.data for element in elements)].append(part)
-            found |= {part} if len(elements) > 2 * _LONG else set()
+            if len(elements) > 2 * _LONG:
+                found.add(part)
     return found.union(*(parts for parts in families.values() if len(parts) > _FEW))
 
 

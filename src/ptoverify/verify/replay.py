@@ -11,6 +11,7 @@ from ptoverify.asl.program import Program
 from ptoverify.execute import notation
 from ptoverify.solve.workers import run_tasks
 from ptoverify.spec.subject import nearest
+from ptoverify.verify.exhibits.entries import proofs_by_id
 from ptoverify.verify.harness import Harness
 from ptoverify.verify.prove import as_expected, described, resolve
 from ptoverify.verify.results import Counterexample, Report, Result
@@ -28,7 +29,7 @@ def replay(
         which = f" for `{only}`{nearest(only, (result.id for result in stored))}" if only else ""
         raise InputError(f"the report has no counterexample{which}")
     catalogue = workspace.catalogue
-    proofs = {proof.id: proof for proof in (*catalogue.others, *catalogue.default)}
+    proofs = proofs_by_id(workspace)
 
     def work(old: Result, _: Callable[[Result], None]) -> Result:
         if report.command == "check":

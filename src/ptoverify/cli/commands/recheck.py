@@ -40,4 +40,5 @@ def command(folder: Path, **options: Any) -> int:
     write_outputs(report, options, terminal)
     if not report.results:
         terminal.line("Nothing is confirmed, since the evidence holds no query.")
-    return exit_status(report.results) if report.results else 3
+        return 3
+    return exit_status(report.results)
