@@ -16,7 +16,7 @@ from ptoverify.solve.linearise import Linearised, without_products
 from ptoverify.solve.lowering import ToBits, ToIntegers
 from ptoverify.solve.smtlib import query
 from ptoverify.solve.strategy import Solver, propagate
-from ptoverify.solve.sums import long_sums, with_selections
+from ptoverify.solve.sums import long_sums, with_selections, without_elements
 
 SYMBOLS = [
     Symbol("input", "x", INT, ((-4, 6),)),
@@ -140,3 +140,10 @@ def test_both_sides_of_a_wide_branch_are_searched(broken, possible):
         for n, x in enumerate(elements)
     ]
     assert (Solver(30).decide(terms.any_of(changed)) is not None) == possible
+
+
+def test_a_sums_stand_in_is_not_one_that_the_goal_already_has():
+    total = total_after([])
+    earlier = without_elements(total, long_sums(total))
+    goal = a.less(earlier, total)
+    assert Solver(30).decide(without_elements(goal, long_sums(goal))) is not None

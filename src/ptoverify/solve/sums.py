@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 
 from ptoverify.encode.arithmetic import ZERO, linear, scale, weighted
 from ptoverify.encode.rewrite import base_value, rebuild, rewrite, substitute
@@ -135,12 +136,15 @@ def _groups(sums: list[Term]) -> list[list[Term]]:
 
 def without_elements(goal: Term, sums: list[Term]) -> Term:
     """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
+    # The goal may have stand-ins from an earlier round, for other sums.
+    taken = {term.data.path for term in walk([goal]) if term.op == "leaf"}
+    names = (name for number in count() if (name := f"sum{number}") not in taken)
     # The first part of a group stands for all of it, and the others for nothing.
     stand_ins: dict[Term, Term] = {}
-    for number, parts in enumerate(_groups(sums)):
+    for parts in _groups(sums):
         whole = weighted(INT, 0, ((1, part) for part in parts))
         stand_ins |= dict.fromkeys(parts, ZERO)
-        stand_ins[parts[0]] = stand_in(whole, f"sum{number}")
+        stand_ins[parts[0]] = stand_in(whole, next(names))
 
     def step(term: Term, args: list[Term]) -> Term:
         if term in sums:
