@@ -20,9 +20,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from ptoverify.jobs.workspace import Settings, Workspace
 from ptoverify.spec.tests import SpecTest, Suite
 from ptoverify.spec.validation import Validators
-from ptoverify.verify.workspace import Settings, Workspace
 
 PTOVERIFY = (sys.executable, "-m", "ptoverify")
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from ptoverify.asl.errors import InputError
+from ptoverify.engine import plain
+from ptoverify.engine.runs import account
 from ptoverify.execute import machine
+from ptoverify.jobs import prove as proving
+from ptoverify.jobs.workspace import Settings, Workspace
+from ptoverify.results import Counterexample, Failure, Report, Result, read_report
 from ptoverify.spec.subject import nearest
-from ptoverify.verify import plain
-from ptoverify.verify import prove as proving
-from ptoverify.verify.results import Counterexample, Failure, Report, Result, read_report
-from ptoverify.verify.runs import account
-from ptoverify.verify.workspace import Settings, Workspace
 
 __all__ = [
     "Counterexample",

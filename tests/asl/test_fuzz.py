@@ -10,10 +10,10 @@ import pytest
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.outline import outline
 from ptoverify.asl.source import Source
-from ptoverify.solve.workers import time_limit
 from ptoverify.spec.clauses import read_clauses
 from ptoverify.spec.headers import read_headers
 from ptoverify.spec.tests import read_test
+from ptoverify.tasks.workers import time_limit
 
 from support import ROOT, program_of
 

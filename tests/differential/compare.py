@@ -4,17 +4,17 @@ from dataclasses import dataclass, field
 
 from ptoverify.asl import ir, types
 from ptoverify.encode import values as symbolic
-from ptoverify.encode.arithmetic import equal, integer
 from ptoverify.encode.entry import each_case, run
 from ptoverify.encode.events import Role, arrives
 from ptoverify.encode.expressions import constant
 from ptoverify.encode.flow import Plan
-from ptoverify.encode.terms import all_of, and_, any_of, not_
 from ptoverify.execute.machine import Failure, Machine
 from ptoverify.execute.values import base_value
-from ptoverify.solve.backend import Session, model_of
-from ptoverify.solve.lowering import ToBits, ToIntegers
-from ptoverify.solve.smtlib import query
+from ptoverify.smt.arithmetic import equal, integer
+from ptoverify.smt.backend import Session, model_of
+from ptoverify.smt.lowering import ToBits, ToIntegers
+from ptoverify.smt.smtlib import query
+from ptoverify.smt.terms import all_of, and_, any_of, not_
 
 UNROLL = 12
 

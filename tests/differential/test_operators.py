@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from differential.compare import check_with_solver, evaluated, every_value, executed, started
 
-from ptoverify.verify.pinned import OpenEncoding, encode_pinned
+from ptoverify.engine.pinned import OpenEncoding, encode_pinned
 
 from support import cli, program_of, write
 

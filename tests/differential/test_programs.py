@@ -7,7 +7,7 @@ import pytest
 from differential.compare import UNROLL, check_with_solver, evaluated, executed, started, variables
 from differential.generate import any_value, program_text
 
-from ptoverify.verify.pinned import OpenEncoding, encode_pinned
+from ptoverify.engine.pinned import OpenEncoding, encode_pinned
 
 from support import program_of
 

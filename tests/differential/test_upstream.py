@@ -4,10 +4,10 @@ import random
 
 from differential.compare import evaluated, executed, started
 
+from ptoverify.engine.pinned import encode_pinned
+from ptoverify.jobs.suite import Runner
+from ptoverify.jobs.workspace import Settings, Workspace
 from ptoverify.spec.tests import Suite
-from ptoverify.verify.pinned import encode_pinned
-from ptoverify.verify.suite import Runner
-from ptoverify.verify.workspace import Settings, Workspace
 
 EACH_SURFACE = 26
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ptoverify.verify.workspace import Settings, Workspace
+from ptoverify.jobs.workspace import Settings, Workspace
 
 from support import cli, write
 

@@ -8,7 +8,7 @@ import pytest
 
 from ptoverify.asl.declarations import reach
 from ptoverify.asl.source import Source
-from ptoverify.verify.workspace import Settings, Workspace
+from ptoverify.jobs.workspace import Settings, Workspace
 
 from support import cli, header, write
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from ptoverify.api import Spec
-from ptoverify.verify.models import system_module
+from ptoverify.engine.models import system_module
 
 from support import ROOT, cli, edited_models, write
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from ptoverify.verify.models import system_module
+from ptoverify.engine.models import system_module
 
 from support import assert_refuted_after_edit, cli
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ptoverify.asl.errors import InputError
+from ptoverify.jobs.workspace import Workspace
 from ptoverify.report.findings import Replay, counting, findings
 from ptoverify.report.terminal import Terminal
+from ptoverify.results import Report
 from ptoverify.spec.files import save
-from ptoverify.verify.results import Report
-from ptoverify.verify.workspace import Workspace
 
 _FORMATS = ("junit", "sarif", "markdown", "html")
 
@@ -27,7 +27,7 @@ def write_outputs(
     """One file that cannot be written does not cost the others."""
     faults = _save(options["json"], report.to_json()) if options.get("json") else []
     if wanted := [name for name in _FORMATS if options.get(name)]:
-        from ptoverify.verify.exhibits.material import Material
+        from ptoverify.jobs.exhibits.material import Material
 
         material = Material(report, workspace)
         for name in wanted:
@@ -48,7 +48,7 @@ def _save(path: Path, data: bytes | str) -> list[str]:
 
 
 def _emit_tests(report: Report, workspace: Workspace, folder: Path, terminal: Terminal) -> None:
-    from ptoverify.verify.exhibits.tests import emit_tests
+    from ptoverify.jobs.exhibits.tests import emit_tests
 
     wanted = (f for f in findings(report) if f.level != "known" or report.command != "diff")
     emitted = emit_tests(workspace, [run for finding in wanted for run in finding.runs], folder)

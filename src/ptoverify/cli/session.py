@@ -12,11 +12,11 @@ from typing import Any
 
 from ptoverify.cli.outputs import write_outputs
 from ptoverify.cli.settings import settings_from
+from ptoverify.jobs.workspace import Settings, Workspace
 from ptoverify.report.findings import Replay
 from ptoverify.report.terminal import Terminal
+from ptoverify.results import Report, Result, exit_status
 from ptoverify.spec.files import cache_folder, digest, write_atomically
-from ptoverify.verify.results import Report, Result, exit_status
-from ptoverify.verify.workspace import Settings, Workspace
 
 
 class Session:

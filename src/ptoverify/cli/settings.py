@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import read_text
-from ptoverify.verify.workspace import Settings
+from ptoverify.jobs.workspace import Settings
 
 
 class _File(Struct, forbid_unknown_fields=True):

@@ -12,13 +12,14 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.effects import effects
 from ptoverify.asl.source import Span
-from ptoverify.encode import terms, values
-from ptoverify.encode.arithmetic import integer, less
+from ptoverify.encode import values
 from ptoverify.encode.events import Event, Events, Nested, Place, Role, arrives, recast
 from ptoverify.encode.expressions import ExpressionEncoder
 from ptoverify.encode.flow import Flow, Frame, NoRunsError, Plan, Thrown
-from ptoverify.encode.terms import FALSE, TRUE, Term, and_, not_
 from ptoverify.encode.values import UnsupportedError, Value
+from ptoverify.smt import terms
+from ptoverify.smt.arithmetic import integer, less
+from ptoverify.smt.terms import FALSE, TRUE, Term, and_, not_
 
 # A recursion on known arguments is followed this deep.
 _DEEPEST = 1000

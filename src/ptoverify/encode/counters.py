@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ptoverify.asl import ir, types
-from ptoverify.encode.arithmetic import ZERO, add, at_most, integer, multiply, pick, plus, subtract
-from ptoverify.encode.terms import Term
+from ptoverify.smt.arithmetic import ZERO, add, at_most, integer, multiply, pick, plus, subtract
+from ptoverify.smt.terms import Term
 
 # The value that an expression has in every iteration, if that is known.
 Steady = Callable[[ir.Expr], Term | None]

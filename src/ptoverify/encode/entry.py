@@ -12,8 +12,8 @@ from ptoverify.encode.events import Event, Events, Place, Role
 from ptoverify.encode.expressions import Choice
 from ptoverify.encode.flow import NoRunsError, Plan
 from ptoverify.encode.statements import Encoder
-from ptoverify.encode.terms import TRUE, Term
 from ptoverify.encode.values import UnsupportedError, Value
+from ptoverify.smt.terms import TRUE, Term
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from ptoverify.asl.source import Span
-from ptoverify.encode.terms import FALSE, Term, and_, not_, or_
+from ptoverify.smt.terms import FALSE, Term, and_, not_, or_
 
 
 class Role(Enum):

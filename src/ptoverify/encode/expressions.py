@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.source import Span
-from ptoverify.encode import arithmetic, terms, values
-from ptoverify.encode.arithmetic import ZERO, at_most, between, equal, less
+from ptoverify.encode import values
 from ptoverify.encode.flow import Plan
 from ptoverify.encode.operators import OperatorEncoder, string
-from ptoverify.encode.terms import FALSE, TRUE, Term, and_, const, not_
 from ptoverify.encode.values import Value
+from ptoverify.smt import arithmetic, terms
+from ptoverify.smt.arithmetic import ZERO, at_most, between, equal, less
+from ptoverify.smt.terms import FALSE, TRUE, Term, and_, const, not_
 
 
 class Choice(NamedTuple):

@@ -10,11 +10,12 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.effects import is_constant
 from ptoverify.asl.source import Span
-from ptoverify.encode import terms, values
-from ptoverify.encode.arithmetic import equal, integer
+from ptoverify.encode import values
 from ptoverify.encode.events import Event, Events, Place, Role
-from ptoverify.encode.terms import FALSE, TRUE, Term, and_, not_
 from ptoverify.encode.values import UnsupportedError, Value, merge
+from ptoverify.smt import terms
+from ptoverify.smt.arithmetic import equal, integer
+from ptoverify.smt.terms import FALSE, TRUE, Term, and_, learn, not_
 
 _MOST_CASES = 1024
 
@@ -313,19 +314,3 @@ class FlowEncoder:
 
     def bound(self, size: ir.Size) -> Term:
         return integer(size) if isinstance(size, int) else self.expression(size)
-
-
-def learn(condition: Term) -> dict[Term, Term]:
-    """The values that terms have wherever the condition holds."""
-    known = {}
-    pending = [condition]
-    while pending:
-        if (part := pending.pop()).op == "and" and part not in known:
-            pending += part.args
-        if part.op == "not":
-            known[part.args[0]] = FALSE
-        elif part.op != "const":
-            known[part] = TRUE
-            if part.op == "eq" and part.args[1].op == "const":
-                known[part.args[0]] = part.args[1]
-    return known

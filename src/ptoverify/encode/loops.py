@@ -8,8 +8,13 @@ from functools import partial
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.effects import with_callees
-from ptoverify.encode import terms
-from ptoverify.encode.arithmetic import (
+from ptoverify.encode.calls import CallEncoder
+from ptoverify.encode.counters import growth
+from ptoverify.encode.events import Role
+from ptoverify.encode.flow import Flow, Plan
+from ptoverify.encode.values import UnsupportedError, Value
+from ptoverify.smt import terms
+from ptoverify.smt.arithmetic import (
     ZERO,
     add,
     at_most,
@@ -22,12 +27,7 @@ from ptoverify.encode.arithmetic import (
     subtract,
     weighted,
 )
-from ptoverify.encode.calls import CallEncoder
-from ptoverify.encode.counters import growth
-from ptoverify.encode.events import Role
-from ptoverify.encode.flow import Flow, Plan
-from ptoverify.encode.terms import FALSE, TRUE, Term, and_, not_
-from ptoverify.encode.values import UnsupportedError, Value
+from ptoverify.smt.terms import FALSE, TRUE, Term, and_, not_
 
 LOOP_SUMMARY = "a loop is summarised"
 

@@ -7,12 +7,13 @@ from fractions import Fraction
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.limits import MAX_INTEGER_BITS, MAX_REAL_BITS, MAX_WIDTH
-from ptoverify.encode import arithmetic, bitvectors, terms, values
-from ptoverify.encode.arithmetic import ONE, ZERO, at_most, equal, integer, less, plus
+from ptoverify.encode import values
 from ptoverify.encode.events import Role
 from ptoverify.encode.flow import FlowEncoder
-from ptoverify.encode.terms import FALSE, REAL, Term, and_, const, not_, truth
 from ptoverify.encode.values import Array, UnsupportedError, Value
+from ptoverify.smt import arithmetic, bitvectors, terms
+from ptoverify.smt.arithmetic import ONE, ZERO, at_most, equal, integer, less, plus
+from ptoverify.smt.terms import FALSE, REAL, Term, and_, const, not_, truth
 
 # Exponents and logarithms that are not known are tabulated this far from zero.
 _POWERS = 256

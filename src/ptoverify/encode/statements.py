@@ -6,13 +6,13 @@ from functools import partial
 
 from ptoverify.asl import ir
 from ptoverify.asl.source import Span
-from ptoverify.encode import terms
 from ptoverify.encode.events import Role
 from ptoverify.encode.expressions import part, with_part
-from ptoverify.encode.flow import NoRunsError, Thrown, learn
+from ptoverify.encode.flow import NoRunsError, Thrown
 from ptoverify.encode.loops import LoopEncoder
-from ptoverify.encode.terms import TRUE, Term, not_
 from ptoverify.encode.values import UnsupportedError
+from ptoverify.smt import terms
+from ptoverify.smt.terms import TRUE, Term, learn, not_
 
 
 class Encoder(LoopEncoder):

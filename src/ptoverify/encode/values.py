@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from ptoverify.asl import ir, types
-from ptoverify.encode import arithmetic, bitvectors, terms
-from ptoverify.encode.arithmetic import between, equal, integer, pick
-from ptoverify.encode.terms import FALSE, TRUE, Symbol, Term
+from ptoverify.smt import arithmetic, bitvectors, terms
+from ptoverify.smt.arithmetic import between, equal, integer, pick
+from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term
 
 Value: TypeAlias = Any
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from ptoverify.report.defects import Defect
 from ptoverify.report.terminal import Terminal
-from ptoverify.verify.results import Report, Result
+from ptoverify.results import Report, Result
 
 _IN_FULL = 20
 _UNKNOWN_SHOWN = 20

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from ptoverify.jobs.audit.records import ClauseRecord, findings_of, record_of
 from ptoverify.report.terminal import Terminal
+from ptoverify.results import Location, Report, Result
 from ptoverify.spec.clauses import STATUSES
-from ptoverify.verify.audit.records import ClauseRecord, findings_of, record_of
-from ptoverify.verify.results import Location, Report, Result
 
 _STYLES = {"proved": "green", "partial": "cyan", "tested": "yellow", "refuted": "bold red"}
 

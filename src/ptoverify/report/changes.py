@@ -5,7 +5,7 @@ from __future__ import annotations
 from ptoverify.report.defects import Defect
 from ptoverify.report.findings import Replay, findings, headline, notable_functions, some, tallies
 from ptoverify.report.terminal import Terminal
-from ptoverify.verify.results import Report
+from ptoverify.results import Report
 
 _IN_FULL = 12
 _STYLES = {"failure": "bold red", "doubt": "yellow", "known": "dim", "warning": "yellow"}

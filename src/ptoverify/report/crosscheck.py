@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ptoverify.report.findings import counting
 from ptoverify.report.terminal import Terminal
-from ptoverify.verify.results import Result
+from ptoverify.results import Result
 
 _CONTRACTS = {
     "confirmed": "confirmed over all paths",

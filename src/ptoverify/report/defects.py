@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ptoverify.verify.results import Counterexample, Result
+from ptoverify.results import Counterexample, Result
 
 
 @dataclass

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from ptoverify.report.defects import place_of, size_of
-from ptoverify.verify.results import (
+from ptoverify.results import (
     INCONCLUSIVE,
     Counterexample,
     Location,

@@ -7,10 +7,10 @@ import io
 from collections.abc import Iterable
 from importlib.resources import files
 
+from ptoverify.jobs.audit.records import findings_of, record_of
 from ptoverify.report.audit import evidence_in_brief, labels_note, totals
+from ptoverify.results import Report, Result
 from ptoverify.spec.clauses import STATUSES
-from ptoverify.verify.audit.records import findings_of, record_of
-from ptoverify.verify.results import Report, Result
 
 _COLUMNS = (
     "id", "status", "layer", "kind", "file", "line", "hash", "text", "reason", "proofs",

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from ptoverify.jobs.mutate.scores import score, scores
 from ptoverify.report.terminal import Terminal, verdict_style
-from ptoverify.verify.mutate.scores import score, scores
-from ptoverify.verify.results import Result
+from ptoverify.results import Result
 
 _WAYS = {
     "execution": "by executing a known run",

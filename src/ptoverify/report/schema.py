@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ptoverify.verify.results import SCHEMA, Report
+from ptoverify.results import SCHEMA, Report
 
 _PROOFS = ["proved", "skipped", "refuted", "unknown", "vacuous", "stale", "error"]
 _RUNS = ["passed", "failed", "unknown", "error"]

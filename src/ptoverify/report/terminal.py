@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from ptoverify.jobs.workspace import Progress
 from ptoverify.report.defects import Defect, defects
 from ptoverify.report.findings import Replay, account, limits, some, standing, subject_name
-from ptoverify.verify.results import INCONCLUSIVE, Counterexample, Location, Result, SubjectInfo
-from ptoverify.verify.workspace import Progress
+from ptoverify.results import INCONCLUSIVE, Counterexample, Location, Result, SubjectInfo
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar

@@ -44,11 +44,11 @@ def command(
     A CLAUSE is an id or a glob. Clauses that are named are shown in full.
     """
     from ptoverify.cli.session import Session
+    from ptoverify.jobs.audit.evidence import replaceable, write_evidence
+    from ptoverify.jobs.audit.job import Request, audit
     from ptoverify.report.audit import show_clauses, show_summary
     from ptoverify.report.matrix import as_csv, as_html
     from ptoverify.spec.files import save
-    from ptoverify.verify.audit.evidence import replaceable, write_evidence
-    from ptoverify.verify.audit.job import Request, audit
 
     session = Session(options)
     workspace, terminal = session.workspace, session.terminal

@@ -35,10 +35,10 @@ def command(
     """
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
+    from ptoverify.jobs.check import FUNCTION_SECONDS, check
+    from ptoverify.jobs.check import baseline as baselines
     from ptoverify.report.alarms import show_check
-    from ptoverify.verify.check import FUNCTION_SECONDS, check
-    from ptoverify.verify.check import baseline as baselines
-    from ptoverify.verify.results import exit_status
+    from ptoverify.results import exit_status
 
     known = baselines.read_baseline(baseline) if baseline else set()
     session = Session(options, settings_from(options, FUNCTION_SECONDS))

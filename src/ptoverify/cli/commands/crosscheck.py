@@ -26,8 +26,8 @@ def command(selectors: tuple[str, ...], examples: int, **options: Any) -> int:
     with that specification.
     """
     from ptoverify.cli.session import Session
+    from ptoverify.jobs.crosscheck.job import crosscheck
     from ptoverify.report.crosscheck import show_extent
-    from ptoverify.verify.crosscheck.job import crosscheck
 
     session = Session(options)
     with session.terminal.progress() as progress:

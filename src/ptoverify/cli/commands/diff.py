@@ -36,8 +36,8 @@ def command(
     """
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
-    from ptoverify.verify.diff.job import diff, diff_status
-    from ptoverify.verify.diff.revisions import open_revisions
+    from ptoverify.jobs.diff.job import diff, diff_status
+    from ptoverify.jobs.diff.revisions import open_revisions
 
     with TemporaryDirectory(prefix="ptoverify-") as scratch:
         before, after, on_disk = open_revisions(settings_from(options), old, new, Path(scratch))

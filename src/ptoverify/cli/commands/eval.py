@@ -17,9 +17,9 @@ def command(expression: str, **options: Any) -> int:
     The value goes to standard output, and all else to standard error.
     """
     from ptoverify.cli.session import Session
+    from ptoverify.jobs.evaluate import evaluate
     from ptoverify.report.terminal import Terminal
-    from ptoverify.verify.evaluate import evaluate
-    from ptoverify.verify.results import exit_status
+    from ptoverify.results import exit_status
 
     session = Session(options, stderr=True)
     result = evaluate(session.workspace, expression)

@@ -12,10 +12,10 @@ from ptoverify.cli import options as shared
 def command(shards: tuple[Path, ...], **options: Any) -> int:
     """Joins the JSON files of a sharded run, and exits as the whole run would."""
     from ptoverify.cli.outputs import write_outputs
+    from ptoverify.jobs.merge import merge
     from ptoverify.report.alarms import show_check
     from ptoverify.report.terminal import Terminal
-    from ptoverify.verify.merge import merge
-    from ptoverify.verify.results import exit_status
+    from ptoverify.results import exit_status
 
     report, terminal = merge(shards), Terminal()
     terminal.subject(report.subject)

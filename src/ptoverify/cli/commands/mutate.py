@@ -23,10 +23,10 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     import time
 
     from ptoverify.cli.session import Session
+    from ptoverify.jobs.mutate.job import mutate
+    from ptoverify.jobs.prove import prove
     from ptoverify.report.mutants import show_mutants
-    from ptoverify.verify.mutate.job import mutate
-    from ptoverify.verify.prove import prove
-    from ptoverify.verify.results import exit_status
+    from ptoverify.results import exit_status
 
     session = Session({**options, "timeout": None})
     workspace, terminal = session.workspace, session.terminal

@@ -19,7 +19,7 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     A selector is a suite, a proof id, a glob or a clause id.
     """
     from ptoverify.cli.session import Session
-    from ptoverify.verify.prove import prove
+    from ptoverify.jobs.prove import prove
 
     session = Session(options)
     chosen = session.workspace.catalogue.select(selectors)

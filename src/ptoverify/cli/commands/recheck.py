@@ -22,9 +22,9 @@ def command(folder: Path, **options: Any) -> int:
 
     from ptoverify.cli.outputs import write_outputs
     from ptoverify.cli.settings import settings_from
+    from ptoverify.jobs.audit.recheck import Recheck
     from ptoverify.report.terminal import Terminal
-    from ptoverify.verify.audit.recheck import Recheck
-    from ptoverify.verify.results import exit_status
+    from ptoverify.results import exit_status
 
     started, terminal = time.monotonic(), Terminal()
     job = Recheck(folder, options["spec"], options["fingerprint"])

@@ -21,9 +21,9 @@ def command(report: Path, only: str | None, **options: Any) -> int:
     """
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
+    from ptoverify.jobs.replay import replay
+    from ptoverify.results import read_report
     from ptoverify.spec.subject import enclosing_checkout
-    from ptoverify.verify.replay import replay
-    from ptoverify.verify.results import read_report
 
     stored, settings = read_report(report), settings_from(options)
     old = stored.subject

@@ -18,10 +18,10 @@ def command(files: tuple[Path, ...], **options: Any) -> int:
     What the program prints goes to standard output, and all else to standard error.
     """
     from ptoverify.cli.settings import settings_from
+    from ptoverify.jobs.programs import Run
     from ptoverify.report.terminal import Terminal
+    from ptoverify.results import exit_status
     from ptoverify.spec.files import save
-    from ptoverify.verify.programs import Run
-    from ptoverify.verify.results import exit_status
 
     run = Run(settings_from(options), files, with_spec=options["spec"] is not None)
     terminal = Terminal(stderr=True)

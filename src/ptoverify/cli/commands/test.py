@@ -17,7 +17,7 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     A selector is a test id, a clause id, a glob, or the path of tests or of units.
     """
     from ptoverify.cli.session import Session
-    from ptoverify.verify.suite import run_tests
+    from ptoverify.jobs.suite import run_tests
 
     session = Session(options)
     everything = "all" in selectors

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from math import ceil, log2
 
+from ptoverify.jobs.exhibits.pictures import Bytes, Grid, Keys
 from ptoverify.report.findings import counting
-from ptoverify.verify.exhibits.pictures import Bytes, Grid, Keys
 
 _WIDTH, _HEIGHT = 500, 220
 _LEFT, _TOP = 46, 22

@@ -7,13 +7,13 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup
 
+from ptoverify.jobs.exhibits.material import Material
+from ptoverify.jobs.exhibits.pictures import Bytes, Grid, Keys, Picture
 from ptoverify.report import findings as telling
 from ptoverify.report.findings import Finding, Replay
 from ptoverify.report.formats.drawing import Drawing, KeyTable, draw_bytes, draw_grid, key_table
 from ptoverify.report.terminal import inert
-from ptoverify.verify.exhibits.material import Material
-from ptoverify.verify.exhibits.pictures import Bytes, Grid, Keys, Picture
-from ptoverify.verify.results import Call, Location, Report
+from ptoverify.results import Call, Location, Report
 
 _RUNS_OF_A_FINDING = 25
 _MOST_PICTURES = 200

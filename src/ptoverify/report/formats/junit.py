@@ -5,6 +5,7 @@ from __future__ import annotations
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from ptoverify.jobs.exhibits.material import Material
 from ptoverify.report.findings import (
     Replay,
     account,
@@ -15,8 +16,7 @@ from ptoverify.report.findings import (
     subject_name,
 )
 from ptoverify.report.terminal import inert
-from ptoverify.verify.exhibits.material import Material
-from ptoverify.verify.results import Report, Result
+from ptoverify.results import Report, Result
 
 
 def render(report: Report, material: Material, replay: Replay | None) -> bytes:

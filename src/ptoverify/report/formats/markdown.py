@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from ptoverify.jobs.exhibits.material import Material
 from ptoverify.report.findings import (
     Finding,
     Replay,
@@ -23,8 +24,7 @@ from ptoverify.report.findings import (
     tallies,
 )
 from ptoverify.report.terminal import inert
-from ptoverify.verify.exhibits.material import Material
-from ptoverify.verify.results import Location, Report, Result
+from ptoverify.results import Location, Report, Result
 
 # A comment on GitHub may have 65,536 characters.
 _LONGEST = 60_000

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ptoverify.jobs.exhibits.material import Material
 from ptoverify.report.findings import Finding, Replay, account, findings, some
 from ptoverify.report.terminal import inert
+from ptoverify.results import Location, Report
 from ptoverify.spec.files import digest
-from ptoverify.verify.exhibits.material import Material
-from ptoverify.verify.results import Location, Report
 
 _LEVELS = {"failure": "error", "doubt": "warning", "warning": "warning", "known": "note"}
 _Json = dict[str, Any]

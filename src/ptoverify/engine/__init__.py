@@ -1,0 +1,1 @@
+"""Obligations and facts to outcomes. Here the encoder, a solver and execution meet."""

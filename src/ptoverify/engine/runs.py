@@ -1,0 +1,200 @@
+"""Concrete runs of a witness: the step that turns a solver's model into evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
+
+from ptoverify.asl import ir, types
+from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.errors import InputError
+from ptoverify.encode.events import Place
+from ptoverify.encode.expressions import Choice
+from ptoverify.engine.models import second_opinion
+from ptoverify.execute import machine as execution
+from ptoverify.execute import notation
+from ptoverify.execute.machine import Machine, TracedCall
+from ptoverify.execute.values import Path, Value, base_value, part, with_part
+from ptoverify.results import Call, Counterexample, Failure, Location, Witness, location
+from ptoverify.smt.rewrite import Model
+from ptoverify.smt.terms import BOOL, Symbol
+
+_CHOICE = "value"
+_CALLS_SHOWN = 200
+
+
+class MisfitError(InputError):
+    """A witness names a variable or value that this revision lacks."""
+
+
+def witness_of(model: Model, function: Function, choices: Iterable[Choice]) -> Witness:
+    """The run that a model stands for."""
+
+    def entries(scope: str, name: str, type_: ir.Type, shown: str = "") -> dict[str, str]:
+        return notation.flatten(shown or name, _value(model, scope, name, type_), type_)
+
+    witness = Witness()
+    for formal in function.signature.inputs:
+        witness.inputs |= entries("input", formal.name, formal.type)
+    for name in sorted({notation.root(s.path) for s, _ in model.entries if s.scope == "state"}):
+        variable = function.program.lookup(name, function.span)
+        if isinstance(variable, Global) and _value(
+            model, "state", name, variable.type
+        ) != base_value(variable.type):
+            witness.state |= entries("state", name, variable.type)
+    made = (choice for choice in choices if model.value(choice.when))
+    witness.arbitrary = [entries("arbitrary", choice.name, choice.type, _CHOICE) for choice in made]
+    return witness
+
+
+def _value(model: Model, scope: str, name: str, type_: ir.Type) -> Value:
+    whole = base_value(type_)
+    for (symbol, indices), value in model.entries.items():
+        if symbol.scope == scope and notation.root(symbol.path) == name:
+            if (found := locate(symbol, indices, type_)) is None:
+                continue
+            if found.bit is not None:
+                value = part(whole, found.path) | value << found.bit
+            whole = with_part(whole, found.path, bool(value) if symbol.sort == BOOL else value)
+    return whole
+
+
+class Part(NamedTuple):
+    path: Path
+    bit: int | None
+
+
+def locate(symbol: Symbol, indices: tuple[Any, ...], type_: ir.Type) -> Part | None:
+    """The part of a variable that an unknown stands for.
+
+    None if it lies outside an array, where only runs that had failed already can have read it.
+    """
+    template = symbol.path.removeprefix(notation.root(symbol.path))
+    text = template.removesuffix("[]").replace("[[]]", "[[{}]]").format(*indices)
+    try:
+        path, leaf = notation.follow(text, type_)
+    except ValueError:
+        return None
+    if not template.endswith("[]"):
+        return Part(path, None)
+    inside = 0 <= indices[-1] < types.size_hull(types.width(leaf))[0]
+    return Part(path, indices[-1]) if inside else None
+
+
+@dataclass
+class Run:
+    """How a run ended: with a failure, discarded by an assumption, or by returning `result`."""
+
+    witness: Witness
+    failure: execution.Failure | None = None
+    discarded: bool = False
+    result: Value = None
+
+    @property
+    def place(self) -> Place | None:
+        return Place(self.failure.kind, self.failure.stack[-1].span) if self.failure else None
+
+
+class Runner:
+    """Executes one entry function. In a lemma that it uses, a false assumption is a failure."""
+
+    def __init__(
+        self, function: Function, lemmas: Collection[Function] = (), machine: Machine | None = None
+    ) -> None:
+        self.function, self.lemmas = function, lemmas
+        self.machine = machine or Machine(traced=True)
+        self.machine.output = lambda _: None
+
+    def run(self, witness: Witness, state: Mapping[Global, Value] | None = None) -> Run:
+        """With `state`, the run starts there and not in the witness's. Raises MisfitError."""
+        machine, pending = self.machine, iter(witness.arbitrary)
+        machine.reset()
+        machine.choose = lambda type_: _parse(_CHOICE, next(pending, {}), type_)
+        inputs = self.function.signature.inputs
+        for name in sorted(
+            {*map(notation.root, witness.inputs)} - {formal.name for formal in inputs}
+        ):
+            raise MisfitError(f"`{self.function.name}` has no parameter `{name}`")
+        arguments = [_parse(formal.name, witness.inputs, formal.type) for formal in inputs]
+        if state is None:
+            self._set_state(witness)
+        for variable, value in (state or {}).items():
+            machine.put(variable, value)
+        try:
+            return Run(witness, result=machine.call(self.function, arguments))
+        except execution.Failure as failure:
+            if failure.kind != "assume":
+                return Run(witness, failure)
+            for depth, (function, _) in enumerate(failure.stack):
+                if depth and function in self.lemmas:
+                    message = f"the lemma's assumption `{failure.stack[-1].span.text}` is false"
+                    return Run(witness, execution.Failure("lemma", message, failure.stack[:depth]))
+            return Run(witness, discarded=True)
+
+    def _set_state(self, witness: Witness) -> None:
+        """Every variable starts at its base value, whatever its declaration says."""
+        program = self.function.program
+        named = {*map(notation.root, witness.state)}
+        for name in sorted(
+            named | {v.name for v in program.globals() if v.mutable and v.node.value}
+        ):
+            variable = program.lookup(name, self.function.span)
+            if not isinstance(variable, Global) or not variable.mutable:
+                raise MisfitError(f"there is no global variable `{name}`")
+            self.machine.put(variable, _parse(name, witness.state, variable.type))
+
+    def counterexample(self, run: Run, supplied: bool = False) -> Counterexample:
+        """The account of the last run, which failed."""
+        assert run.failure is not None
+        failure, stack = account(run.failure)
+        trace = self.machine.trace
+        return Counterexample(
+            inputs=run.witness.inputs,
+            state=run.witness.state,
+            arbitrary=run.witness.arbitrary,
+            failure=failure,
+            supplied=supplied,
+            stack=stack,
+            calls=[*map(_call, _telling(trace.calls))],
+            functions=[function.name for function in trace.entered],
+            model=second_opinion(self.machine, self.function.program),
+        )
+
+
+def account(failure: execution.Failure) -> tuple[Failure, list[Location]]:
+    """A dynamic error and its stack, as a report has them."""
+    frames = failure.stack[:1] + failure.stack[1:][-_CALLS_SHOWN:]
+    stack = [location(function.name if function else "", span) for function, span in frames]
+    return Failure(kind=failure.kind, message=failure.message, **asdict(stack[-1])), stack
+
+
+def _parse(name: str, entries: dict[str, str], type_: ir.Type) -> Value:
+    try:
+        return notation.unflatten(name, entries, type_)
+    except ValueError as error:
+        raise MisfitError(str(error)) from None
+
+
+def _telling(calls: list[TracedCall]) -> list[TracedCall]:
+    """The calls that were under way at the end, and the others down to a depth that stays short."""
+    shown = [call for call in calls if not call.returned][-_CALLS_SHOWN:]
+    for depth in range(1, 12):
+        deeper = [call for call in calls if not call.returned or call.depth <= depth]
+        if len(deeper) > _CALLS_SHOWN:
+            break
+        shown = deeper
+    return shown
+
+
+def _call(call: TracedCall) -> Call:
+    signature = call.function.signature
+    pairs = zip(signature.inputs, call.arguments, strict=True)
+    return Call(
+        function=call.function.name,
+        depth=call.depth,
+        arguments={formal.name: notation.brief(value, formal.type) for formal, value in pairs},
+        result=notation.brief(call.result, signature.result) if call.returned else None,
+    )

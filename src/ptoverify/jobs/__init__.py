@@ -1,0 +1,1 @@
+"""The jobs. Each states obligations, and words their outcomes as results."""

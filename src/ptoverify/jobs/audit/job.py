@@ -1,0 +1,206 @@
+"""An audit: the proofs and tests that cite each clause are run, and the clause gets a status."""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from ptoverify.asl.errors import InputError
+from ptoverify.asl.source import Source
+from ptoverify.jobs.audit.records import (
+    CitingTest,
+    ClauseRecord,
+    CoverageRecord,
+    Finding,
+    ProofRecord,
+)
+from ptoverify.jobs.audit.scope import Scope
+from ptoverify.jobs.audit.status import Standing, standing
+from ptoverify.jobs.harness import Harness
+from ptoverify.jobs.mutate import scores
+from ptoverify.jobs.mutate.mutant import reached
+from ptoverify.jobs.prove import prove, resolve
+from ptoverify.jobs.suite import run_tests
+from ptoverify.jobs.workspace import Progress, Workspace, quiet
+from ptoverify.results import Location, Report, Result, read_report
+from ptoverify.spec.clauses import Clause
+from ptoverify.spec.proofs import Proof
+from ptoverify.spec.tests import Suite
+
+
+@dataclass(frozen=True)
+class Request:
+    """Empty filters let everything through. `mutants` is a report of `mutate`."""
+
+    patterns: Sequence[str] = ()
+    layers: Sequence[str] = ()
+    statuses: Sequence[str] = ()
+    check: bool = False
+    run_tests: bool = False
+    evidence: bool = False
+    mutants: Path | None = None
+
+
+@dataclass
+class Audit:
+    """`proofs` are the results behind the report, and `sources` the proof and coverage files."""
+
+    report: Report
+    proofs: list[Result]
+    sources: list[Source]
+    exit_status: int
+
+
+def audit(workspace: Workspace, request: Request, progress: Progress = quiet) -> Audit:
+    scope = Scope(workspace)
+    clauses = scope.select(request.patterns, request.layers)
+    ids = {clause.id for clause in clauses}
+    mutation = _scores(workspace, request.mutants)
+    tests = _tests(workspace, ids, request.run_tests, progress)
+    chosen = [proof for proof in scope.proofs if not ids.isdisjoint(proof.header.requirements)]
+    ran = prove(workspace, chosen, progress, evidence=request.evidence)
+    outcomes = dict(zip(chosen, ran, strict=False))
+    harnesses = {p: ready for p in scope.proofs if (ready := _harness(workspace, p))}
+    records = {p: _proof_record(workspace, p, outcomes[p], harnesses.get(p)) for p in chosen}
+    lemmas = {lemma.id for harness in harnesses.values() for lemma in harness.lemmas}
+    findings = list(scope.findings(request.patterns, lemmas))
+    results = []
+    for clause in clauses:
+        citing = {p: r for p, r in outcomes.items() if clause.id in p.header.requirements}
+        claims = scope.claims.get(clause.id, [])
+        found = standing(clause, citing, tests[clause.id], claims, clause.id in scope.doubled)
+        record = ClauseRecord(
+            text=clause.text,
+            hash=clause.hash,
+            layer=clause.metadata.get("layer", ""),
+            kind=clause.metadata.get("kind", ""),
+            proofs=[records[proof] for proof in citing],
+            tests=tests[clause.id],
+            coverage=_coverage(found),
+            mutation=mutation.get(clause.id),
+        )
+        results.append(_result(clause, found, list(citing.values()), record, request.check))
+        findings += found.fallen
+    shown = [r for r in results if not request.statuses or r.verdict in request.statuses]
+    details = {
+        "problems": msgspec.to_builtins(findings),
+        "coverage_files": len(scope.coverage_sources),
+    }
+    used = (d for p in chosen if p in harnesses for d in harnesses[p].declarations)
+    sources = dict.fromkeys(d.span.source for d in used if d.program.proofs)
+    return Audit(
+        workspace.report("audit", shown, details=details),
+        ran,
+        [*sources, *scope.coverage_sources],
+        _exit_status(results if request.check else shown, ran, findings if request.check else []),
+    )
+
+
+def _exit_status(results: list[Result], proofs: list[Result], findings: list[Finding]) -> int:
+    if any(proof.verdict == "error" for proof in proofs):
+        return 4
+    return int(not all(r.ok for r in results) or any(finding.fails for finding in findings))
+
+
+def _harness(workspace: Workspace, proof: Proof) -> Harness | None:
+    """A fault in a proof is reported when it is run, and concerns no other clause."""
+    with contextlib.suppress(InputError):
+        if isinstance(ready := resolve(workspace, proof), Harness):
+            return ready
+    return None
+
+
+def _scores(workspace: Workspace, path: Path | None) -> dict[str, scores.Score]:
+    if path is None:
+        return scores.remembered(workspace)
+    report, basis = read_report(path), scores.basis(workspace)
+    if report.command != "mutate":
+        raise InputError(f"{path}: a report of `{report.command}`, not of `mutate`")
+    if report.shard and report.shard.count > 1:
+        raise InputError(f"{path}: only one shard of the mutants; join them with `merge`")
+    if any(result.details.get("basis") != basis for result in report.results):
+        raise InputError(f"{path}: the spec or the proofs have changed since; run `mutate` again")
+    return scores.scores(report.results)
+
+
+def _tests(
+    workspace: Workspace, ids: set[str], run: bool, progress: Progress
+) -> dict[str, list[CitingTest]]:
+    citing = [
+        t for t in Suite(workspace.subject).tests if not ids.isdisjoint(t.header.requirements)
+    ]
+    real = [test.id for test in citing if test.asserts]
+    ran = run_tests(workspace, [*map(glob.escape, real)], progress) if run and real else []
+    verdicts = {result.id: result.verdict for result in ran}
+    found = defaultdict(list)
+    for test in citing:
+        record = CitingTest(
+            id=test.id,
+            file=test.source.name,
+            asserts=test.id in real,
+            verdict=verdicts.get(test.id),
+        )
+        for id_ in dict.fromkeys(test.header.requirements):
+            found[id_].append(record)
+    return found
+
+
+def _proof_record(
+    workspace: Workspace, proof: Proof, result: Result, harness: Harness | None
+) -> ProofRecord:
+    source, start, end = proof.subprogram.span
+    functions = reached(harness, workspace.subject) if harness else []
+    return ProofRecord(
+        id=proof.id,
+        verdict=result.verdict,
+        ok=result.ok,
+        summary=result.summary,
+        reason=result.reason,
+        assumptions=result.assumptions,
+        bounds=result.bounds,
+        location=result.location,
+        source=source.text[start:end],
+        functions=sorted({function.name for function in functions}),
+    )
+
+
+def _coverage(found: Standing) -> CoverageRecord | None:
+    if (claim := found.claim) is None:
+        return None
+    return CoverageRecord(
+        status=claim.entry.status,
+        label=claim.label,
+        proofs=claim.entry.proofs,
+        reading=" ".join(claim.entry.reading.split()),
+        lacks=" ".join(claim.entry.lacks.split()),
+        file=claim.file,
+        line=claim.line,
+    )
+
+
+def _result(
+    clause: Clause, found: Standing, proofs: list[Result], record: ClauseRecord, check: bool
+) -> Result:
+    ran = [proof for proof in proofs if proof.verdict != "skipped"]
+    return Result(
+        id=clause.id,
+        verdict=found.status,
+        ok=found.status != "refuted" and not (check and found.fallen),
+        seconds=round(sum(proof.seconds for proof in proofs), 3),
+        summary=" ".join(clause.text.split()),
+        requirements=[clause.id],
+        assumptions=list(dict.fromkeys(text for proof in ran for text in proof.assumptions)),
+        bounds=list(dict.fromkeys(text for proof in ran for text in proof.bounds)),
+        counterexamples=[example for p in proofs if not p.ok for example in p.counterexamples],
+        reason=found.reason,
+        location=Location(
+            function="", file=clause.file, line=clause.line, source=f"// NDF-BEGIN: {clause.id}"
+        ),
+        details=msgspec.to_builtins(record),
+    )

@@ -1,0 +1,105 @@
+"""Alarms: one for each failing place, from its outermost caller, and their order."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.errors import LimitError
+from ptoverify.encode.events import Place
+from ptoverify.engine.runs import Runner
+from ptoverify.execute.machine import Machine
+from ptoverify.jobs.check.invariants import State
+from ptoverify.jobs.workspace import Settings
+from ptoverify.results import Counterexample, Result, Witness
+from ptoverify.tasks.workers import run_tasks
+
+# These usually state a precondition, which a caller was never meant to break.
+_STATED = ("assert", "unreachable", "case")
+NEEDS_STATE = "this needs a state that reset and the instructions may never produce"
+
+
+@dataclass
+class Alarm:
+    """`functions` have a witness of their own for the place, the outermost first."""
+
+    place: Place
+    functions: list[Function]
+    example: Counterexample
+    # Whether the same inputs also fail there from the state after reset.
+    from_reset: bool
+
+    def weight(self, is_entry: bool) -> list[int]:
+        """The greater list ranks first. `is_entry`: nothing calls the outermost function."""
+        stack = self.example.stack
+        files = len({frame.file for frame in stack})
+        return [
+            int(self.place.what not in _STATED),
+            int(self.from_reset),
+            files,
+            int(is_entry),
+            len(stack),
+        ]
+
+
+def ranked(results: list[Result]) -> list[Result]:
+    """Numbers the failing places, and orders the results: first the function of each place, by
+    rank; then their callers; then the rest, as they were."""
+
+    def key(pair: tuple[Counterexample, dict[str, Any]]) -> tuple[list[int], str, int, int, str]:
+        failure = pair[0].failure
+        return (
+            [-n for n in pair[1]["weight"]],
+            failure.file,
+            failure.line,
+            failure.column,
+            failure.kind,
+        )
+
+    pairs = [
+        sorted(zip(r.counterexamples, r.details.get("alarms", ()), strict=True), key=key)
+        for r in results
+    ]
+    ranks: dict[object, int] = {}
+    for pair in sorted((pair for own in pairs for pair in own), key=key):
+        pair[1]["rank"] = ranks.setdefault(key(pair)[1:], len(ranks) + 1)
+    first = {}
+    for result, own in zip(results, pairs, strict=True):
+        if own:
+            result.counterexamples, result.details["alarms"] = map(list, zip(*own, strict=True))
+        name = result.id.partition("#")[0]
+        first[result.id] = min(
+            ((c.failure.function != name, a["rank"]) for c, a in own), default=(2, 0)
+        )
+    return sorted(results, key=lambda result: first[result.id])
+
+
+def replay_alarms(
+    witnesses: Mapping[Place, dict[Function, Witness]], reset: State, settings: Settings
+) -> dict[Place, Alarm]:
+    """Executes the witnesses of each place, the outermost first, against today's text."""
+    machine = Machine(traced=True)
+
+    def work(place: Place, _: object) -> tuple[int, Counterexample, bool] | None:
+        best = None
+        for number, (function, witness) in enumerate(witnesses[place].items()):
+            runner = Runner(function, machine=machine)
+            with contextlib.suppress(LimitError):
+                if (run := runner.run(witness)).place == place:
+                    example = runner.counterexample(run)
+                    if runner.run(witness, reset).place == place:
+                        return number, example, True
+                    best = best or (number, example, False)
+        return best
+
+    alarms = {}
+    for finished in run_tasks(list(witnesses), work, settings.jobs, settings.timeout + 30):
+        if finished.value:
+            number, example, from_reset = finished.value
+            functions = list(witnesses[finished.task])
+            functions.insert(0, functions.pop(number))
+            alarms[finished.task] = Alarm(finished.task, functions, example, from_reset)
+    return alarms

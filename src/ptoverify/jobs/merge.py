@@ -1,0 +1,57 @@
+"""`merge`: the reports of a run's shards, as the report of the whole run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ptoverify.asl.errors import InputError
+from ptoverify.jobs.check.alarms import ranked
+from ptoverify.results import Report, Result, read_report
+
+
+def merge(paths: Sequence[Path]) -> Report:
+    """Refuses reports that are not, each once, all the shards of one run."""
+    shards: dict[int, tuple[Path, Report]] = {}
+    first = read_report(paths[0])
+    for path in paths:
+        report = read_report(path)
+        if report.shard is None:
+            raise InputError(f"{path}: this report was not written with --shard")
+        for what, value in _identity(report).items():
+            if value != (expected := _identity(first)[what]):
+                raise InputError(
+                    f"{path}: its {what} is {value}, but that of {paths[0]} is {expected}"
+                )
+        if report.shard.number in shards:
+            raise InputError(
+                f"{path}: shard {report.shard.number} is also in {shards[report.shard.number][0]}"
+            )
+        shards[report.shard.number] = path, report
+    count = first.shard.count if first.shard else 0
+    if missing := [f"{number}/{count}" for number in range(1, count + 1) if number not in shards]:
+        raise InputError(f"these shards are missing: {', '.join(missing[:20])}")
+    # A lemma is proved by each shard that uses it. If they differ, the worse result stands.
+    results: dict[str, Result] = {}
+    for number in sorted(shards):
+        for result in shards[number][1].results:
+            if result.id not in results or (results[result.id].ok and not result.ok):
+                results[result.id] = result
+    merged = list(results.values())
+    return replace(
+        first, results=ranked(merged) if first.command == "check" else merged, shard=None
+    )
+
+
+def _identity(report: Report) -> dict[str, object]:
+    shard = report.shard
+    return {
+        "command": report.command,
+        "commit": report.subject.commit,
+        "config": report.subject.config,
+        "version of ptoverify": report.subject.ptoverify,
+        "number of shards": shard and shard.count,
+        "hash of the spec and the selection": shard and shard.work[:16],
+    }

@@ -1,0 +1,151 @@
+"""All the mutants of the functions that some proofs reach, from the cache or from workers."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.errors import InputError
+from ptoverify.jobs.harness import Harness, prepare
+from ptoverify.jobs.mutate import scores
+from ptoverify.jobs.mutate.edits import Edit, edits_of
+from ptoverify.jobs.mutate.judge import Judge, Trial, blank, witness
+from ptoverify.jobs.mutate.mutant import editable, reached
+from ptoverify.jobs.mutate.pool import pool_for
+from ptoverify.jobs.prove import dependency_keys
+from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
+from ptoverify.results import Result, Witness
+from ptoverify.spec.files import digest
+from ptoverify.spec.proofs import Proof
+from ptoverify.tasks.workers import run_tasks
+
+_MOST_STORED = 50
+_POOL_SECONDS = 30.0
+# What `progress` is told of an edit that does not resolve. It is in no report.
+NO_MUTANT = "no mutant"
+
+
+class _Stored(Struct):
+    proof: str
+    witness: Witness
+
+
+def mutate(
+    workspace: Workspace,
+    proofs: Sequence[Proof],
+    baseline: Sequence[Result],
+    seconds: float,
+    progress: Progress = quiet,
+) -> list[Result]:
+    """`baseline` has the results of the proofs and their lemmas without any edit, all `ok`.
+
+    `seconds` is the budget of one mutant.
+    """
+    reaching = _reaching(workspace, proofs, {r.id for r in baseline if r.verdict != "skipped"})
+    if not (every_edit := edits_of(reaching)):
+        raise InputError("the chosen proofs reach no function that can be changed")
+    edits = workspace.share(every_edit, lambda edit: edit.id)
+    cache, basis = workspace.cache, scores.basis(workspace)
+    keys = _keys(workspace, edits, reaching)
+    results = {e.id: result for e in edits if (result := cache.get(keys[e.id], Result))}
+    for result in results.values():
+        result.cached = True
+        progress(result, len(edits))
+    pending = [edit for edit in edits if edit.id not in results]
+    functions = dict.fromkeys(edit.function for edit in pending)
+    pools = _pools(workspace, (harness for f in functions for harness in reaching[f]))
+    judge = Judge(workspace, pools, seconds)
+    stored = {f: cache.get(_store_key(f), list[_Stored]) or [] for f in functions}
+
+    def work(edit: Edit, _: Callable[[Result], None]) -> Result:
+        harnesses = reaching[edit.function]
+        by_id = {harness.proof.id: harness.proof for harness in harnesses}
+        trials = [
+            Trial(by_id[s.proof], s.witness) for s in stored[edit.function] if s.proof in by_id
+        ]
+        return judge.decide(edit, harnesses, trials) or Result(
+            id=edit.id, verdict=NO_MUTANT, ok=True
+        )
+
+    for finished in run_tasks(pending, work, workspace.settings.jobs, seconds):
+        edit, lost = finished.task, unfinished(finished.task.id, finished)
+        result = finished.value or blank(edit, reaching[edit.function], lost.verdict, lost.reason)
+        if result.verdict not in ("unknown", "error"):
+            cache.put(keys[edit.id], result)
+        if result.details.get("how") == "solver":
+            kept = stored[edit.function]
+            kept.insert(0, _Stored(result.details["proof"], witness(result.counterexamples[0])))
+            cache.put(_store_key(edit.function), kept[:_MOST_STORED])
+        result.seconds = round(finished.seconds, 3)
+        results[edit.id] = result
+        progress(result, len(edits))
+    mutants = [results[edit.id] for edit in edits if results[edit.id].verdict != NO_MUTANT]
+    for result in mutants:
+        result.details["basis"] = basis
+    if workspace.settings.shard is None:
+        left_out = (proof for proof in workspace.catalogue.default if proof not in proofs)
+        partly = {clause for proof in left_out for clause in proof.header.requirements}
+        whole = {id_: score for id_, score in scores.scores(mutants).items() if id_ not in partly}
+        scores.remember(workspace, whole)
+    return mutants
+
+
+def _reaching(
+    workspace: Workspace, proofs: Sequence[Proof], ran: set[str]
+) -> dict[Function, list[Harness]]:
+    """The proofs and lemmas that reach each function, the functions in the order of the text."""
+    order = [proof for proof in proofs if proof.id in ran]
+    found: dict[Function, list[Harness]] = defaultdict(list)
+    for proof in order:
+        harness = prepare(proof)
+        order += [lemma for lemma in harness.lemmas if lemma not in order]
+        for function in filter(editable, reached(harness, workspace.subject)):
+            found[function].append(harness)
+    return {f: found[f] for f in sorted(found, key=lambda f: (f.span.source.name, f.span.start))}
+
+
+def _keys(
+    workspace: Workspace, edits: Sequence[Edit], reaching: dict[Function, list[Harness]]
+) -> dict[str, str]:
+    """Whether a mutant is equivalent can depend on callers that no proof reaches."""
+    subject = workspace.subject
+    config = (f"{name}={value}" for name, value in sorted(subject.config.items()))
+    common = [str(workspace.settings.seed), *config, *sorted(subject.clauses.by_id)]
+    spec = digest([*common, *(text for s in subject.sources for text in (s.name, s.text))])
+    around = {}
+    for function in dict.fromkeys(edit.function for edit in edits):
+        harnesses = reaching[function]
+        layers = (d for harness in harnesses for d in harness.declarations if d.program.proofs)
+        files = dict.fromkeys(d.span.source for d in layers)
+        if function.program.proofs:
+            files |= dict.fromkeys(file.source for file in function.program.outlines)
+        texts = (text for source in files for text in (source.name, source.text))
+        around[function] = digest([spec, *(harness.proof.id for harness in harnesses), *texts])
+    return {e.id: workspace.cache.key(["mutant", around[e.function], e.id]) for e in edits}
+
+
+def _store_key(function: Function) -> str:
+    """Any run is safe to try, so these outlast changes to the spec and to ptoverify."""
+    return digest(["killing runs", function.name])
+
+
+def _pools(workspace: Workspace, wanted: Iterable[Harness]) -> dict[Proof, list[Witness]]:
+    settings, cache = workspace.settings, workspace.cache
+    harnesses = {harness.proof: harness for harness in wanted}
+    keys = {
+        proof: dependency_keys(workspace, harness.declarations, ["pool", str(settings.seed)])[0]
+        for proof, harness in harnesses.items()
+    }
+    pools = {proof: cache.get(key, list[Witness]) or [] for proof, key in keys.items()}
+
+    def work(harness: Harness, _: Callable[[list[Witness]], None]) -> list[Witness]:
+        return pool_for(harness, settings.seed)
+
+    missing = [harness for proof, harness in harnesses.items() if not pools[proof]]
+    for finished in run_tasks(missing, work, settings.jobs, _POOL_SECONDS):
+        pools[finished.task.proof] = finished.value or []
+        cache.put(keys[finished.task.proof], pools[finished.task.proof])
+    return pools

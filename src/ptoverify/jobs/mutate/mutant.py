@@ -1,0 +1,68 @@
+"""A mutant: the specification with one edit, and the proofs read again over it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ptoverify.asl.declarations import Declaration, Function
+from ptoverify.asl.effects import effects
+from ptoverify.asl.program import Program
+from ptoverify.jobs.harness import Harness
+from ptoverify.jobs.mutate.edits import Edit
+from ptoverify.spec.generated import DECODER
+from ptoverify.spec.proofs import Proof, ProofBook, read_book
+from ptoverify.spec.subject import Subject
+
+
+def specified(declaration: Declaration, subject: Subject, book: ProofBook) -> bool:
+    """Whether it is a function under proof. Without a spec, those stand among the proofs."""
+    if not isinstance(declaration, Function) or declaration.in_library:
+        return False
+    if not declaration.program.proofs:
+        return True
+    return (
+        subject.kind == "none"
+        and declaration.subprogram not in book.headed
+        and not effects(declaration).traits & {"directive", "snapshot", "restore"}
+    )
+
+
+def reached(harness: Harness, subject: Subject) -> list[Function]:
+    """The specification's functions that a proof reaches."""
+    book = harness.proof.book
+    functions = (d for d in harness.declarations if isinstance(d, Function))
+    return [function for function in functions if specified(function, subject, book)]
+
+
+def editable(function: Function) -> bool:
+    return function.span.source.name != DECODER
+
+
+class Mutant:
+    """`harnesses` are the unedited proofs that reach the edit. AslError if it is no program."""
+
+    def __init__(self, subject: Subject, edit: Edit, harnesses: Sequence[Harness]) -> None:
+        self.edit = edit
+        old, new = edit.span.source, edit.applied()
+        self._subject = subject if edit.function.program.proofs else subject.edited(new)
+        needed = {d.span.source for harness in harnesses for d in harness.declarations}
+        self._programs: dict[Program, Program] = {subject.program: self._subject.program}
+        self._proofs: dict[tuple[ProofBook, str], Proof] = {}
+        for book in dict.fromkeys(harness.proof.book for harness in harnesses):
+            sources = [
+                new if source is old else source
+                for source in (file.source for file in book.program.outlines)
+                if source in needed or subject.kind == "none"
+            ]
+            again = read_book(self._subject, sources)
+            again.program.clauses = book.program.clauses
+            self._programs[book.program] = again.program
+            self._proofs |= {(book, proof.id): proof for proof in again.proofs.values()}
+        self.function(edit.function).resolve()
+
+    def function(self, original: Function) -> Function:
+        position = original.program.functions(original.name).index(original)
+        return self._programs[original.program].functions(original.name)[position]
+
+    def proof(self, original: Proof) -> Proof:
+        return self._proofs[original.book, original.id]

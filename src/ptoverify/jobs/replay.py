@@ -1,0 +1,101 @@
+"""`replay`: stored counterexamples, executed against today's specification without the solver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ptoverify.asl.errors import InputError, LimitError
+from ptoverify.asl.program import Program
+from ptoverify.engine.runs import MisfitError, Runner
+from ptoverify.execute import notation
+from ptoverify.jobs.exhibits.entries import proofs_by_id
+from ptoverify.jobs.harness import Harness
+from ptoverify.jobs.prove import as_expected, described, resolve
+from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
+from ptoverify.results import Counterexample, Report, Result
+from ptoverify.spec.subject import nearest
+from ptoverify.tasks.workers import run_tasks
+
+
+def replay(
+    workspace: Workspace, report: Report, only: str | None = None, progress: Progress = quiet
+) -> list[Result]:
+    """`refuted` where a stored run still fails, `passed` where none does."""
+    stored = [result for result in report.results if result.counterexamples]
+    chosen = [result for result in stored if only in (None, result.id)]
+    if not chosen:
+        which = f" for `{only}`{nearest(only, (result.id for result in stored))}" if only else ""
+        raise InputError(f"the report has no counterexample{which}")
+    catalogue = workspace.catalogue
+    proofs = proofs_by_id(workspace)
+
+    def work(old: Result, _: Callable[[Result], None]) -> Result:
+        if report.command == "check":
+            return _replay_alarm(catalogue.program, old)
+        if old.id not in proofs:
+            return Result(
+                id=old.id,
+                verdict="stale",
+                ok=False,
+                reason="there is no such proof; is --proofs missing?",
+            )
+        harness = resolve(workspace, proofs[old.id])
+        return _replay(harness, old) if isinstance(harness, Harness) else harness
+
+    results = {}
+    for finished in run_tasks(chosen, work, workspace.settings.jobs, workspace.settings.timeout):
+        result = results[finished.task.id] = finished.value or unfinished(
+            finished.task.id, finished
+        )
+        result.seconds = round(finished.seconds, 3)
+        progress(result, len(chosen))
+    return [results[result.id] for result in chosen]
+
+
+def _replay(harness: Harness, old: Result) -> Result:
+    runner = Runner(harness.function, harness.plan.lemmas)
+    result = _rerun(described(harness.proof, "passed"), [(runner, c) for c in old.counterexamples])
+    result.ok |= as_expected(harness.proof, result.counterexamples)
+    return result
+
+
+def _replay_alarm(program: Program, old: Result) -> Result:
+    """An alarm's run starts at the function at the bottom of its stack."""
+    runs = []
+    for example in old.counterexamples:
+        name = example.stack[0].function if example.stack else old.id
+        overloads = [function for layer in program.layers() for function in layer.functions(name)]
+        given = {*map(notation.root, example.inputs)}
+        fitting = [f for f in overloads if given <= {formal.name for formal in f.signature.inputs}]
+        if not fitting:
+            return Result(
+                id=old.id, verdict="stale", ok=False, reason=f"no `{name}` takes the stored inputs"
+            )
+        runs.append((Runner(fitting[0]), example))
+    return _rerun(Result(id=old.id, verdict="passed", ok=True), runs)
+
+
+def _rerun(passed: Result, runs: list[tuple[Runner, Counterexample]]) -> Result:
+    failing, discarded = {}, False
+    for runner, stored in runs:
+        try:
+            run = runner.run(stored)
+        except MisfitError as error:
+            return replace(
+                passed, verdict="stale", ok=False, reason=f"the stored run no longer fits: {error}"
+            )
+        except LimitError as error:
+            return replace(passed, verdict="unknown", ok=False, reason=str(error))
+        discarded |= run.discarded
+        if run.place and run.place not in failing:
+            failing[run.place] = runner.counterexample(run, stored.supplied)
+    if failing:
+        return replace(passed, verdict="refuted", ok=False, counterexamples=list(failing.values()))
+    return replace(
+        passed,
+        reason="an assumption now rules the stored run out"
+        if discarded
+        else "the stored run no longer fails",
+    )

@@ -1,0 +1,94 @@
+"""What every job starts from: the settings, the subject and its proofs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ptoverify import __version__
+from ptoverify.execute.machine import evaluate_constant
+from ptoverify.results import Report, Result, Shard, SubjectInfo
+from ptoverify.spec.files import digest
+from ptoverify.spec.proofs import Catalogue, load_proofs
+from ptoverify.spec.subject import Subject, load_subject
+from ptoverify.tasks.cache import Cache
+from ptoverify.tasks.workers import Finished, available_cores
+
+T = TypeVar("T")
+# Told of each result as it arrives, and of how many there will be.
+Progress = Callable[[Result, int], None]
+
+
+def quiet(result: Result, total: int) -> None:
+    """The Progress that shows nothing."""
+
+
+def unfinished(id_: str, finished: Finished[Any, Any]) -> Result:
+    """The result of a task that gave none."""
+    if finished.status == "crashed":
+        return Result(id=id_, verdict="error", ok=False, reason=finished.detail)
+    reason = f"the time ran out after {finished.seconds:.3g} s"
+    return Result(id=id_, verdict="unknown", ok=False, reason=reason)
+
+
+@dataclass(frozen=True)
+class Settings:
+    spec: Path | None = None
+    proofs: Sequence[Path] = ()
+    config: Mapping[str, str] = field(default_factory=dict)
+    generate: bool = False
+    jobs: int = field(default_factory=available_cores)
+    timeout: float = 120.0
+    cache: bool = True
+    seed: int = 0
+    # Which part to run, counted from 1, and of how many.
+    shard: tuple[int, int] | None = None
+
+
+class Workspace:
+    """Loads the subject that the settings name, unless it is given one."""
+
+    def __init__(self, settings: Settings, subject: Subject | None = None) -> None:
+        self.settings = settings
+        self.subject = subject or load_subject(
+            settings.spec,
+            evaluate_constant,
+            proofs=settings.proofs,
+            config=settings.config,
+            generate=settings.generate,
+        )
+        self.cache = Cache(settings.cache)
+        self._shard: Shard | None = None
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return load_proofs(self.subject, self.settings.proofs)
+
+    def share(self, items: Sequence[T], name: Callable[[T], str]) -> list[T]:
+        """This shard's part of the work, or all of it. The report will say which part it has."""
+        if self.settings.shard is None:
+            return list(items)
+        number, count = self.settings.shard
+        names = [name(item) for item in items]
+        texts = (text for source in self.subject.sources for text in (source.name, source.text))
+        self._shard = Shard(number=number, count=count, work=digest([*names, *texts]))
+        return list(items[number - 1 :: count])
+
+    def info(self) -> SubjectInfo:
+        subject = self.subject
+        return SubjectInfo(
+            spec=subject.name,
+            commit=subject.commit,
+            config=dict(subject.config),
+            ptoverify=__version__,
+            path=str(subject.path) if subject.path else None,
+            proofs=[str(path) for path in self.settings.proofs],
+        )
+
+    def report(self, command: str, results: list[Result], **more: Any) -> Report:
+        return Report(
+            command=command, subject=self.info(), results=results, shard=self._shard, **more
+        )

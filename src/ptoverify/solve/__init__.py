@@ -1,1 +1,0 @@
-"""Queries to answers: strategies, budgets, workers and the cache."""

@@ -1,0 +1,1 @@
+"""Running work: the scheduler, its worker processes and the cache."""

@@ -1,1 +1,0 @@
-"""The jobs. Each takes a workspace and gives a report."""

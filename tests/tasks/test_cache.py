@@ -1,0 +1,154 @@
+import errno
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ptoverify.jobs.prove import prove
+from ptoverify.jobs.workspace import Settings, Workspace
+from ptoverify.tasks import cache
+
+from support import cli, header, write
+
+SPEC = """{lines}{clause}
+config MOST: integer = {most};
+constant STEP = {step};
+type Small of integer {{0..{top}}};
+type Mode of enumeration {{ {modes} }};
+var base: integer {{0..{base}}};
+func Twice(x: integer) => integer begin return x * {factor}; end;
+{overload}
+{indent}func Next(x: Small) => integer
+begin {lines}return (Twice(x) + STEP) as integer {{0..{cast}}}; end;
+impdef func Slack() => integer begin return 0; end;
+{implementation}
+func Pick(m: Mode) => integer begin case m of when Up => return 1; when Down => return 2; end; end;
+func Unused() => integer begin return {unused}; end;
+"""
+PROOFS = """{proof_lines}// PTO-PROOF: {{"id":"next"{expect}}}
+func NextIsSmall(x: Small) begin assert Next(x) + Slack() <= MOST; end;
+// PTO-PROOF: {{"id":"lemma"}}
+func TwiceIsEven(x: integer) begin assert Twice(x) MOD 2 == 0; end;
+// PTO-PROOF: {{"id":"user"}}
+func User(x: Small) begin TwiceIsEven(x); assert Twice(x) != 7; end;
+// PTO-PROOF: {{"id":"mode"}}
+func ModeIsKnown(m: Mode) begin assert Pick(m) + base < 6; end;
+// PTO-PROOF: {{"id":"clause"}}
+func Clause() begin assert HasClause("PTO-A"); end;
+"""
+CLAUSE = """// NDF-BEGIN: PTO-A
+// ndf: kind=contract level=L1 layer=tile status=accepted
+// It MUST be.
+// NDF-END: PTO-A"""
+CHOICES = {
+    "lines": ["", "\n\n"],
+    "proof_lines": ["", "\n"],
+    "indent": ["", "  "],
+    "clause": [CLAUSE, ""],
+    "most": [30, 12],
+    "step": [1, 9],
+    "top": [9, 14],
+    "modes": ["Up, Down", "Down, Up, Level"],
+    "base": [3, 4],
+    "factor": [2, 3],
+    "cast": [40, 20],
+    "unused": [0, 1],
+    "overload": ["", "func Twice(x: boolean) => integer begin return 7; end;"],
+    "implementation": ["", "implementation func Slack() => integer begin return 25; end;"],
+    "expect": ["", ',"expect":{"kind":"assert","function":"NextIsSmall"}'],
+}
+FIRST = {name: options[0] for name, options in CHOICES.items()}
+COMMAND = ("prove", "all", "--spec", "spec.asl", "--proofs", "p.asl")
+
+
+def save(**choices):
+    write("spec.asl", SPEC.format(**FIRST | choices))
+    write("p.asl", PROOFS.format(**FIRST | choices))
+
+
+def outcome(*options):
+    ran = cli(*COMMAND, *options)
+    cached = {id_ for id_, result in ran.results.items() if result.pop("cached")}
+    return [{**result, "seconds": 0} for result in ran.results.values()], cached
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_cached_and_cold_runs_agree_over_random_edits(seed):
+    rng, choices, hits = random.Random(seed), dict(FIRST), 0
+    for name in rng.sample(list(CHOICES) * 2, 20):
+        choices[name] = next(option for option in CHOICES[name] if option != choices[name])
+        save(**choices)
+        options = rng.choice([(), (), ("--config", "MOST=15")])
+        results, cached = outcome(*options)
+        assert outcome(*options, "--no-cache") == (results, set())
+        hits += len(cached)
+    assert hits > 20
+
+
+def test_an_edit_elsewhere_leaves_the_queries_identical():
+    def queries(**choices):
+        save(**choices)
+        workspace = Workspace(Settings(Path("spec.asl"), [Path("p.asl")]))
+        results = prove(workspace, workspace.catalogue.select(["next"]), evidence=True)
+        return results[0].details["queries"]
+
+    hard = {"factor": "((9 - x) MOD 10)", "most": 26, "cast": 99}
+    assert queries(**hard) == queries(**hard, lines="\n", unused=5, modes="Down, Up") != []
+    assert queries(**hard) != queries(**hard | {"most": 27})
+
+
+def test_the_report_marks_what_came_from_the_cache(monkeypatch):
+    save()
+    assert "cached" not in cli(*COMMAND).out
+    assert "cached" in cli(*COMMAND).out
+    assert outcome("--seed", 1)[1] == set()
+    monkeypatch.setattr(cache, "engine_version", lambda: "another")
+    assert outcome()[1] == set()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda data: data[:-9], lambda data: data.replace(b"refuted", b"proved")],
+)
+def test_a_damaged_entry_is_not_believed(damage):
+    save(most=12)
+    before, _ = outcome()
+    for path in Path(".cache/results").glob("*/*"):
+        path.write_bytes(damage(path.read_bytes()))
+    after, cached = outcome()
+    assert (after, "next" in cached) == (before, False)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time():
+    save(most=12)
+    write(".cache", "a file, where the folder should be")
+    assert outcome() == outcome("--no-cache")
+
+
+def test_a_full_disk_leaves_the_old_report_and_no_part_of_a_file(monkeypatch):
+    def write_half(path, data):
+        path.write_text(data[: len(data) // 2].decode(errors="replace"))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    save()
+    old = write("old.json", "the old report")
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    ran = cli(*COMMAND, "--json", old, report=False)
+    assert (ran.status, old.read_text()) == (2, "the old report")
+    assert "old.json: cannot be written: No space left" in ran.err
+    assert {p.name for p in Path().rglob("*") if p.is_file()} == {"spec.asl", "p.asl", "old.json"}
+
+
+def test_two_runs_at_once():
+    write(
+        "p.asl",
+        "".join(f"{header(f'p{n}')}func P{n}() begin assert {n} != 7; end;\n" for n in range(12)),
+    )
+    command = [sys.executable, "-m", "ptoverify", "prove", "all", "--proofs", "p.asl"]
+    runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [run.wait() for run in runs] == [1, 1]
+    results = cli(*command[3:]).results
+    assert all(result["cached"] for result in results.values())
+    assert [id_ for id_, result in results.items() if not result["ok"]] == ["p7"]
