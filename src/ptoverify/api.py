@@ -73,7 +73,7 @@ class Spec:
 
     @cached_property
     def _machine(self) -> machine.Machine:
-        started = machine.Machine()
+        started = machine.Machine(late_limits=True)
         started.start(self._workspace.catalogue.program)
         return started
 

@@ -15,6 +15,10 @@ from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Span, read_text
 
 SCHEMA = 1
+# ASLRef infers and checks the constraints of integers before it runs anything, and we do not.
+NOT_TYPE_CHECKED = (
+    "the program was not fully type-checked: ASLRef may reject it for its constraints or qualifiers"
+)
 INCONCLUSIVE = ("unknown", "vacuous", "stale")
 Change = Literal[
     "newly broken", "newly inconclusive", "newly skipped", "fixed", "still failing",
@@ -83,6 +87,9 @@ class Counterexample(Witness, kw_only=True):
     Where two revisions of a function differ, the failure's kind is `difference`, and `outcomes`
     has `old` and `new`. In `diff`, `new_place` marks a place at which the old revision did not
     fail, and `blamed` has the changed declarations that the run passed through.
+
+    `values` has the variables and operands of a failed assertion, each under its text. `chosen`
+    names what took each of the `arbitrary` choices.
     """
 
     failure: Failure
@@ -95,12 +102,42 @@ class Counterexample(Witness, kw_only=True):
     outcomes: dict[str, Ending] = {}
     new_place: bool = False
     blamed: list[Location] = []
+    values: dict[str, str] = {}
+    chosen: list[str] = []
+
+
+class OpenGoal(Struct, kw_only=True):
+    """A place that is neither proved nor seen to fail. `stack` leads from the entry to it.
+
+    `before` and `after` are a model's values around the iteration or the call that is to blame.
+    """
+
+    cause: str
+    message: str
+    stack: list[Location]
+    before: dict[str, str] = {}
+    after: dict[str, str] = {}
+    advice: str = ""
+
+    def __str__(self) -> str:
+        place = self.stack[-1]
+        calls = " > ".join(frame.function for frame in self.stack)
+        return f"{place.file}:{place.line}: {self.message} (in {calls})"
+
+
+class Cost(Struct, kw_only=True):
+    """The effort spent on encoding a function, or its loop of this number, with what it calls."""
+
+    location: Location
+    loop: int | None
+    units: int
 
 
 class Result(Struct, kw_only=True):
     """One proof, test, function, clause or mutant. `details` has what only one command reports.
 
     In `diff`, `before` is a proof's old verdict, and `change` says what became of it.
+    `contracts` are the ids of those that the verdict rests on.
     """
 
     id: str
@@ -119,6 +156,9 @@ class Result(Struct, kw_only=True):
     before: str | None = None
     change: Change | None = None
     details: dict[str, Any] = {}
+    contracts: list[str] = []
+    open_goals: list[OpenGoal] = []
+    notes: list[str] = []
 
 
 class SubjectInfo(Struct, kw_only=True):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 from support import header, write
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from ptoverify.asl import ir, syntax
+from ptoverify.asl import ir, syntax, traversal
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.limits import MAX_DEFINITION_DEPTH
 from ptoverify.asl.outline import Subprogram
@@ -28,7 +28,11 @@ class Declaration:
         self.span = span
         # The declarations that this one's text names, complete once `resolve` has returned.
         self.uses: dict[Declaration, None] = {}
+        # The sizes that were computed by running code while it was resolved.
+        self.computed: list[object] = []
         self._resolving: set[str] = set()
+        # Whether all that it reaches is known to resolve.
+        self._all_resolved = False
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.span}>"
@@ -81,8 +85,17 @@ class Global(Declaration):
         super().__init__(program, node.name, span)
         self.node = node
         self.mutable = node.keyword == "var"
-        # What the initial value's expression does.
-        self.footprint = ir.Footprint()
+
+    @cached_property
+    def footprint(self) -> ir.Footprint:
+        """What the initial value's expression does."""
+        return traversal.footprint((), [self.initial])
+
+    @cached_property
+    def label(self) -> str:
+        """The name, and a number if an earlier proof file has a variable of that name too."""
+        position = self.program.declared(self.name).index(self)
+        return f"{self.name}#{position + 1}" if position else self.name
 
     @cached_property
     def _resolved(self) -> tuple[ir.Type, ir.Expr]:
@@ -115,9 +128,18 @@ class Signature:
 class Body:
     statements: ir.Block
     recursion_limit: ir.Size | None
-    footprint: ir.Footprint
     # The variables declared at the top level of the function, its inputs among them.
     scope: dict[str, ir.Expr]
+
+    @cached_property
+    def flat(self) -> list[ir.Stmt]:
+        """Every statement, at any depth."""
+        return traversal.statements(self.statements)
+
+    @cached_property
+    def footprint(self) -> ir.Footprint:
+        limits = [self.recursion_limit] if isinstance(self.recursion_limit, ir.Expr) else []
+        return traversal.footprint(self.flat, limits)
 
 
 class Function(Declaration):
@@ -127,6 +149,8 @@ class Function(Declaration):
         super().__init__(program, node.name, subprogram.span)
         self.subprogram = subprogram
         self.node = node
+        # Its place in the call graph, which `graph.component` fills in.
+        self.component: object = None
 
     @cached_property
     def signature(self) -> Signature:
@@ -154,3 +178,16 @@ def reach(roots: Iterable[Declaration]) -> list[Declaration]:
         seen.update(fresh)
         found += fresh
     return found
+
+
+def resolve_all(roots: Iterable[Declaration]) -> None:
+    """Raises what `reach` would, without going through anything a second time."""
+    found = [root for root in dict.fromkeys(roots) if not root._all_resolved]
+    seen = set(found)
+    for declaration in found:
+        declaration.resolve()
+        fresh = [used for used in declaration.uses if not used._all_resolved and used not in seen]
+        seen.update(fresh)
+        found += fresh
+    for declaration in found:
+        declaration._all_resolved = True

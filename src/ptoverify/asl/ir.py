@@ -207,7 +207,10 @@ class Retype(Expr):
 
 @dataclass(slots=True, eq=False)
 class Arbitrary(Expr):
+    """`taker` is the text of the variable that takes it, if one does."""
+
     span: Span
+    taker: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -239,12 +242,6 @@ class Footprint:
     # Any of: arbitrary, throw, print, directive, snapshot, restore.
     traits: set[str] = field(default_factory=set)
 
-    def include(self, other: Footprint) -> None:
-        self.reads |= other.reads
-        self.writes |= other.writes
-        self.calls |= other.calls
-        self.traits |= other.traits
-
 
 @dataclass(slots=True, eq=False)
 class Assign(Stmt):
@@ -275,16 +272,12 @@ class If(Stmt):
 
 @dataclass(slots=True, eq=False)
 class Loop(Stmt):
-    """`number` counts the function's loops from 1; `scope` has the variables seen at its head.
-
-    `footprint` leaves out what is done only on the way to a `return`.
-    """
+    """`number` counts the function's loops from 1; `scope` has the variables seen at its head."""
 
     limit: Size | None
     body: Block
     number: int
     scope: dict[str, Expr]
-    footprint: Footprint
 
 
 @dataclass(slots=True, eq=False)
@@ -357,46 +350,3 @@ def steps(place: Expr) -> tuple[Expr, list[Item | Index]]:
         selectors.append(place)
         place = place.base
     return place, selectors[::-1]
-
-
-def blocks(statement: Stmt) -> list[Block]:
-    """The blocks directly inside a statement."""
-    match statement:
-        case If():
-            return [*(body for _, body in statement.branches), statement.otherwise]
-        case Loop():
-            return [statement.body]
-        case Try():
-            return [statement.body, *(catcher.body for catcher in statement.catchers)]
-    return []
-
-
-def statements(block: Block) -> list[Stmt]:
-    """Every statement of a block, at any depth, in the order of the text."""
-    found: list[Stmt] = []
-    for statement in block:
-        found.append(statement)
-        for inner in blocks(statement):
-            found += statements(inner)
-    return found
-
-
-def children(expression: Expr) -> list[Expr]:
-    match expression:
-        case Op() | Logic():
-            return expression.operands
-        case Call():
-            return expression.arguments
-        case Build():
-            return expression.items
-        case Choice():
-            return [expression.condition, expression.then, expression.otherwise]
-        case Let():
-            return [expression.value, expression.body]
-        case Item():
-            return [expression.base]
-        case Index():
-            return [expression.base, expression.index]
-        case Fill() | Narrow() | Retype():
-            return [expression.value]
-    return []

@@ -89,6 +89,10 @@ class Program:
         """Whether this layer itself has the name."""
         return name in self._subprograms or name in self._data
 
+    def declared(self, name: str) -> list[TypeDefinition | Global]:
+        """This layer's types and globals of that name: several only among proof files."""
+        return self._data.get(name, [])
+
     def lookup(self, name: str, span: Span | None = None) -> TypeDefinition | Global | None:
         """The type or global of that name, or the enumeration with that label."""
         if found := self._data.get(name):

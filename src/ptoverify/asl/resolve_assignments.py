@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ptoverify.asl import ir, sizes, types
 from ptoverify.asl import syntax as s
@@ -13,6 +13,7 @@ from ptoverify.asl.resolve_operators import logic
 from ptoverify.asl.types import as_expression
 
 Bounds = list[tuple[ir.Size, ir.Size]]
+_Part: TypeAlias = s.Field | s.Fields | s.Index | s.Slice
 
 
 class _Target(NamedTuple):
@@ -35,12 +36,20 @@ class AssignmentResolver(ExpressionResolver):
         self.out.append(ir.Assign(self.span(node), held, value))
         return held
 
+    def name_choices(self, value: ir.Expr, taker: str) -> None:
+        while isinstance(value, ir.Narrow | ir.Retype):
+            value = value.value
+        if isinstance(value, ir.Arbitrary):
+            value.taker = taker
+
     def assignment(self, node: s.Assign) -> None:
         root = node.target
-        while isinstance(root, s.Field | s.Fields | s.Index | s.Slice):
+        while isinstance(root, _Part):
             root = root.base
         if not isinstance(root, s.Call):
-            self._assign(node.target, self.expression(node.value), node, None)
+            value = self.expression(node.value)
+            self.name_choices(value, self.span(node.target).text)
+            self._assign(node.target, value, node, None)
         elif root is node.target:
             self._set(root, self.expression(node.value))
         else:
@@ -64,7 +73,48 @@ class AssignmentResolver(ExpressionResolver):
                 self._assign(item, part, node, root)
         else:
             value = self.hold(value, node)
-            self._target(target, node, root).write(value)
+            if self._has_effects(target):
+                self._write_back(target, value, node, root)
+            else:
+                self._target(target, node, root).write(value)
+
+    def _has_effects(self, target: s.Expr) -> bool:
+        """Whether it may matter when, or how often, the indices of a target are evaluated."""
+        indices: list[s.Expr] = []
+        while isinstance(target, _Part):
+            if isinstance(target, s.Index):
+                indices.append(target.index)
+            elif isinstance(target, s.Slice):
+                indices += [bounds.first for bounds in target.ranges]
+            target = target.base
+        for index in indices:
+            if not isinstance(index, s.Name | s.Literal):
+                total = self.known_effects(self.expression(index))
+                if total is None or total.writes or total.traits:
+                    return True
+        return False
+
+    def _write_back(
+        self, target: s.Expr, value: ir.Expr, node: s.Node, root: ir.Local | None
+    ) -> None:
+        """ASLRef's own steps: read what holds the part, change that copy, and assign it in turn."""
+        while isinstance(target, _Part):
+            whole = self._read(target.base, root)
+            copy = ir.Local(whole.type, "", mutable=True)
+            self.out.append(ir.Assign(self.span(node), copy, whole))
+            self._part(self._place(copy, node), target, node).write(value)
+            target, value = target.base, copy
+        self._target(target, node, root).write(value)
+
+    def _read(self, target: s.Expr, root: ir.Local | None) -> ir.Expr:
+        if not isinstance(target, _Part):
+            return root or self.expression(target)
+        whole = self._read(target.base, root)
+        if isinstance(target, s.Index):
+            return self.index(whole, target)
+        if not isinstance(target, s.Field):
+            self.refuse(target, "a slice can stand only at the end of a target")
+        return self.field(whole, target.name, target)
 
     def unpack(self, value: ir.Expr, count: int, node: s.Node) -> list[ir.Expr]:
         items = self.kind(value.type, ir.Tuple, node).items
@@ -78,8 +128,10 @@ class AssignmentResolver(ExpressionResolver):
             if isinstance(node, s.Call) and root is None:
                 self.refuse(node, "an accessor cannot stand in a tuple")
             return self._place(root or self.expression(node), statement)
-        assert isinstance(node, s.Field | s.Fields | s.Index | s.Slice)
-        base = self._target(node.base, statement, root)
+        assert isinstance(node, _Part)
+        return self._part(self._target(node.base, statement, root), node, statement)
+
+    def _part(self, base: _Target, node: _Part, statement: s.Node) -> _Target:
         if isinstance(node, s.Index):
             element = self.index(base.read, node)
             element.index = self.hold(element.index, node)
@@ -99,16 +151,14 @@ class AssignmentResolver(ExpressionResolver):
         return self._place(self.field(base.read, name, node), node)
 
     def _place(self, place: ir.Expr, node: s.Node) -> _Target:
-        root, selectors = ir.steps(place)
+        root, _ = ir.steps(place)
         variable = root.variable if isinstance(root, ir.Read) else root
         if isinstance(variable, ir.Expr) and not isinstance(variable, ir.Local):
             self.refuse(node, "only a `var` can be assigned")
         if not variable.mutable:
             self.refuse(node, f"`{variable.name}` is not a `var`, so it cannot be assigned")
-        path = tuple(step.position for step in selectors if isinstance(step, ir.Item))
 
         def write(value: ir.Expr) -> None:
-            self.footprint.writes.add((variable, path))
             self.out.append(ir.Assign(self.span(node), place, self.fit(value, place.type, node)))
 
         return _Target(place, write)

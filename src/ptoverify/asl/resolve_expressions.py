@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from ptoverify.asl import ir, types
+from ptoverify.asl import ir, traversal, types
 from ptoverify.asl import syntax as s
 from ptoverify.asl.declarations import ClauseQuestion, Function, Global
 from ptoverify.asl.resolve_operators import OperatorResolver
+from ptoverify.asl.resolve_types import range_keys
 from ptoverify.asl.types import as_expression, describe, number, truth
 
 PRIMITIVES = "<primitives.asl>"
@@ -36,8 +37,7 @@ class ExpressionResolver(OperatorResolver):
             case s.Unary():
                 return self.unary(node)
             case s.Cast():
-                value, target = self.expression(node.value), self.type(node.type)
-                return retype(self.fit(value, target, node, "cast"), target)
+                return self._cast(node)
             case s.Conditional():
                 return self._conditional(node)
             case s.Matches():
@@ -58,9 +58,23 @@ class ExpressionResolver(OperatorResolver):
             case s.Record():
                 return self._record(node)
             case s.Arbitrary():
-                self.footprint.traits.add("arbitrary")
                 return ir.Arbitrary(self.type(node.type), self.span(node))
         self.refuse(node, "this is not a value")
+
+    def _cast(self, node: s.Cast) -> ir.Expr:
+        value, target = self.expression(node.value), self.type(node.type)
+        fitted = self.fit(value, target, node, "cast")
+        # ASLRef evaluates the bounds unless its own types show that the value fits. Ours may be
+        # narrower than its, other than for a literal or a value of the very same type.
+        if (
+            fitted is value
+            and isinstance(target, ir.Integer)
+            and not isinstance(node.value, s.Literal)
+            and range_keys(value.type) != range_keys(target)
+            and any(map(traversal.may_fail, types.open_sizes(target)))
+        ):
+            return ir.Narrow(target, value, "cast", self.span(node))
+        return retype(fitted, target)
 
     def _global(self, node: s.Name) -> ir.Expr:
         found = self.program.lookup(node.name, self.span(node))
@@ -70,7 +84,6 @@ class ExpressionResolver(OperatorResolver):
         if isinstance(found, Global):
             if self.inline_constants and not found.mutable and isinstance(found.initial, ir.Const):
                 return found.initial
-            self.footprint.reads.add(found)
             return ir.Read(found.type, found)
         if found.name == node.name or not isinstance(found.type, ir.Enumeration):
             self.refuse(node, f"`{node.name}` is a type, not a value")
@@ -118,7 +131,6 @@ class ExpressionResolver(OperatorResolver):
 
     def _call_for_value(self, node: s.Call) -> ir.Expr:
         if self.program.proofs and node.name == "Snapshot" and not node.arguments:
-            self.footprint.traits.add("snapshot")
             return ir.Snapshot(ir.SNAPSHOT)
         if self.program.proofs and node.name == "HasClause":
             match node.arguments:
@@ -158,7 +170,6 @@ class ExpressionResolver(OperatorResolver):
                 return ir.Const(result, 0)
             return self.op(result, node.name, node, *inputs[len(given) :])
         self.use(function)
-        self.footprint.calls[function] = None
         return ir.Call(result, function, inputs, self.span(node))
 
     def _argument(self, value: ir.Expr, formal: ir.Type, node: s.Call) -> ir.Expr:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ptoverify.asl import ir, sizes, types
+from ptoverify.asl import ir, sizes, traversal, types
 from ptoverify.asl import syntax as s
 from ptoverify.asl.resolve_types import TypeResolver
 from ptoverify.asl.types import as_expression, between, describe, hull, number, truth
@@ -79,6 +79,8 @@ class OperatorResolver(TypeResolver):
     def _partial(self, name: str, left: ir.Expr, right: ir.Expr, node: s.Node) -> ir.Expr:
         (a, b), (c, d) = hull(left.type), hull(right.type)
         type_ = ir.INTEGER
+        if name in ("pow", "shl") and self.inferring_state and (a != b or c != d):
+            self.refuse(node, "the variable's type cannot be inferred from this: write it out")
         if name == "mod" and d >= 1:
             type_ = between(0, d - 1)
         elif isinstance(a, int) and isinstance(b, int):
@@ -134,7 +136,7 @@ class OperatorResolver(TypeResolver):
 
     def matches(self, value: ir.Expr, node: s.Patterns) -> ir.Expr:
         """`value` is evaluated once for each pattern."""
-        test = logic("or", [self._pattern(value, item) for item in node.items])
+        test = _strictly("or", [self._pattern(value, item) for item in node.items])
         return self.negation(test, node) if node.negated else test
 
     def _pattern(self, value: ir.Expr, node: s.Expr | s.Mask | s.Between) -> ir.Expr:
@@ -145,7 +147,7 @@ class OperatorResolver(TypeResolver):
         if isinstance(node, s.Between):
             bounds = ((">=", node.low), ("<=", node.high))
             tests = [self.apply(op, value, self.expression(e), node) for op, e in bounds if e]
-            return logic("and", tests) if tests else truth(True)
+            return _strictly("and", tests) if tests else truth(True)
         return self.apply("==", value, self.expression(node), node)
 
 
@@ -153,5 +155,16 @@ def logic(name: str, operands: list[ir.Expr]) -> ir.Expr:
     flat: list[ir.Expr] = []
     for operand in operands:
         same = isinstance(operand, ir.Logic) and operand.name == name
-        flat += ir.children(operand) if same else [operand]
+        flat += traversal.children(operand) if same else [operand]
     return flat[0] if len(flat) == 1 else ir.Logic(ir.BOOLEAN, name, flat)
+
+
+def _strictly(name: str, operands: list[ir.Expr]) -> ir.Expr:
+    """`and` or `or` with every operand evaluated, as ASLRef evaluates every pattern."""
+    if not any(map(traversal.may_fail, operands[1:])):
+        return logic(name, operands)
+    held = [ir.Local(ir.BOOLEAN, "") for _ in operands]
+    whole = logic(name, list(held))
+    for variable, operand in reversed(list(zip(held, operands, strict=True))):
+        whole = ir.Let(ir.BOOLEAN, variable, operand, whole)
+    return whole

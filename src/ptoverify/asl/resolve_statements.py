@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ptoverify.asl import ir, types
+from ptoverify.asl import ir, traversal, types
 from ptoverify.asl import syntax as s
 from ptoverify.asl.declarations import Body, Declaration, Function, Global, Signature
+from ptoverify.asl.errors import AslError
 from ptoverify.asl.resolve_assignments import AssignmentResolver
 from ptoverify.asl.resolve_expressions import retype
 from ptoverify.asl.resolve_operators import logic
@@ -29,17 +30,11 @@ class Resolver(AssignmentResolver):
         super().__init__(declaration)
         self._result: ir.Type = ir.NOTHING
         self._loops = 0
-        # What the blocks that end in `return` do. No later iteration of a loop sees that, unless
-        # an exception leaves such a block early.
-        self._leaving = ir.Footprint()
-        self._in_try = False
 
     # Declarations
 
     def global_(self, variable: Global) -> tuple[ir.Type, ir.Expr]:
         node = variable.node
-        self.footprint = variable.footprint
-        self.inline_constants = node.type is not None or not variable.mutable
         if node.keyword == "config" and node.name in self.program.config:
             text = self.program.config[node.name]
             value, span = self.program.expression(text, f"--config {node.name}")
@@ -50,7 +45,13 @@ class Resolver(AssignmentResolver):
             if not isinstance(fitted, ir.Const):
                 self.refuse(s.Node(0, 0), f"{text} is not a literal of {describe(type_)}")
             return type_, fitted
-        return self._typed_value(node.type, node.value, node)
+        if node.value is None or not _is_inferred(node.type):
+            return self._typed_value(node.type, node.value, node)
+        # ASLRef infers from the declared types of the constants, and not from their values.
+        self.inline_constants, self.inferring_state = False, variable.mutable
+        type_, _ = self._typed_value(node.type, node.value, node)
+        self.inline_constants, self.inferring_state = True, False
+        return type_, self._typed_value(node.type, node.value, node)[1]
 
     def _typed_value(
         self, declared: s.Type | None, given: s.Expr | None, node: s.Node
@@ -68,13 +69,14 @@ class Resolver(AssignmentResolver):
 
     def signature(self, node: s.Signature) -> Signature:
         parameters = []
-        for name, written in node.parameters:
-            type_ = self.kind(self.type(written), ir.Integer, written) if written else ir.INTEGER
+        for name, given in node.parameters:
+            type_ = self.kind(self.type(given), ir.Integer, given) if given else ir.INTEGER
             parameters.append(self._declare(name, type_, node))
-        arguments = [self._declare(name, self.type(t), node) for name, t in node.arguments]
-        return Signature(
-            parameters, arguments, self.type(node.result) if node.result else ir.NOTHING
-        )
+        # As in ASLRef, these types see the parameters, and no argument.
+        written = [(name, self.type(type_)) for name, type_ in node.arguments]
+        result = self.type(node.result) if node.result else ir.NOTHING
+        arguments = [self._declare(name, type_, node) for name, type_ in written]
+        return Signature(parameters, arguments, result)
 
     def body(self, function: Function) -> Body:
         node, signature = function.node, function.signature
@@ -88,8 +90,11 @@ class Resolver(AssignmentResolver):
                 self.refuse(node, f"`{node.name}` can reach its end without returning a value")
             if "noreturn" in node.qualifiers:
                 self.refuse(node, f"`{node.name}` is `noreturn`, but can reach its end")
-        self.footprint.include(self._leaving)
-        return Body(self.out, limit, self.footprint, self.scope)
+        body = Body(self.out, limit, self.scope)
+        for inner in body.flat if "noreturn" in node.qualifiers else ():
+            if isinstance(inner, ir.Return):
+                raise AslError(inner.span, f"`{node.name}` is `noreturn`, but returns here")
+        return body
 
     def _declare(self, name: str, type_: ir.Type, node: s.Node, mutable: bool = False) -> ir.Local:
         if name in self.scope:
@@ -107,13 +112,10 @@ class Resolver(AssignmentResolver):
             self.scope.popitem()
 
     def _block(self, nodes: list[s.Stmt]) -> ir.Block:
-        outer, self.out, footprint = self.out, [], self.footprint
-        if nodes and isinstance(nodes[-1], s.Return) and not self._in_try:
-            self.footprint = self._leaving
+        outer, self.out = self.out, []
         with self._nested():
             for node in nodes:
                 self._statement(node)
-        self.footprint = footprint
         block, self.out = self.out, outer
         return block
 
@@ -141,13 +143,11 @@ class Resolver(AssignmentResolver):
             case s.Unreachable():
                 result = ir.Check(span, "unreachable", truth(False))
             case s.Throw():
-                self.footprint.traits.add("throw")
                 result = ir.Throw(span, value := self.expression(node.value))
                 self._exception(value.type, node)
             case s.Try():
                 result = self._try(node)
             case s.Print():
-                self.footprint.traits.add("print")
                 result = ir.Print(span, [*map(self._scalar, node.arguments)], node.newline)
         if result is not None:
             self.out.append(result)
@@ -162,6 +162,7 @@ class Resolver(AssignmentResolver):
         type_, value = self._typed_value(node.type, node.value, node)
         if node.mutable and node.type is None:
             type_ = types.widened(type_)
+        self.name_choices(value, ", ".join(name or "-" for name in node.names))
         values = [value] * len(node.names)
         if node.unpack:
             values = self.unpack(retype(value, type_), len(node.names), node)
@@ -192,7 +193,6 @@ class Resolver(AssignmentResolver):
 
     def _directive(self, node: s.Invoke) -> ir.Stmt:
         name, arguments = node.call.name, node.call.arguments
-        self.footprint.traits.add("restore" if name == "Restore" else "directive")
         if name == "AssertUnchanged" and arguments:
             snapshot, *places = map(self.expression, arguments)
             for place, written in zip(places, arguments[1:], strict=True):
@@ -209,7 +209,14 @@ class Resolver(AssignmentResolver):
         )
 
     def _case(self, node: s.Case) -> ir.Stmt:
-        value = self.hold(self.expression(node.value), node)
+        value = self.expression(node.value)
+        # ASLRef reads a bare variable again for each alternative, which a `where` may have changed.
+        bare = (
+            isinstance(node.value, s.Name)
+            and "(" not in self.span(s.Node(node.start, node.value.start)).text
+        )
+        if not bare or not any(when.where for when in node.alternatives):
+            value = self.hold(value, node)
         branches = []
         for when in node.alternatives:
             tests = [self.matches(value, when.patterns)]
@@ -223,15 +230,11 @@ class Resolver(AssignmentResolver):
         self._loops += 1
         span, number = self.span(node), self._loops
         limit = self.size(node.limit) if node.limit else None
-        outer, self.footprint = self.footprint, ir.Footprint()
-        inner = self.footprint
         loop: ir.Loop
         if isinstance(node, s.While):
             condition, body = self.boolean(node.condition), self._block(node.body)
             condition = self.negation(condition, node) if node.repeat else condition
-            loop = ir.While(
-                span, limit, body, number, dict(self.scope), inner, condition, node.repeat
-            )
+            loop = ir.While(span, limit, body, number, dict(self.scope), condition, node.repeat)
         else:
             first, last = self.integer(node.first), self.integer(node.last)
             low, high = (last, first) if node.down else (first, last)
@@ -239,9 +242,7 @@ class Resolver(AssignmentResolver):
                 type_ = types.between(hull(low.type)[0], hull(high.type)[1])
                 variable = self._declare(node.name, type_, node)
                 body, scope = self._block(node.body), dict(self.scope)
-            loop = ir.For(span, limit, body, number, scope, inner, variable, first, last, node.down)
-        outer.include(inner)
-        self.footprint = outer
+            loop = ir.For(span, limit, body, number, scope, variable, first, last, node.down)
         return loop
 
     def _exception(self, type_: ir.Type, node: s.Node) -> ir.Record:
@@ -250,9 +251,7 @@ class Resolver(AssignmentResolver):
         return type_
 
     def _try(self, node: s.Try) -> ir.Stmt:
-        outer, self._in_try = self._in_try, True
         body, catchers = self._block(node.body), []
-        self._in_try = outer
         for catcher in node.catchers:
             type_ = self._exception(self.type(catcher.type), catcher)
             with self._nested():
@@ -273,6 +272,13 @@ def _leaves(block: ir.Block) -> bool:
                 if "noreturn" in function.node.qualifiers:
                     return True
             case ir.If() | ir.Try() | ir.While(repeat=True):
-                if all(map(_leaves, ir.blocks(statement))):
+                if all(map(_leaves, traversal.blocks(statement))):
                     return True
     return False
+
+
+def _is_inferred(written: s.Type | None) -> bool:
+    """Whether a declaration takes some of its type from its initial value."""
+    if isinstance(written, s.TupleType):
+        return any(map(_is_inferred, written.items))
+    return written is None or (isinstance(written, s.IntegerType) and written.ranges == [])

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NoReturn, TypeVar
 
-from ptoverify.asl import ir, sizes, types
+from ptoverify.asl import ir, sizes, traversal, types
 from ptoverify.asl import syntax as s
-from ptoverify.asl.declarations import Declaration, Function, TypeDefinition
-from ptoverify.asl.effects import is_constant
+from ptoverify.asl.declarations import Declaration, TypeDefinition
 from ptoverify.asl.errors import AslError, UndefinedError
+from ptoverify.asl.graph import is_constant, with_callees
 from ptoverify.asl.limits import MAX_ARRAY_LENGTH, MAX_TYPE_PARTS, MAX_WIDTH
 from ptoverify.asl.source import Span
 from ptoverify.asl.types import describe
@@ -39,9 +39,10 @@ class TypeResolver(ABC):
         self.program = declaration.program
         self.source = declaration.span.source
         self.scope: dict[str, ir.Expr] = {}
-        self.footprint = ir.Footprint()
         # Off where a constant's declared type matters, and not only its value.
         self.inline_constants = True
+        # Whether the type being inferred says which states there are.
+        self.inferring_state = False
         # The `let` variables whose values are known, which sizes use in their place.
         self.known: dict[ir.Local, ir.Expr] = {}
 
@@ -85,7 +86,8 @@ class TypeResolver(ABC):
         """A size in its simplest form: a number, unless it depends on a run."""
         if isinstance(size, ir.Const):
             return int(size.value)
-        size = size if isinstance(size, int) else sizes.combine(self.span(node), (1, size))
+        if isinstance(size, ir.Expr) and not sizes.drops_a_failure(size):
+            size = sizes.combine(self.span(node), (1, size))
         if isinstance(size, int):
             return size
         mentioned = sizes.variables(size)
@@ -95,12 +97,22 @@ class TypeResolver(ABC):
             held = variable.variable if isinstance(variable, ir.Read) else variable
             if getattr(held, "mutable", True):
                 self.refuse(node, "a width, length or bound cannot depend on a value that changes")
-        reads = {variable.variable for variable in mentioned if isinstance(variable, ir.Read)}
-        closed = all(isinstance(variable, ir.Read) for variable in mentioned)
-        if closed and is_constant(ir.Footprint(reads, calls=_calls(size))):
+        own = traversal.footprint((), [size])
+        if all(isinstance(variable, ir.Read) for variable in mentioned) and is_constant(own):
             value = self.program.evaluate(size, self.span(node))
+            self.declaration.computed.append(value)
             return value if isinstance(value, int) else size
+        total = self.known_effects(size)
+        if total and (total.writes or total.traits or any(read.mutable for read in total.reads)):
+            self.refuse(node, "a width, length or bound cannot call code that uses the state")
         return size
+
+    def known_effects(self, value: ir.Expr) -> ir.Footprint | None:
+        """None if a callee cannot be resolved now, as one that is being resolved cannot."""
+        try:
+            return with_callees(traversal.footprint((), [value]))
+        except AslError:
+            return None
 
     def bits(self, width: ir.Size, node: s.Node, fields: tuple[ir.BitField, ...] = ()) -> ir.Bits:
         if isinstance(width, int) and width > MAX_WIDTH:
@@ -115,7 +127,13 @@ class TypeResolver(ABC):
         if node.op == "+:":
             return first, self.size(node.second)
         low = self.integer(node.second)
-        length = sizes.combine(self.span(node), (1, first), (-1, low), (1, 1))
+        span = self.span(node)
+        if sizes.drops_a_failure(first):
+            difference = sizes.arithmetic("sub", first, low, span)
+            return low, self.settle(
+                sizes.arithmetic("add", difference, types.number(1), span), node
+            )
+        length = sizes.combine(span, (1, first), (-1, low), (1, 1))
         return low, self.settle(length, node)
 
     # Types
@@ -263,19 +281,10 @@ class TypeResolver(ABC):
         return ir.Const(type_, _BASE_VALUES.get(type_, 0))
 
 
-def _calls(expression: ir.Expr) -> dict[Function, None]:
-    found: dict[Function, None] = (
-        {expression.function: None} if isinstance(expression, ir.Call) else {}
-    )
-    for child in ir.children(expression):
-        found |= _calls(child)
-    return found
-
-
 def _same_elements(actual: ir.Type, target: ir.Type) -> bool:
     """Elements are not checked one by one, so their types must be known to fit."""
     if isinstance(actual, ir.Integer) and isinstance(target, ir.Integer):
-        return types.within(actual, target) or _range_keys(actual) == _range_keys(target)
+        return types.within(actual, target) or range_keys(actual) == range_keys(target)
     if isinstance(actual, ir.Bits) and isinstance(target, ir.Bits):
         return sizes.key(actual.width) == sizes.key(target.width)
     if isinstance(actual, ir.Array) and isinstance(target, ir.Array):
@@ -286,5 +295,7 @@ def _same_elements(actual: ir.Type, target: ir.Type) -> bool:
     return True
 
 
-def _range_keys(type_: ir.Integer) -> object:
+def range_keys(type_: ir.Type) -> object:
+    """Equal for two integer types with the same constraint."""
+    assert isinstance(type_, ir.Integer)
     return type_.ranges and {(sizes.key(low), sizes.key(high)) for low, high in type_.ranges}

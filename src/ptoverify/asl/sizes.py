@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from ptoverify.asl import ir
+from ptoverify.asl import ir, traversal
 from ptoverify.asl.source import Span
 from ptoverify.asl.types import as_expression, between, hull, number
 
@@ -37,7 +37,7 @@ def _shape(expression: ir.Expr) -> Hashable:
         case _:
             return expression
     width = key(expression.type.width) if isinstance(expression.type, ir.Bits) else None
-    return label, width, *map(_shape, ir.children(expression))
+    return label, width, *map(_shape, traversal.children(expression))
 
 
 def _terms(size: ir.Size) -> _Sum:
@@ -76,6 +76,12 @@ def combine(span: Span, *parts: tuple[int, ir.Size]) -> ir.Size:
     return result
 
 
+def drops_a_failure(size: ir.Expr) -> bool:
+    """Whether `combine` would cancel a part that can fail, as in `0 * (8 DIVRM n)`."""
+    parts = _terms(size).values()
+    return any(part and not factor and traversal.may_fail(part) for factor, part in parts)
+
+
 def arithmetic(name: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
     """An integer `add`, `sub` or `mul`, typed by the bounds of its operands."""
     (a, b), (c, d) = hull(left.type), hull(right.type)
@@ -96,7 +102,7 @@ def variables(expression: ir.Expr) -> list[ir.Expr]:
     """The locals, globals and arbitrary values that an expression or its widths mention."""
     if isinstance(expression, ir.Local | ir.Read | ir.Arbitrary):
         return [expression]
-    inner = list(ir.children(expression))
+    inner = list(traversal.children(expression))
     if isinstance(expression.type, ir.Bits) and isinstance(expression.type.width, ir.Expr):
         inner.append(expression.type.width)
     found = [variable for child in inner for variable in variables(child)]

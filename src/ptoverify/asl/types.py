@@ -176,3 +176,15 @@ def describe(type_: ir.Type) -> str:
             return f"({', '.join(map(describe, type_.items))})"
     assert isinstance(type_, ir.Simple | ir.Enumeration | ir.Record)
     return type_.name
+
+
+def with_fixed_bounds(type_: ir.Type) -> ir.Type:
+    """The type, with each constraint that only a run can tell widened to one that is known."""
+    match type_:
+        case ir.Integer() if open_sizes(type_):
+            return between(*hull(type_))
+        case ir.Tuple():
+            return ir.Tuple(tuple(map(with_fixed_bounds, type_.items)))
+        case ir.Array():
+            return ir.Array(type_.length, with_fixed_bounds(type_.element))
+    return type_

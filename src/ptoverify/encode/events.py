@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from ptoverify.asl import ir
+from ptoverify.asl.declarations import Function
 from ptoverify.asl.source import Span
+from ptoverify.encode.plan import Fact
+from ptoverify.smt import effort
 from ptoverify.smt.terms import FALSE, Term, and_, not_, or_
+
+_EVENT_EFFORT = 15
+INFERRED = "what was inferred of a loop may not hold"
 
 
 class Role(Enum):
@@ -16,8 +23,25 @@ class Role(Enum):
     DOUBT = auto()  # A step of the proof's own reasoning, such as an induction, does not hold.
     CUT = auto()  # The encoding does not follow the run any further.
     DISCARD = auto()  # An assumption is false.
-    ABSURD = auto()  # A lemma or an induction says that no such run needs to be followed.
+    EXCLUDE = auto()  # A fact says that there is no such run.
     REACH = auto()  # The run arrives at an assertion or cover, and goes on.
+
+
+class Cause(Enum):
+    """Why a place is left open."""
+
+    UNSUPPORTED = auto()  # A construct has no encoding.
+    UNROLLING = auto()  # A loop or recursion may go on for longer than it was followed.
+    INDUCTION = auto()  # A step of a loop's written annotation does not hold.
+    INFERENCE = auto()  # A candidate bound or frame of a loop does not hold.
+    PRECONDITION = auto()  # A call may not meet its contract's precondition.
+    CALL = auto()  # A call whose body is hidden may fail.
+    WEAK_FACT = auto()  # The facts in place of some bodies allow a failure that no run confirms.
+    LOOP_SUMMARY = auto()  # So does the summary of a loop.
+    FALSE_LEMMA = auto()  # A run fails inside a lemma.
+    EXECUTION = auto()  # A model cannot be executed.
+    EFFORT = auto()
+    MEMORY = auto()
 
 
 class Place(NamedTuple):
@@ -27,18 +51,43 @@ class Place(NamedTuple):
     span: Span
 
 
+class Shown(NamedTuple):
+    """A symbolic value for an explanation, such as `count` `before` an iteration."""
+
+    name: str
+    moment: str
+    value: Any
+    type: ir.Type
+
+
+class Hidden(NamedTuple):
+    """Some code that an encoding does not follow exactly: a call under a fact, or a loop."""
+
+    span: Span
+    owner: Function | None
+    fact: Fact | None = None
+    loop: ir.Loop | None = None
+    shown: tuple[Shown, ...] = ()
+    # The owners of the unknowns that stand for what it computes.
+    unknowns: tuple[object, ...] = ()
+
+
 class Event(NamedTuple):
     role: Role
     when: Term
     place: Place
+    cause: Cause | None = None
+    about: Hidden | None = None
 
 
 @dataclass(eq=False, slots=True)
 class Nested:
-    """The events of a call. Several calls may share one list."""
+    """The events of a call, of `callee` at `span`. Several calls may share one list."""
 
     when: Term
     events: Events
+    callee: Function
+    span: Span
 
 
 Events: TypeAlias = "list[Event | Nested]"
@@ -49,12 +98,17 @@ def having(*roles: Role) -> Test:
     return lambda event: event.role in roles
 
 
-def arrives(events: Events, wanted: Test, stops: Test) -> Term:
+def ends_run(event: Event) -> bool:
+    return event.role is not Role.REACH
+
+
+def arrives(events: Events, wanted: Test, stops: Test = ends_run) -> Term:
     """Whether a run meets a wanted event before any that stops it."""
     known: dict[int, tuple[Term, Term]] = {}
 
     def outcome(block: Events) -> tuple[Term, Term]:
         if id(block) not in known:
+            effort.charge(_EVENT_EFFORT * len(block))
             met = stopped = FALSE
             for event in block:
                 if isinstance(event, Nested):
@@ -70,38 +124,73 @@ def arrives(events: Events, wanted: Test, stops: Test) -> Term:
     return outcome(events)[0]
 
 
-def every(events: Events, seen: set[int] | None = None) -> Iterator[Event]:
+def every(events: Events) -> Iterator[Event]:
     """Each event once, in order."""
-    seen = set() if seen is None else seen
-    for event in events:
-        if isinstance(event, Event):
-            yield event
-        elif id(event.events) not in seen:
-            seen.add(id(event.events))
-            yield from every(event.events, seen)
+    seen: set[int] = set()
+    pending = [iter(events)]
+    while pending:
+        for event in pending[-1]:
+            if isinstance(event, Event):
+                yield event
+            elif id(event.events) not in seen:
+                seen.add(id(event.events))
+                pending.append(iter(event.events))
+                break
+        else:
+            pending.pop()
 
 
-def first_met(events: Events, wanted: Test, holds: Callable[[Term], bool]) -> Event | None:
+def conditions(events: Events) -> Iterator[Term]:
+    """Every term that the events depend on."""
+    seen, pending = set(), [events]
+    while pending:
+        for event in pending.pop():
+            yield event.when
+            if isinstance(event, Nested) and id(event.events) not in seen:
+                seen.add(id(event.events))
+                pending.append(event.events)
+
+
+class Met(NamedTuple):
+    """An event, and the calls that lead to it, the outermost first."""
+
+    event: Event
+    calls: list[Nested]
+
+
+def first_met(
+    events: Events, wanted: Test, holds: Callable[[Term], bool] = lambda _: True
+) -> Met | None:
     """The first wanted event of the one run in which exactly the terms that `holds` are true."""
-    for event in events:
-        if isinstance(event, Nested):
-            if holds(event.when) and (found := first_met(event.events, wanted, holds)):
-                return found
-        elif wanted(event) and holds(event.when):
-            return event
-    return None
+    barren: set[int] = set()
+
+    def search(block: Events) -> Met | None:
+        for event in block:
+            if isinstance(event, Event):
+                if wanted(event) and holds(event.when):
+                    return Met(event, [])
+            elif id(event.events) not in barren and holds(event.when):
+                if found := search(event.events):
+                    found.calls.insert(0, event)
+                    return found
+                barren.add(id(event.events))
+        return None
+
+    return search(events)
 
 
-def recast(events: Events, change: Callable[[Event], Event | None]) -> Events:
-    """The same events, each changed or dropped."""
+def recast(events: Events, change: Callable[[Event], Event]) -> Events:
+    """The same events, each changed."""
     known: dict[int, Events] = {}
 
     def block(old: Events) -> Events:
         if id(old) not in known:
-            new = (
-                Nested(e.when, block(e.events)) if isinstance(e, Nested) else change(e) for e in old
-            )
-            known[id(old)] = [event for event in new if event is not None]
+            known[id(old)] = [
+                Nested(e.when, block(e.events), e.callee, e.span)
+                if isinstance(e, Nested)
+                else change(e)
+                for e in old
+            ]
         return known[id(old)]
 
     return block(events)

@@ -2,59 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.source import Span
 from ptoverify.encode import values
-from ptoverify.encode.flow import Plan
-from ptoverify.encode.operators import OperatorEncoder, string
-from ptoverify.encode.values import Value
-from ptoverify.smt import arithmetic, terms
-from ptoverify.smt.arithmetic import ZERO, at_most, between, equal, less
-from ptoverify.smt.terms import FALSE, TRUE, Term, and_, const, not_
+from ptoverify.encode.control import branch, either
+from ptoverify.encode.operators import Operators, string
+from ptoverify.encode.state import Choice, State
+from ptoverify.encode.values import Value, with_part
+from ptoverify.smt import effort, terms
+from ptoverify.smt.arithmetic import ZERO, at_most, equal, less
+from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term, and_, const, not_
+
+_NODE_EFFORT = 18
 
 
-class Choice(NamedTuple):
-    """An ARBITRARY that is evaluated in the runs where `when` holds. Its unknowns are `name`."""
-
-    when: Term
-    name: str
-    type: ir.Type
-    span: Span
-
-
-class ExpressionEncoder(OperatorEncoder):
-    def __init__(self, plan: Plan, decisions: Iterable[int] = ()) -> None:
-        super().__init__(plan, decisions)
-        self.choices: list[Choice] = []
-
-    def call(self, node: ir.Call, arguments: list[Value]) -> Value:
-        raise NotImplementedError
-
-    def discard_unless(self, condition: Term, span: Span) -> None:
-        raise NotImplementedError
+class Expressions:
+    def __init__(self, state: State, call: Callable[[ir.Call, list[Value]], Value]) -> None:
+        self.state, self.call = state, call
+        self.operators = Operators(state)
 
     def expression(self, node: ir.Expr) -> Value:
+        effort.charge(_NODE_EFFORT)
         value = self._evaluate(node)
-        return self.simplify(value) if isinstance(value, Term) else value
+        return self.state.simplify(value) if isinstance(value, Term) else value
 
     def _evaluate(self, node: ir.Expr) -> Value:
         match node:
             case ir.Local():
-                return self.flow.locals[node]
+                return self.state.flow.locals[node]
             case ir.Const():
                 return constant(node.value, node.type)
             case ir.Op():
-                return self.operator(node, [self.expression(operand) for operand in node.operands])
+                return self.operators.apply(
+                    node, [self.expression(operand) for operand in node.operands]
+                )
             case ir.Item():
                 return self._evaluate(node.base)[node.position]
             case ir.Call():
-                return self.call(node, [self.simplify(self.expression(a)) for a in node.arguments])
+                return self.call(
+                    node, [self.state.simplify(self.expression(a)) for a in node.arguments]
+                )
             case ir.Read():
-                return self.read(node.variable)
+                return self.state.read(node.variable)
             case ir.Index():
                 array = self._evaluate(node.base)
                 return array.at(self._index(node))
@@ -64,24 +55,24 @@ class ExpressionEncoder(OperatorEncoder):
                 return self._evaluate(node.value)
             case ir.Narrow():
                 value = self.expression(node.value)
-                self.require(self._fits(node, value), node.kind, node.span)
+                self.state.require(self._fits(node, value), node.kind, node.span)
                 return value
             case ir.Choice():
                 sides = (partial(self.expression, side) for side in (node.then, node.otherwise))
-                return self.either(self.expression(node.condition), *sides)
+                return either(self.state, self.expression(node.condition), *sides)
             case ir.Let():
-                self.bind(node.variable, self.expression(node.value))
+                self.state.bind(node.variable, self.expression(node.value))
                 return self._evaluate(node.body)
             case ir.Build():
                 return tuple([self.expression(item) for item in node.items])
             case ir.Fill(ir.Array(length)):
                 value = self.expression(node.value)
-                self.require(at_most(ZERO, self.bound(length)), "index", node.span)
+                self.state.require(at_most(ZERO, self.state.bound(length)), "index", node.span)
                 return values.Filled(value)
             case ir.Arbitrary():
                 return self._arbitrary(node)
         assert isinstance(node, ir.Snapshot)
-        return self.flow.state
+        return self.state.flow.state
 
     def _logic(self, node: ir.Logic) -> Term:
         def decides(operand: ir.Expr) -> Term:
@@ -90,7 +81,7 @@ class ExpressionEncoder(OperatorEncoder):
 
         decided = FALSE if node.name == "and" else TRUE
         cases = [(partial(decides, operand), lambda: decided) for operand in node.operands[:-1]]
-        result: Term = self.branch(cases, partial(self.expression, node.operands[-1]))
+        result: Term = branch(self.state, cases, partial(self.expression, node.operands[-1]))
         return result
 
     def _index(self, node: ir.Index) -> Term:
@@ -98,46 +89,42 @@ class ExpressionEncoder(OperatorEncoder):
         index: Term = self.expression(node.index)
         length, (low, high) = node.base.type.length, types.hull(node.index.type)
         if not (low >= 0 and high < types.size_hull(length)[0]):
-            self.require(
-                and_(at_most(ZERO, index), less(index, self.bound(length))), "index", node.span
+            self.state.require(
+                and_(at_most(ZERO, index), less(index, self.state.bound(length))),
+                "index",
+                node.span,
             )
         return index
 
     def _fits(self, node: ir.Narrow, value: Value) -> Term:
         have, want = node.value.type, node.type
         if isinstance(have, ir.Array) and isinstance(want, ir.Array):
-            return equal(self.bound(have.length), self.bound(want.length))
+            return equal(self.state.bound(have.length), self.state.bound(want.length))
         if isinstance(want, ir.Bits):
-            return equal(self.bound(types.width(have)), self.bound(want.width))
-        return self.has_type(value, want)
-
-    def has_type(self, value: Value, type_: ir.Type) -> Term:
-        """Whether an integer, or each in a record or tuple, meets its constraint."""
-        if isinstance(type_, ir.Record | ir.Tuple):
-            return terms.all_of(map(self.has_type, value, type_.items))
-        if not isinstance(type_, ir.Integer) or type_.ranges is None:
-            return TRUE
-        if (fixed := types.fixed_ranges(type_)) is not None:
-            return arithmetic.in_ranges(value, fixed)
-        return terms.any_of(between(self.bound(a), value, self.bound(b)) for a, b in type_.ranges)
+            return equal(self.state.bound(types.width(have)), self.state.bound(want.width))
+        return self.state.has_type(value, want)
 
     def _arbitrary(self, node: ir.Arbitrary) -> Value:
-        type_ = node.type
+        state, type_ = self.state, node.type
         ranges = type_.ranges if isinstance(type_, ir.Integer) and types.open_sizes(type_) else None
         if ranges:
-            inhabited = terms.any_of(at_most(self.bound(a), self.bound(b)) for a, b in ranges)
-            type_ = types.between(*types.hull(type_))
+            bounds = [(state.bound(low), state.bound(high)) for low, high in ranges]
+            inhabited = terms.any_of(at_most(low, high) for low, high in bounds)
+            type_ = types.with_fixed_bounds(type_)
         else:
-            type_ = types.map_sizes(type_, lambda size: self.size(size, node.span))
+            type_ = state.sized(type_, node.span)
             inhabited = terms.truth(not types.is_empty(type_))
-        self.require(inhabited, "cast", node.span)
-        name = f"choice{len(self.choices)}"
-        self.choices.append(
-            Choice(and_(self.frame.entered, self.flow.guard), name, type_, node.span)
+        state.require(inhabited, "cast", node.span)
+        # A choice is its position in the encoding. Two encodings that are compared share those
+        # parts of it that have the same values, which pairs the runs of one with the other's.
+        position = len(state.choices)
+        root = Symbol(position, "arbitrary", f"choice{position}")
+        state.choices.append(
+            Choice(and_(state.frame.entered, state.flow.guard), root, type_, node.span)
         )
-        value = values.fresh("arbitrary", name, type_)
+        value = values.fresh(root, type_)
         if ranges:
-            self.discard_unless(self.has_type(value, node.type), node.span)
+            state.discard_unless(state.has_type(value, node.type), node.span)
         return value
 
     # Places
@@ -151,22 +138,7 @@ class ExpressionEncoder(OperatorEncoder):
         root, path = ir.steps(place)[0], self.path(place)
         value = with_part(self._evaluate(root), path, value) if path else value
         assert isinstance(root, ir.Local | ir.Read)
-        self.bind(root.variable if isinstance(root, ir.Read) else root, value)
-
-
-def part(whole: Value, path: Sequence[int | Term]) -> Value:
-    for step in path:
-        whole = whole[step] if isinstance(step, int) else whole.at(step)
-    return whole
-
-
-def with_part(whole: Value, path: Sequence[int | Term], value: Value) -> Value:
-    step, *rest = path
-    if rest:
-        value = with_part(part(whole, [step]), rest, value)
-    if isinstance(step, int):
-        return (*whole[:step], value, *whole[step + 1 :])
-    return whole.updated(step, value)
+        self.state.bind(root.variable if isinstance(root, ir.Read) else root, value)
 
 
 def constant(value: object, type_: ir.Type) -> Term:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function
-from ptoverify.asl.effects import with_callees
-from ptoverify.encode.calls import CallEncoder
+from ptoverify.asl.graph import with_callees
+from ptoverify.asl.traversal import carried
+from ptoverify.encode.annotations import Annotation, Annotations
+from ptoverify.encode.control import attempt, either, join, narrowed
 from ptoverify.encode.counters import growth
-from ptoverify.encode.events import Role
-from ptoverify.encode.flow import Flow, Plan
-from ptoverify.encode.values import UnsupportedError, Value
-from ptoverify.smt import terms
+from ptoverify.encode.events import INFERRED, Cause, Hidden, Role, Shown
+from ptoverify.encode.state import Flow, NoRunsError, State
+from ptoverify.encode.values import Value
+from ptoverify.smt import effort, terms
 from ptoverify.smt.arithmetic import (
     ZERO,
     add,
@@ -29,219 +30,206 @@ from ptoverify.smt.arithmetic import (
 )
 from ptoverify.smt.terms import FALSE, TRUE, Term, and_, not_
 
-LOOP_SUMMARY = "a loop is summarised"
 
+class Loops:
+    """`block` encodes statements."""
 
-class LoopEncoder(CallEncoder):
-    def __init__(self, plan: Plan, decisions: Iterable[int] = ()) -> None:
-        super().__init__(plan, decisions)
-        # The harness's own variables, as they were at its current statement.
-        self.ghosts: dict[str, tuple[Value, ir.Type]] = {}
-        self.measure: Term | None = None
+    def __init__(
+        self, state: State, annotations: Annotations, block: Callable[[ir.Block], None]
+    ) -> None:
+        self.state, self.annotations, self.block = state, annotations, block
 
     def loop(self, node: ir.Loop) -> None:
-        function = self.frame.function
-        assert function is not None
-        annotation = None if self.mode else self.plan.invariants.get((function, node.number))
-        if isinstance(node, ir.For):
-            self._for(node, annotation)
-        else:
-            assert isinstance(node, ir.While)
-            self._while(node, annotation)
+        state, started = self.state, effort.spent()
+        outer = state.flow.locals
+        try:
+            if isinstance(node, ir.For):
+                self._for(node, self.annotations.of(node))
+            else:
+                assert isinstance(node, ir.While)
+                self._while(node, self.annotations.of(node))
+        finally:
+            state.profile[node] += effort.spent() - started
+        state.keep_locals(outer)
 
     def _unroll(
-        self, node: ir.Loop, goes_on: Callable[[int], Term], step: Callable[[int], None], most: int
+        self, node: ir.Loop, goes_on: Callable[[int], Term], step: Callable[[int], None]
     ) -> None:
-        """Follows a loop through `most` iterations that may not happen, and any that must."""
+        """Follows a loop through so many iterations that may not happen, and any that must."""
+        state, most = self.state, self.state.plan.unroll
         exits: list[tuple[Term, Flow, Value]] = []
-        start, pending = self.flow, (len(self.frame.returns), len(self.frame.throws))
+        start, pending = state.flow, state.frame.exits
+        unbounded = isinstance(node, ir.While)
 
         def run() -> None:
             count = 0
-            while (condition := self.simplify(goes_on(count))) is not FALSE:
+            while (condition := state.simplify(goes_on(count))) is not FALSE:
                 if condition is not TRUE:
-                    leaving = self.narrowed(self.flow, not_(condition))
-                    exits.append((not_(condition), leaving, None))
-                    self.flow = self.narrowed(self.flow, condition)
-                unsure = len(exits) + (
-                    count
-                    if isinstance(node, ir.While) and self.flow.guard is not start.guard
-                    else 0
-                )
-                if unsure > (2 * most if isinstance(node, ir.While) else most):
-                    self.stop(Role.CUT, f"a loop that may run more than {count} times", node.span)
+                    exits.append((not_(condition), narrowed(state.flow, not_(condition)), None))
+                    state.flow = narrowed(state.flow, condition)
+                unsure = len(exits) + count * (unbounded and state.flow.guard is not start.guard)
+                if unsure > (2 * most if unbounded else most):
+                    what = f"a loop that may run more than {count} times"
+                    about = Hidden(node.span, state.frame.function, loop=node)
+                    state.cut(what, node.span, Cause.UNROLLING, about)
                 step(count)
                 count += 1
 
-        if last := self.attempt(start, run):
+        if last := attempt(state, start, run):
             exits.append((TRUE, *last))
-        self.join(exits, start.known)
-        if pending == (len(self.frame.returns), len(self.frame.throws)):
-            self.flow = self.flow._replace(guard=start.guard)
+        join(state, exits, start.known)
+        if pending == state.frame.exits:
+            state.flow = state.flow._replace(guard=start.guard)
 
-    def _for(self, node: ir.For, annotation: Function | None) -> None:
-        first, last = self.expression(node.first), self.expression(node.last)
-        limit = None if node.limit is None else self.bound(node.limit)
+    def _for(self, node: ir.For, annotation: Annotation | None) -> None:
+        state = self.state
+        first, last = state.evaluate(node.first), state.evaluate(node.last)
+        limit = None if node.limit is None else state.bound(node.limit)
         sign = -1 if node.down else 1
         total = plus(scale(sign, subtract(last, first)), 1)
         low, high = types.hull(node.variable.type)
         most = min(total.high, high - low + 1)
 
-        def position(count: Term) -> Term:
-            return weighted(terms.INT, 0, ((1, first), (sign, count)))
-
         def step(count: Term, index: Term) -> None:
-            self.bind(node.variable, index)
-            self.block(node.body)
             if limit is not None:
-                self.require(less(count, limit), "loop-limit", node.span)
+                state.require(less(count, limit), "loop-limit", node.span)
+            state.bind(node.variable, index)
+            self.block(node.body)
 
-        threshold = self.plan.summarise_above
+        def unrolled_step(count: int) -> None:
+            step(integer(count), weighted(terms.INT, sign * count, [(1, first)]))
+
+        threshold = state.plan.summarise_above
         long = threshold is not None and most > (
-            threshold if total.op == "const" else self.plan.unroll
+            threshold if total.op == "const" else state.plan.unroll
         )
         if not annotation and not long:
             self._unroll(
-                node,
-                lambda count: less(integer(count), total) if count < most else FALSE,
-                lambda count: step(integer(count), position(integer(count))),
-                self.plan.unroll,
+                node, lambda n: less(integer(n), total) if n < most else FALSE, unrolled_step
             )
             return
 
         def summary() -> None:
-            self._annotate(node, annotation, "check", first, "on entry")
-            before = self.flow.locals
-            self._forget(node)
-
-            def at_head(count: Term, index: Term) -> None:
-                self._bound_counters(node, before, count)
-                self._annotate(node, annotation, "assume", index)
+            if annotation:
+                annotation.show(first, "on entry")
+            head = _Head(state, node, annotation)
 
             def iteration() -> None:
                 bottom, top = (last, first) if node.down else (first, last)
-                index = self.unknown(types.between(max(low, bottom.low), min(high, top.high)))
-                self.require(between(bottom, index, top), "", node.span, Role.ABSURD)
+                index = state.unknown(types.between(max(low, bottom.low), min(high, top.high)))
+                state.assume(between(bottom, index, top), node.span)
                 count = scale(sign, subtract(index, first))
-                at_head(count, index)
+                head.assume(count, index)
                 step(count, index)
-                self._annotate(node, annotation, "check", plus(index, sign), "after an iteration")
-                self.stop(Role.ABSURD, "", node.span)
+                head.show_again(index, plus(index, sign))
+                head.end_iteration()
 
-            self.either(
-                self.unknown(ir.BOOLEAN), iteration, lambda: at_head(total, plus(last, sign))
-            )
+            finished = partial(head.assume, total, plus(last, sign))
+            either(state, state.unknown(ir.BOOLEAN), iteration, finished)
 
-        self._summarised(partial(self.either, less(ZERO, total), summary, lambda: None))
+        self._summarised(partial(either, state, less(ZERO, total), summary, lambda: None))
 
-    def _while(self, node: ir.While, annotation: Function | None) -> None:
-        limit = None if node.limit is None else self.bound(node.limit)
+    def _while(self, node: ir.While, annotation: Annotation | None) -> None:
+        state = self.state
+        limit = None if node.limit is None else state.bound(node.limit)
 
         def goes_on(count: int) -> Term:
-            return TRUE if node.repeat and count == 0 else self.expression(node.condition)
+            return TRUE if node.repeat and count == 0 else state.evaluate(node.condition)
 
         def step(count: int) -> None:
             if limit is not None:
-                self.require(less(integer(count), limit), "loop-limit", node.span)
+                state.require(less(integer(count), limit), "loop-limit", node.span)
             self.block(node.body)
 
         if not annotation:
-            self._unroll(node, goes_on, step, self.plan.unroll)
+            self._unroll(node, goes_on, step)
             return
         if node.repeat:
             step(0)
-        measure = self._annotate(node, annotation, "check", None, "on entry")
-        if measure is None:
-            self.stop(
-                Role.CUT,
-                f"a `while` loop whose annotation {annotation.name} has no `Decreases`",
-                node.span,
-            )
+        if (measure := annotation.show(None, "on entry")) is None:
+            what = f"a `while` loop whose annotation {annotation.function.name} has no `Decreases`"
+            state.cut(what, node.span, Cause.INDUCTION, annotation.about())
         if limit is not None:
             enough = at_most(plus(measure, node.repeat), limit)
-            self.require(
-                enough, "the measure may start above the loop's limit", node.span, Role.DOUBT
-            )
-
-        def iteration(before: Term) -> None:
-            self.block(node.body)
-            after = self._annotate(node, annotation, "check", None, "after an iteration")
-            falls = FALSE if after is None else and_(less(ZERO, before), less(after, before))
-            self.require(falls, "the measure may not be positive and fall", node.span, Role.DOUBT)
-            self.stop(Role.ABSURD, "", node.span)
+            annotation.require(enough, "the measure may start above the loop's limit", node.span)
 
         def summary() -> None:
-            self._forget(node)
-            before = self._annotate(node, annotation, "assume", None) or ZERO
-            self.either(self.expression(node.condition), partial(iteration, before), lambda: None)
+            head = _Head(state, node, annotation)
+            before = head.assume(ZERO, None)
+
+            def iteration() -> None:
+                self.block(node.body)
+                after = head.show_again(None, None)
+                falls = and_(less(ZERO, before), less(after, before)) if before and after else FALSE
+                annotation.require(falls, "the measure may not be positive and fall", node.span)
+                head.end_iteration()
+
+            either(state, state.evaluate(node.condition), iteration, lambda: None)
 
         self._summarised(summary)
 
     def _summarised(self, summary: Callable[[], object]) -> None:
         """Runs a summary. The runs that it discards are gone, so the guard need not name them."""
-        guard, pending = self.flow.guard, (len(self.frame.returns), len(self.frame.throws))
+        state = self.state
+        guard, pending = state.flow.guard, state.frame.exits
         summary()
-        if pending == (len(self.frame.returns), len(self.frame.throws)):
-            self.flow = self.flow._replace(guard=guard)
+        if pending == state.frame.exits:
+            state.flow = state.flow._replace(guard=guard)
 
-    def _forget(self, node: ir.Loop) -> None:
-        """Gives any value to all that the loop may write."""
-        self.approximate(LOOP_SUMMARY, node.span)
-        self.forget(with_callees(node.footprint), node.span)
 
-    def _bound_counters(self, node: ir.For, before: dict[ir.Local, Value], count: Term) -> None:
-        for variable, start in before.items():
-            if isinstance(variable.type, ir.Integer) and (variable, ()) in node.footprint.writes:
-                if step := growth(node.body, variable, self._steady):
-                    most = add(start, multiply(count, step))
-                    self.require(
-                        between(start, self.flow.locals[variable], most), "", node.span, Role.ABSURD
-                    )
+class _Head:
+    """A loop's head after any number of iterations. Making one havocs what the loop carries.
 
-    def _steady(self, node: ir.Expr) -> Value:
-        """The value of an expression over what cannot change, and cannot fail; else None."""
-        match node:
-            case ir.Const() | ir.Local(mutable=False):
-                return (
-                    self.expression(node)
-                    if isinstance(node, ir.Const)
-                    else self.flow.locals.get(node)
-                )
-            case ir.Item():
-                return (whole := self._steady(node.base)) and whole[node.position]
-            case ir.Op(name="add" | "sub"):
-                operands = [self._steady(operand) for operand in node.operands]
-                return self.operator(node, operands) if all(operands) else None
-        return None
+    The frame and the counters' growth are candidates, which `show_again` proves of the arbitrary
+    iteration along with the written invariant.
+    """
 
-    def _annotate(
-        self,
-        node: ir.Loop,
-        annotation: Function | None,
-        mode: str,
-        index: Term | None,
-        when: str = "",
-    ) -> Term | None:
-        """Runs the annotation on the variables that its parameters name. Gives its measure."""
-        if annotation is None:
+    def __init__(self, state: State, node: ir.Loop, annotation: Annotation | None) -> None:
+        self.state, self.node, self.annotation = state, node, annotation
+        self.entry, self.frame = state.flow, with_callees(carried(node))
+        first = len(state.unknowns)
+        self.written = state.havoc(self.frame, node.span)
+        self.flow = state.flow
+        shown = self._shown("before", self.entry) + self._shown("after")
+        fact, unknowns = annotation.fact if annotation else None, tuple(state.unknowns[first:])
+        self.about = Hidden(node.span, state.frame.function, fact, node, shown, unknowns)
+        state.hide(self.about)
+        self.growth: dict[ir.Local, Term] = {}
+        for variable in self.written if state.plan.counters and isinstance(node, ir.For) else ():
+            if isinstance(variable, ir.Local) and isinstance(variable.type, ir.Integer):
+                if step := growth(node.body, variable, self.entry.locals):
+                    self.growth[variable] = step
+
+    def _shown(self, moment: str, flow: Flow | None = None) -> tuple[Shown, ...]:
+        state, flow = self.state, flow or self.state.flow
+        return tuple(Shown(v.name, moment, state.value_of(v, flow), v.type) for v in self.written)
+
+    def assume(self, count: Term, index: Term | None) -> Term | None:
+        """Takes the invariants as given after `count` iterations. Gives the measure."""
+        for variable, step in self.growth.items():
+            start = self.entry.locals[variable]
+            most = add(start, multiply(count, step))
+            self.state.assume(between(start, self.flow.locals[variable], most), self.node.span)
+        return self.annotation.assume(index) if self.annotation else None
+
+    def show_again(self, index: Term | None, following: Term | None) -> Term | None:
+        """Requires the invariants after an iteration. Gives the measure."""
+        state, span = self.state, self.node.span
+        candidates = [not_(state.changed_outside(self.flow, self.frame, span))]
+        for variable, step in self.growth.items():
+            grown = subtract(state.flow.locals[variable], self.flow.locals[variable])
+            candidates.append(between(ZERO, grown, step))
+        state.require(
+            terms.all_of(candidates), INFERRED, span, Role.DOUBT, Cause.INFERENCE, self.about
+        )
+        if not self.annotation:
             return None
-        arguments = []
-        for formal in annotation.signature.inputs:
-            variable = node.scope.get(formal.name)
-            value, type_ = self.ghosts.get(formal.name, (None, ir.NOTHING))
-            if isinstance(node, ir.For) and variable is node.variable:
-                value, type_ = index, ir.INTEGER
-            elif variable is not None:
-                value, type_ = self.expression(variable), variable.type
-            if not types.same_shape(type_, formal.type):
-                raise UnsupportedError(
-                    f"{annotation.name}: neither the loop nor the proof has "
-                    f"a `{formal.name}` of its type"
-                )
-            what = f"`{formal.name}` may not have the type that {annotation.name} gives it"
-            self.require(self.has_type(value, formal.type), what, annotation.span, Role.DOUBT)
-            arguments.append(value)
-        self.measure = None
-        with self.in_mode(f"{mode} {when}".strip()):
-            self.apply(self.enter(annotation, arguments, annotation.span, self.flow.known), False)
-        return self.measure
+        shown = self._shown("before", self.flow) + self._shown("after")
+        if isinstance(self.node, ir.For):
+            shown = (Shown(self.node.variable.name, "before", index, ir.INTEGER), *shown)
+        return self.annotation.show(following, "after an iteration", shown)
+
+    def end_iteration(self) -> None:
+        """By induction, the runs that go on from here are among those at the head."""
+        self.state.note(Role.EXCLUDE, TRUE, "", self.node.span)
+        raise NoRunsError

@@ -8,8 +8,8 @@ from fractions import Fraction
 from ptoverify.asl import ir, types
 from ptoverify.asl.limits import MAX_INTEGER_BITS, MAX_REAL_BITS, MAX_WIDTH
 from ptoverify.encode import values
-from ptoverify.encode.events import Role
-from ptoverify.encode.flow import FlowEncoder
+from ptoverify.encode.events import Cause, Hidden, Role
+from ptoverify.encode.state import State
 from ptoverify.encode.values import Array, UnsupportedError, Value
 from ptoverify.smt import arithmetic, bitvectors, terms
 from ptoverify.smt.arithmetic import ONE, ZERO, at_most, equal, integer, less, plus
@@ -51,8 +51,11 @@ def spelled(code: int) -> str:
     return code.to_bytes((code.bit_length() + 7) // 8)[1:].decode(errors="surrogatepass")
 
 
-class OperatorEncoder(FlowEncoder):
-    def operator(self, node: ir.Op, operands: list[Value]) -> Value:
+class Operators:
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    def apply(self, node: ir.Op, operands: list[Value]) -> Value:
         name = node.name
         if name in ("eq", "ne"):
             differs = self.differ(operands[0], operands[1], node.operands[0].type, node)
@@ -81,17 +84,17 @@ class OperatorEncoder(FlowEncoder):
 
     def differ(self, a: Value, b: Value, type_: ir.Type, node: ir.Op | ir.Unchanged) -> Term:
         def witness() -> Term:
-            self.approximate("a comparison of long arrays at one index", node.span)
-            index: Term = self.unknown(ir.INTEGER)
+            self.state.hidden.append(Hidden(node.span, self.state.frame.function))
+            index: Term = self.state.unknown(ir.INTEGER)
             return index
 
         if isinstance(a, Array) or isinstance(b, Array):
-            type_ = types.map_sizes(type_, lambda size: self.size(size, node.span))
+            type_ = self.state.sized(type_, node.span)
         return values.differ(a, b, type_, witness)
 
     def width(self, node: ir.Op) -> int:
-        width = self.size(types.width(node.type), node.span)
-        self.require(truth(width >= 0), "slice", node.span)
+        width = self.state.size(types.width(node.type), node.span)
+        self.state.require(truth(width >= 0), "slice", node.span)
         if width > MAX_WIDTH:
             raise UnsupportedError(f"a bit-vector wider than the limit of {MAX_WIDTH}")
         return width
@@ -111,11 +114,11 @@ class OperatorEncoder(FlowEncoder):
 
     def _division(self, node: ir.Op, a: Term, b: Term) -> Term:
         if node.name == "real_div":
-            self.require(not_(equal(b, const(REAL, 0))), "division", node.span)
+            self.state.require(not_(equal(b, const(REAL, 0))), "division", node.span)
             return arithmetic.real_divide(a, b)
-        self.require(at_most(ONE, b), "division", node.span)
+        self.state.require(at_most(ONE, b), "division", node.span)
         if node.name == "div":
-            self.require(equal(arithmetic.modulo(a, b), ZERO), "division", node.span)
+            self.state.require(equal(arithmetic.modulo(a, b), ZERO), "division", node.span)
         return arithmetic.modulo(a, b) if node.name == "mod" else arithmetic.divide(a, b)
 
     def _tabulate(
@@ -127,7 +130,9 @@ class OperatorEncoder(FlowEncoder):
         low, high = types.hull(node.operands[-1].type)
         low, high = int(max(low, amount.low, least)), int(min(high, amount.high, _POWERS))
         inside = arithmetic.between(integer(low), amount, integer(high)) if low <= high else FALSE
-        self.require(inside, f"an unknown exponent past {_POWERS}", node.span, Role.CUT)
+        self.state.require(
+            inside, f"an unknown exponent past {_POWERS}", node.span, Role.CUT, Cause.UNSUPPORTED
+        )
         options = [n for n in range(low, high + 1) if not amount.values or n in amount.values]
         return arithmetic.by_cases(amount, options or [low], case)
 
@@ -136,7 +141,7 @@ class OperatorEncoder(FlowEncoder):
         allowed = at_most(ZERO, b)
         if name == "real_pow":
             allowed = terms.or_(allowed, not_(equal(a, const(REAL, 0))))
-        self.require(allowed, "shift" if name in ("shl", "shr") else "exponent", node.span)
+        self.state.require(allowed, "shift" if name in ("shl", "shr") else "exponent", node.span)
 
         def case(n: int) -> Term:
             if name in ("shl", "shr"):
@@ -164,7 +169,7 @@ class OperatorEncoder(FlowEncoder):
         zero = const(a.sort, 0)
         if a.sort == REAL:
             a = arithmetic.pick(less(a, zero), arithmetic.subtract(zero, a), a)
-        self.require(less(zero, a), "assert", node.span)
+        self.state.require(less(zero, a), "assert", node.span)
         if a.op == "const":
             top, bottom = a.data.as_integer_ratio()
             near = top.bit_length() - bottom.bit_length()
@@ -175,7 +180,9 @@ class OperatorEncoder(FlowEncoder):
 
         least = -_POWERS if a.sort == REAL else 0
         inside = and_(reaches(least), not_(reaches(_POWERS + 1)))
-        self.require(inside, f"an unknown logarithm past {_POWERS}", node.span, Role.CUT)
+        self.state.require(
+            inside, f"an unknown logarithm past {_POWERS}", node.span, Role.CUT, Cause.UNSUPPORTED
+        )
         result = integer(least)
         for n in range(least + 1, _POWERS + 1):
             result = terms.choose(reaches(n), integer(n), result)
@@ -183,7 +190,8 @@ class OperatorEncoder(FlowEncoder):
 
     def _text(self, node: ir.Op, operands: list[Term]) -> Term:
         first, *others = (
-            self.split(v, e.type, node.span) for v, e in zip(operands, node.operands, strict=True)
+            self.state.split(v, e.type, node.span)
+            for v, e in zip(operands, node.operands, strict=True)
         )
         match node.operands[0].type:
             case ir.STRING:
@@ -202,9 +210,9 @@ class OperatorEncoder(FlowEncoder):
     def _inside(self, node: ir.Op, low: Term, length: int) -> None:
         condition = at_most(ZERO, low)
         if isinstance(whole := node.operands[0].type, ir.Bits):
-            room = self.size(whole.width, node.span) - max(length, 1)
+            room = self.state.size(whole.width, node.span) - max(length, 1)
             condition = and_(condition, at_most(low, integer(room))) if room >= 0 else FALSE
-        self.require(condition, "slice", node.span)
+        self.state.require(condition, "slice", node.span)
 
     def _slice(self, node: ir.Op, value: Value, low: Term) -> Term:
         length = self.width(node)
@@ -251,13 +259,13 @@ class OperatorEncoder(FlowEncoder):
         value = operands[0]
         if node.name in _SHIFTS:
             amount, full = operands[1], integer(value.sort)
-            self.require(at_most(ZERO, amount), "shift", node.span)
-            self.require(truth(value.sort > 0 or node.name != "ASR"), "slice", node.span)
+            self.state.require(at_most(ZERO, amount), "shift", node.span)
+            self.state.require(truth(value.sort > 0 or node.name != "ASR"), "slice", node.span)
             count = bitvectors.from_integer(
                 terms.choose(at_most(amount, full), amount, full), value.sort
             )
             return bitvectors.shift(_SHIFTS[node.name], value, count)
         signed = node.name == "SignExtend"
-        fits = self.size(types.width(node.type), node.span) >= value.sort >= signed
-        self.require(truth(fits), "assert", node.span)
+        fits = self.state.size(types.width(node.type), node.span) >= value.sort >= signed
+        self.state.require(truth(fits), "assert", node.span)
         return bitvectors.resize(value, self.width(node), signed)

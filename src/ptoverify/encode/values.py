@@ -6,18 +6,21 @@ nothing, and the solver needs no theory of arrays. A very wide bit-vector is an 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from ptoverify.asl import ir, types
-from ptoverify.smt import arithmetic, bitvectors, terms
+from ptoverify.smt import arithmetic, bitvectors, effort, terms
 from ptoverify.smt.arithmetic import between, equal, integer, pick
 from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term
 
 Value: TypeAlias = Any
+# Field positions from a variable down, with the indices of arrays left out.
+Paths: TypeAlias = set[tuple[int, ...]]
 
 WIDE = 2048
 _CHUNK = 64
+_VALUE_EFFORT = 20
 # Up to this length, arrays from different origins are compared element by element.
 _LISTED = 64
 
@@ -139,6 +142,7 @@ def merge(condition: Term, a: Value, b: Value) -> Value:
         return a
     if condition is FALSE:
         return b
+    effort.charge(_VALUE_EFFORT)
     if isinstance(a, tuple):
         return tuple([merge(condition, x, y) for x, y in zip(a, b, strict=True)])
     if isinstance(a, Term) and isinstance(b, Term) and a.sort <= WIDE:
@@ -188,26 +192,32 @@ def window(value: Term | Array, low: Term, length: int) -> Term:
     return bitvectors.join(value.at(arithmetic.plus(low, bit)) for bit in range(length))
 
 
-def fresh(scope: str, path: str, type_: ir.Type, indices: tuple[Term, ...] = ()) -> Value:
-    """Any value of a type in which every size is a number."""
+def fresh(root: Symbol, type_: ir.Type, indices: tuple[Term, ...] = ()) -> Value:
+    """Any value of a type in which every size is a number. Its unknowns are parts of `root`."""
     if types.open_sizes(type_):
         raise UnsupportedError(f"any value of {types.describe(type_)}, whose size is not constant")
     if types.is_empty(type_):
         raise UnsupportedError(f"a value of {types.describe(type_)}, which has none")
-    return _unknown(scope, path, type_, indices)
+    return _unknown(root, type_, indices)
 
 
-def _unknown(scope: str, path: str, type_: ir.Type, indices: tuple[Term, ...]) -> Value:
+def below(root: Symbol, step: str) -> Symbol:
+    return Symbol(root.owner, root.scope, root.path + step)
+
+
+def _unknown(root: Symbol, type_: ir.Type, indices: tuple[Term, ...]) -> Value:
+    effort.charge(_VALUE_EFFORT)
     sort = terms.INT
     ranges: tuple[tuple[int, int], ...] | None = None
     match type_:
         case ir.Record() | ir.Tuple():
             fields = zip(type_.names, type_.items, strict=True)
-            return tuple(_unknown(scope, f"{path}.{name}", item, indices) for name, item in fields)
+            return tuple(_unknown(below(root, f".{name}"), item, indices) for name, item in fields)
         case ir.Array():
-            return Computed(lambda i: _unknown(scope, f"{path}[[]]", type_.element, (*indices, i)))
+            return Computed(lambda i: _unknown(below(root, "[[]]"), type_.element, (*indices, i)))
         case ir.Bits(int(sort)) if sort > WIDE:
-            return Computed(lambda i: terms.leaf(Symbol(scope, f"{path}[]", 1), (*indices, i)))
+            bit = below(root, "[]")._replace(sort=1)
+            return Computed(lambda i: terms.leaf(bit, (*indices, i)))
         case ir.Bits(int(sort)):
             pass
         case ir.Enumeration():
@@ -218,19 +228,38 @@ def _unknown(scope: str, path: str, type_: ir.Type, indices: tuple[Term, ...]) -
             sort = terms.BOOL if type_ is ir.BOOLEAN else terms.REAL
         case _:
             raise UnsupportedError(f"any value of type {types.describe(type_)}")
-    return terms.leaf(Symbol(scope, path, sort, ranges), indices)
+    return terms.leaf(Symbol(root.owner, root.scope, root.path, sort, ranges), indices)
 
 
-def forget(old: Value, new: Value, paths: set[tuple[int, ...]]) -> Value:
+def havoc(old: Value, new: Value, paths: Paths) -> Value:
     """`old`, with the fields at the paths taken from `new`, in every element of any array."""
     if () in paths:
         return new
     if not paths:
         return old
     if isinstance(old, Array):
-        return Computed(lambda index: forget(old.at(index), new.at(index), paths))
-    below = ({path[1:] for path in paths if path[0] == field} for field in range(len(old)))
-    return tuple(map(forget, old, new, below))
+        return Computed(lambda index: havoc(old.at(index), new.at(index), paths))
+    return tuple(map(havoc, old, new, _by_field(paths, len(old))))
+
+
+def _by_field(paths: Paths, count: int) -> Iterator[Paths]:
+    return ({path[1:] for path in paths if path[0] == field} for field in range(count))
+
+
+def differ_outside(
+    a: Value, b: Value, type_: ir.Type, paths: Paths, witness: Callable[[], Term]
+) -> Term:
+    """Like `differ`, but for the fields at the paths."""
+    if a is b or () in paths:
+        return FALSE
+    if not paths:
+        return differ(a, b, type_, witness)
+    if isinstance(type_, ir.Array):
+        index = witness()
+        return differ_outside(a.at(index), b.at(index), type_.element, paths, witness)
+    assert isinstance(type_, ir.Record | ir.Tuple)
+    fields = zip(a, b, type_.items, _by_field(paths, len(a)), strict=True)
+    return terms.any_of(differ_outside(*field, witness) for field in fields)
 
 
 def differ(a: Value, b: Value, type_: ir.Type, witness: Callable[[], Term]) -> Term:
@@ -288,3 +317,18 @@ def _origins(pending: list[Array], written: dict[Term, None]) -> Iterator[Array]
             pending.append(array.base)
         else:
             yield array
+
+
+def part(whole: Value, path: Sequence[int | Term]) -> Value:
+    for step in path:
+        whole = whole[step] if isinstance(step, int) else whole.at(step)
+    return whole
+
+
+def with_part(whole: Value, path: Sequence[int | Term], value: Value) -> Value:
+    step, *rest = path
+    if rest:
+        value = with_part(part(whole, [step]), rest, value)
+    if isinstance(step, int):
+        return (*whole[:step], value, *whole[step + 1 :])
+    return whole.updated(step, value)

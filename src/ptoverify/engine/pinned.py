@@ -9,14 +9,13 @@ from typing import Any
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.encode import values as symbolic
+from ptoverify.encode.encoder import Encoder
 from ptoverify.encode.entry import each_case, run
-from ptoverify.encode.events import Place, Role, first_met
+from ptoverify.encode.events import Place, Role, ends_run, first_met
 from ptoverify.encode.expressions import constant
-from ptoverify.encode.flow import Plan
 from ptoverify.encode.operators import spelled
-from ptoverify.encode.statements import Encoder
+from ptoverify.encode.plan import Plan
 from ptoverify.engine.runs import locate
-from ptoverify.execute import notation
 from ptoverify.execute.values import Array, Value, base_value, part
 from ptoverify.smt.arithmetic import integer
 from ptoverify.smt.rewrite import Model
@@ -46,7 +45,7 @@ def encode_pinned(
 
     def build(encoder: Encoder) -> tuple[Encoder, symbolic.Value]:
         for variable, value in (state or {}).items():
-            encoder.bind(variable, _lift(value, variable.type))
+            encoder.state.bind(variable, _lift(value, variable.type))
         return encoder, run(encoder, function, lifted)
 
     return _outcome(function, each_case(Plan(from_start=True), build), Model({}))
@@ -66,20 +65,21 @@ class OpenEncoding:
     ) -> Encoded:
         """Globals that `state` leaves out have their types' base values."""
         inputs = zip(self.function.signature.inputs, arguments, strict=True)
-        roots = {("input", formal.name): (value, formal.type) for formal, value in inputs}
-        roots |= {("state", v.name): (value, v.type) for v, value in (state or {}).items()}
+        roots: dict[object, tuple[Value, ir.Type]] = {
+            variable: (value, variable.type) for variable, value in (state or {}).items()
+        }
+        roots |= {formal: (value, formal.type) for formal, value in inputs}
         return _outcome(self.function, self._cases, _Given(roots))
 
 
 class _Given(Model):
-    def __init__(self, roots: dict[tuple[str, str], tuple[Value, ir.Type]]) -> None:
+    def __init__(self, roots: dict[object, tuple[Value, ir.Type]]) -> None:
         super().__init__({})
         self._roots = roots
 
     def entry(self, symbol: Symbol, indices: tuple[Any, ...]) -> Any:
-        name = notation.root(symbol.path)
-        if (symbol.scope, name) in self._roots:
-            whole, type_ = self._roots[symbol.scope, name]
+        if symbol.owner in self._roots:
+            whole, type_ = self._roots[symbol.owner]
             if found := locate(symbol, indices, type_):
                 value = part(whole, found.path)
                 return value if found.bit is None else value >> found.bit & 1
@@ -89,13 +89,14 @@ class _Given(Model):
 def _outcome(
     function: Function, cases: Iterable[tuple[Encoder, symbolic.Value]], model: Model
 ) -> Encoded:
-    encoder, result = next(case for case in cases if model.value(case[0].hypothesis))
-    event = first_met(encoder.frame.events, lambda e: e.role is not Role.REACH, model.value)
-    if event is None:
-        written = encoder.flow.state.items()
+    encoder, result = next(case for case in cases if model.value(case[0].state.hypothesis))
+    met = first_met(encoder.state.frame.events, ends_run, model.value)
+    if met is None:
+        written = encoder.state.flow.state.items()
         state = {variable: _lower(value, variable.type, model) for variable, value in written}
         type_ = function.signature.result
         return Encoded(None if type_ is ir.NOTHING else _lower(result, type_, model), state)
+    event = met.event
     if event.role is Role.FAIL:
         return Encoded(failure=event.place)
     return Encoded(discarded=True) if event.role is Role.DISCARD else Encoded(cut=event.place)

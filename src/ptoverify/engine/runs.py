@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
@@ -12,7 +14,7 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.errors import InputError
 from ptoverify.encode.events import Place
-from ptoverify.encode.expressions import Choice
+from ptoverify.encode.state import Choice
 from ptoverify.engine.models import second_opinion
 from ptoverify.execute import machine as execution
 from ptoverify.execute import notation
@@ -20,7 +22,7 @@ from ptoverify.execute.machine import Machine, TracedCall
 from ptoverify.execute.values import Path, Value, base_value, part, with_part
 from ptoverify.results import Call, Counterexample, Failure, Location, Witness, location
 from ptoverify.smt.rewrite import Model
-from ptoverify.smt.terms import BOOL, Symbol
+from ptoverify.smt.terms import BOOL, Symbol, Term
 
 _CHOICE = "value"
 _CALLS_SHOWN = 200
@@ -30,32 +32,65 @@ class MisfitError(InputError):
     """A witness names a variable or value that this revision lacks."""
 
 
-def witness_of(model: Model, function: Function, choices: Iterable[Choice]) -> Witness:
-    """The run that a model stands for."""
-
-    def entries(scope: str, name: str, type_: ir.Type, shown: str = "") -> dict[str, str]:
-        return notation.flatten(shown or name, _value(model, scope, name, type_), type_)
-
+def witness_of(
+    model: Model, function: Function, choices: Iterable[Choice], read: Iterable[Term] = ()
+) -> Witness:
+    """The run that a model stands for. It spells out the fields among `read`, even base values."""
+    parts: dict[object, list[tuple[Symbol, tuple[Any, ...], Any]]] = defaultdict(list)
+    for (symbol, indices), value in model.entries.items():
+        parts[symbol.owner].append((symbol, indices, value))
     witness = Witness()
     for formal in function.signature.inputs:
-        witness.inputs |= entries("input", formal.name, formal.type)
-    for name in sorted({notation.root(s.path) for s, _ in model.entries if s.scope == "state"}):
-        variable = function.program.lookup(name, function.span)
-        if isinstance(variable, Global) and _value(
-            model, "state", name, variable.type
-        ) != base_value(variable.type):
-            witness.state |= entries("state", name, variable.type)
-    made = (choice for choice in choices if model.value(choice.when))
-    witness.arbitrary = [entries("arbitrary", choice.name, choice.type, _CHOICE) for choice in made]
+        witness.inputs |= notation.flatten(
+            formal.name, _value(parts[formal], formal.type), formal.type
+        )
+    variables = {name_in(v, function): v for v in parts if isinstance(v, Global)}
+    for name, variable in sorted(variables.items()):
+        if (value := _value(parts[variable], variable.type)) != base_value(variable.type):
+            witness.state |= notation.flatten(name, value, variable.type)
+    for choice in choices:
+        if model.value(choice.when):
+            value = _value(parts[choice.root.owner], choice.type)
+            witness.arbitrary.append(notation.flatten(_CHOICE, value, choice.type))
+    for unknown in read:
+        owner = unknown.data.owner
+        if isinstance(owner, Global | ir.Local) and "." in unknown.data.path:
+            found = locate(unknown.data, tuple(map(model.value, unknown.args)), owner.type)
+            if found and found.bit is None:
+                state = isinstance(owner, Global)
+                name = name_in(owner, function) if isinstance(owner, Global) else owner.name
+                path, leaf = notation.spell(name, owner.type, found.path)
+                entries = witness.state if state else witness.inputs
+                entries.setdefault(path, notation.write(model.value(unknown), leaf))
     return witness
 
 
-def _value(model: Model, scope: str, name: str, type_: ir.Type) -> Value:
+def name_in(variable: Global, entry: Function) -> str:
+    """A variable's name if that is what the name means in the entry, and else its number too."""
+    namesakes = variable.program.declared(variable.name)
+    own = variable.span.source is entry.span.source
+    if len(namesakes) == 1 or own:
+        return variable.name
+    return f"{variable.name}#{namesakes.index(variable) + 1}"
+
+
+def variable_named(name: str, entry: Function) -> Global:
+    """The reverse of `name_in`. Raises MisfitError."""
+    name, _, number = name.partition("#")
+    found: list[object] = list(entry.program.declared(name))
+    if number.isdecimal():
+        found = found[int(number) - 1 :][:1]
+    else:
+        found = [entry.program.lookup(name, entry.span)]
+    if not found or not isinstance(found[0], Global) or not found[0].mutable:
+        raise MisfitError(f"there is no global variable `{name}`")
+    return found[0]
+
+
+def _value(parts: Iterable[tuple[Symbol, tuple[Any, ...], Any]], type_: ir.Type) -> Value:
     whole = base_value(type_)
-    for (symbol, indices), value in model.entries.items():
-        if symbol.scope == scope and notation.root(symbol.path) == name:
-            if (found := locate(symbol, indices, type_)) is None:
-                continue
+    for symbol, indices, value in parts:
+        if found := locate(symbol, indices, type_):
             if found.bit is not None:
                 value = part(whole, found.path) | value << found.bit
             whole = with_part(whole, found.path, bool(value) if symbol.sort == BOOL else value)
@@ -102,9 +137,12 @@ class Runner:
     """Executes one entry function. In a lemma that it uses, a false assumption is a failure."""
 
     def __init__(
-        self, function: Function, lemmas: Collection[Function] = (), machine: Machine | None = None
+        self,
+        function: Function,
+        is_lemma: Callable[[Function], bool] = lambda _: False,
+        machine: Machine | None = None,
     ) -> None:
-        self.function, self.lemmas = function, lemmas
+        self.function, self.is_lemma = function, is_lemma
         self.machine = machine or Machine(traced=True)
         self.machine.output = lambda _: None
 
@@ -129,22 +167,22 @@ class Runner:
             if failure.kind != "assume":
                 return Run(witness, failure)
             for depth, (function, _) in enumerate(failure.stack):
-                if depth and function in self.lemmas:
+                if depth and function and self.is_lemma(function):
                     message = f"the lemma's assumption `{failure.stack[-1].span.text}` is false"
                     return Run(witness, execution.Failure("lemma", message, failure.stack[:depth]))
             return Run(witness, discarded=True)
 
     def _set_state(self, witness: Witness) -> None:
         """Every variable starts at its base value, whatever its declaration says."""
-        program = self.function.program
-        named = {*map(notation.root, witness.state)}
-        for name in sorted(
-            named | {v.name for v in program.globals() if v.mutable and v.node.value}
-        ):
-            variable = program.lookup(name, self.function.span)
-            if not isinstance(variable, Global) or not variable.mutable:
-                raise MisfitError(f"there is no global variable `{name}`")
+        for variable in self._initialised:
+            self.machine.put(variable, base_value(variable.type))
+        for name in sorted({*map(notation.root, witness.state)}):
+            variable = variable_named(name, self.function)
             self.machine.put(variable, _parse(name, witness.state, variable.type))
+
+    @cached_property
+    def _initialised(self) -> list[Global]:
+        return [v for v in self.function.program.globals() if v.mutable and v.node.value]
 
     def counterexample(self, run: Run, supplied: bool = False) -> Counterexample:
         """The account of the last run, which failed."""
@@ -161,6 +199,8 @@ class Runner:
             calls=[*map(_call, _telling(trace.calls))],
             functions=[function.name for function in trace.entered],
             model=second_opinion(self.machine, self.function.program),
+            values=run.failure.values,
+            chosen=[node.taker or f"ARBITRARY at {node.span}" for node in trace.choices],
         )
 
 

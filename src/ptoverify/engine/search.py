@@ -1,27 +1,48 @@
-"""The search for every place at which an entry function can fail."""
+"""The search for the places at which an obligation's entry can fail.
+
+It asks the solver about the places of an encoding, and executes each model. What to ask in which
+order, and under which plans, is up to its drivers: `proving` and `examining`.
+"""
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
+from ptoverify.asl import ir
+from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
-from ptoverify.encode.entry import Encoding
-from ptoverify.encode.events import Event, Place, Role, Test, arrives, every, first_met
+from ptoverify.asl.source import Span
+from ptoverify.encode.encoder import Encoder, EncodingExhaustedError
+from ptoverify.encode.entry import Encoding, each_case, encode_case
+from ptoverify.encode.events import (
+    Cause,
+    Event,
+    Hidden,
+    Met,
+    Place,
+    Role,
+    Test,
+    arrives,
+    every,
+    first_met,
+)
+from ptoverify.encode.plan import Kind, Plan
+from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import Run, Runner, witness_of
-from ptoverify.results import Counterexample
+from ptoverify.results import Witness
+from ptoverify.smt import effort
+from ptoverify.smt.effort import Budget, ExhaustedError
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.shrink import shrink
-from ptoverify.smt.strategy import Solver, UndecidedError
+from ptoverify.smt.solver import Solver
 from ptoverify.smt.terms import Term, and_
+from ptoverify.tasks.workers import retire
 
-_OPEN = (Role.FAIL, Role.DOUBT, Role.CUT)
-_SHRINK_SECONDS = 4.0
-_TOGETHER_SECONDS, _QUICK_SECONDS = 6.0, 2.5
-_GROUP = 8
-# After this many models that execution does not confirm, an encoding is given up.
-_MOST_UNCONFIRMED = 3
+_ASKED = (Role.FAIL, Role.DOUBT, Role.CUT)
+_STEP_EFFORT = 10
+_MOST_READ = 24
 
 
 class DisagreementError(Exception):
@@ -30,150 +51,245 @@ class DisagreementError(Exception):
 
 @dataclass
 class Pass:
-    """A search of one plan's encodings. Without a `gap`, no run fails but at the places found."""
+    """The encodings of one plan. `stopped` says why there are not all of them."""
 
-    encodings: list[Encoding] = field(default_factory=list)
-    gap: str | None = None
-    # Whether a plan that unrolls further could close the gap.
-    deeper_may_help: bool = False
-    out_of_time: bool = False
+    cases: list[Case] = field(default_factory=list)
+    stopped: Open | None = None
+
+    @property
+    def open(self) -> list[Open]:
+        """Empty if no run fails but at the places found."""
+        return [*filter(None, [self.stopped]), *(o for case in self.cases for o in case.open)]
+
+    @property
+    def hidden(self) -> list[Hidden]:
+        return [hidden for case in self.cases for hidden in case.encoding.hidden]
 
 
 class Search:
+    """`found` has an executed run for each failing place. `on_found` sees each while it is the
+    runner's last. Shrinking a model may take `shrinking` units."""
+
     def __init__(
-        self, runner: Runner, solver: Solver, on_found: Callable[[], None] = lambda: None
+        self,
+        obligation: Obligation,
+        runner: Runner,
+        solver: Solver,
+        shrinking: int,
+        on_found: Callable[[Run], None] = lambda _: None,
     ) -> None:
-        self.runner, self.solver, self.on_found = runner, solver, on_found
-        self.found: dict[Place, Counterexample] = {}
-        # Places whose runs are left out, as if they had been found.
-        self.ignored: set[Place] = set()
+        self.obligation, self.runner, self.solver = obligation, runner, solver
+        self.shrinking, self.on_found = shrinking, on_found
+        self.found: dict[Place, Run] = {}
+        self.profile = Counter[Function | ir.Loop]()
 
-    def keep(self, run: Run, supplied: bool = False) -> None:
-        """Records the runner's last run, if it failed at a new place."""
-        if run.place and run.place not in self.found and run.place not in self.ignored:
-            self.found[run.place] = self.runner.counterexample(run, supplied)
-            self.on_found()
+    def cases(self, plan: Plan, budget: Budget, into: Pass) -> Iterator[Case]:
+        """Encodes each case of a plan when it is asked for, and adds it to the pass."""
+        entry = self.obligation.entry
 
-    def explore(self, encodings: Iterable[Encoding]) -> Pass:
-        outcome = Pass()
-        for encoding in encodings:
-            outcome.encodings.append(encoding)
-            _CaseSearch(self, encoding, outcome).run()
-        return outcome
+        def build(encoder: Encoder) -> Encoding:
+            try:
+                return encode_case(
+                    encoder, entry, self.obligation.assumptions, self.obligation.framed
+                )
+            finally:
+                self.profile.update(encoder.state.profile)
 
-    def small_run(self, encoding: Encoding, goal: Term, model: Model) -> Run:
-        order = [formal.name for formal in self.runner.function.signature.inputs]
-        seconds = min(_SHRINK_SECONDS, self.solver.remaining() / 2)
-        return self.execute(encoding, shrink(goal, model, order, seconds))
+        encodings = each_case(plan, build, budget)
+        while True:
+            try:
+                encoding = next(encodings, None)
+            except EncodingExhaustedError as error:
+                place = Place("", error.stack[-1][1])
+                into.stopped = Open(Cause.EFFORT, place, error.stack)
+                return
+            except (RecursionError, MemoryError):
+                into.stopped = Open(Cause.MEMORY, Place("", entry.span), [(entry, entry.span)])
+                return
+            if encoding is None:
+                return
+            into.cases.append(Case(self, encoding))
+            yield into.cases[-1]
 
-    def execute(self, encoding: Encoding, model: Model) -> Run:
-        return self.runner.run(witness_of(model, self.runner.function, encoding.choices))
-
-
-def goal_of(encoding: Encoding, wanted: Test) -> Term:
-    """The runs that meet a wanted event before anything else has stopped them."""
-    return and_(
-        encoding.hypothesis, arrives(encoding.events, wanted, lambda e: e.role is not Role.REACH)
-    )
-
-
-class _CaseSearch:
-    def __init__(self, search: Search, encoding: Encoding, outcome: Pass) -> None:
-        self.search, self.encoding, self.outcome = search, encoding, outcome
-        self.open = {
-            event.place: event.role for event in every(encoding.events) if event.role in _OPEN
-        }
-        self.unconfirmed = 0
-
-    def run(self) -> None:
-        """Asks about all places at once; if that is too hard, in groups, and then about each."""
-        solver = self.search.solver
-        self._settle(self._remaining(), min(solver.remaining() / 2, _TOGETHER_SECONDS))
-        for size in (_GROUP, 1) if len(self._remaining()) > _GROUP else (1,):
-            places = self._remaining()
-            for start in range(0, len(places), size):
-                quick = min(_QUICK_SECONDS, solver.remaining() / 4)
-                self._settle(places[start : start + size], quick)
-        for number, place in enumerate(places := self._remaining()):
-            self._settle([place], solver.remaining() / (len(places) - number))
-        for place in self._remaining()[:1]:
-            self.outcome.out_of_time = True
-            self._note_gap(
-                f"{place.span}: the solver ran out of time on this {_noun(place)}", False
-            )
-
-    def _settle(self, group: list[Place], seconds: float) -> None:
-        with contextlib.suppress(UndecidedError):
-            while places := [place for place in self._remaining() if place in group]:
-                self._ask(places, seconds)
-
-    def _remaining(self) -> list[Place]:
-        if self.unconfirmed >= _MOST_UNCONFIRMED:
-            return []
-        return [p for p in self.open if p not in self.search.found and p not in self.search.ignored]
-
-    def _ask(self, places: list[Place], seconds: float) -> None:
-        """Closes all of the places, or the one that some run meets first."""
-        asked = set(places)
-
-        def wanted(event: Event) -> bool:
-            return event.role in _OPEN and event.place in asked
-
-        model = self.search.solver.decide(goal_of(self.encoding, wanted), seconds)
-        if model is None:
-            self.open = {place: role for place, role in self.open.items() if place not in asked}
-            return
-        event = first_met(self.encoding.events, wanted, model.value)
-        assert event is not None
-        del self.open[event.place]
-        if event.role is Role.CUT:
-            deeper = not event.place.what.startswith("unsupported")
-            self._note_gap(f"{event.place.span}: {event.place.what}", deeper)
-        else:
-            self._confirm(event, model)
-
-    def _confirm(self, event: Event, model: Model) -> None:
-        search, encoding, place = self.search, self.encoding, event.place
-        goal = goal_of(encoding, lambda other: other.role is event.role and other.place == place)
+    def execute(self, witness: Witness) -> Run:
+        """A run from a state that does not meet the assumptions counts as discarded."""
+        machine = self.runner.machine
         try:
-            run = search.small_run(encoding, goal, model)
+            for assumption in self.obligation.assumptions:
+                state = Witness(state=witness.state)
+                if not Runner(assumption.function, machine=machine).run(state).result:
+                    return Run(witness, discarded=True)
+            return self.runner.run(witness)
+        finally:
+            effort.charge(_STEP_EFFORT * machine.steps_taken)
+
+    def keep(self, run: Run) -> None:
+        """Records the runner's last run, if it failed at a new place."""
+        if run.place and run.place not in self.found:
+            self.found[run.place] = run
+            self.on_found(run)
+
+
+class Case:
+    """One encoding, and what is known of its places."""
+
+    def __init__(self, search: Search, encoding: Encoding) -> None:
+        self.search, self.encoding = search, encoding
+        asked = search.obligation.asked
+        self._unanswered = {
+            event.place: event
+            for event in every(encoding.events)
+            if event.role in _ASKED and (event.role is not Role.FAIL or asked(event.place))
+        }
+        self._in_question = set(self._unanswered)
+        # The places of which the solver has a model that no run confirms.
+        self.unconfirmed: dict[Place, Open] = {}
+        self._out_of_memory = False
+
+    @property
+    def unanswered(self) -> list[Place]:
+        return [place for place in self._unanswered if place not in self.search.found]
+
+    def role(self, place: Place) -> Role:
+        return self._unanswered[place].role
+
+    @property
+    def open(self) -> list[Open]:
+        found = self.search.found
+        cause = Cause.MEMORY if self._out_of_memory else Cause.EFFORT
+        return [
+            *(goal for place, goal in self.unconfirmed.items() if place not in found),
+            *(Open(cause, place, [], self._unanswered[place].about) for place in self.unanswered),
+        ]
+
+    def with_stack(self, goal: Open) -> Open:
+        """The goal, with some chain of calls that leads to it if no model gave one."""
+        met = None if goal.stack else first_met(self.encoding.events, _at([goal.place]))
+        if met:
+            goal.stack = self._stack(met)
+        return goal
+
+    def goal(self, wanted: Test) -> Term:
+        """The runs that meet a wanted event before anything else has stopped them."""
+
+        def stops(event: Event) -> bool:
+            # A failure that is not in question cannot happen, so it need not be ruled out again.
+            if event.role is Role.FAIL and self.search.obligation.rest_is_safe:
+                return event.place in self._in_question
+            return event.role is not Role.REACH
+
+        return and_(self.encoding.hypothesis, arrives(self.encoding.events, wanted, stops))
+
+    def ask(self, places: Collection[Place], budget: Budget) -> bool:
+        """Closes all of the places, or answers the one that some run meets first.
+
+        False if the budget did not suffice for either.
+        """
+        asked = set(places)
+        wanted = _at(asked)
+        try:
+            model = self.search.solver.decide(self.goal(wanted), budget)
+        except ExhaustedError:
+            return False
+        except MemoryError:
+            self._out_of_memory = True
+            retire()
+            return False
+        if model is None:
+            self._unanswered = {p: e for p, e in self._unanswered.items() if p not in asked}
+            return True
+        met = first_met(self.encoding.events, wanted, model.value)
+        assert met is not None
+        del self._unanswered[met.event.place]
+        if goal := self._confirm(met, model):
+            self.unconfirmed[met.event.place] = goal
+        return True
+
+    def small_model(self, goal: Term, model: Model) -> Model:
+        inputs = self.search.obligation.entry.signature.inputs
+        try:
+            return shrink(goal, model, inputs, Budget(self.search.shrinking))
+        except MemoryError:
+            retire()
+            return model
+
+    def execute(self, model: Model, read: Collection[Term] = ()) -> Run:
+        entry = self.search.obligation.entry
+        return self.search.execute(witness_of(model, entry, self.encoding.choices, read))
+
+    def _confirm(self, met: Met, model: Model) -> Open | None:
+        """Executes a model. Says why the place stays open, unless the run fails there."""
+        search, event, place = self.search, met.event, met.event.place
+        if event.role is Role.CUT:
+            return Open(event.cause or Cause.UNSUPPORTED, place, self._stack(met), event.about)
+        model = self.small_model(self.goal(_at([place])), model)
+        met = first_met(self.encoding.events, _at([place]), model.value) or met
+        event, stack = met.event, self._stack(met)
+        try:
+            run = self.execute(model, _read_by(event.when, model))
         except LimitError as error:
-            self._note_gap(f"a counterexample cannot be executed: {error}", False)
-            return
+            what = f"a counterexample cannot be executed: {error}"
+            goal = Open(Cause.EXECUTION, Place(what, place.span), stack)
+            return self._blamed(goal, place, model) if self.encoding.hidden else goal
         search.keep(run)
         if run.place == place:
-            return
-        self.unconfirmed += 1
+            return None
         if event.role is Role.DOUBT:
-            self._note_gap(f"{place.span}: {place.what}", True)
-        elif encoding.approximations:
-            why = encoding.approximations[0]
-            cause = f"{why.what} at {why.span}"
-            self._note_gap(
-                f"{place.span}: this {_noun(place)} is not proved, "
-                f"and no run confirms a failure ({cause})",
-                True,
-            )
-        elif run.failure and any(
-            function in search.runner.lemmas for function, _ in run.failure.stack[1:]
-        ):
-            self._note_gap(f"{run.failure.stack[-1].span}: a lemma is false", False)
-        else:
-            actual = (
-                f"fails at {run.place.span} ({run.place.what})" if run.place else "does not fail"
-            )
-            inputs = run.witness.inputs | run.witness.state
-            raise DisagreementError(
-                f"the solver finds a failure at {place.span} ({place.what}) for {inputs}, "
-                f"but execution {actual}"
-            )
+            return Open(event.cause or Cause.INDUCTION, place, stack, event.about, model)
+        goal = Open(Cause.FALSE_LEMMA, place, stack)
+        if self.encoding.hidden:
+            return self._blamed(goal, place, model)
+        frames = run.failure.stack[1:] if run.failure else []
+        if any(function and search.runner.is_lemma(function) for function, _ in frames):
+            return goal
+        actual = f"fails at {run.place.span} ({run.place.what})" if run.place else "does not fail"
+        raise DisagreementError(
+            f"the solver finds a failure at {place.span} ({place.what}) for "
+            f"{run.witness.inputs | run.witness.state}, but execution {actual}"
+        )
 
-    def _note_gap(self, reason: str, deeper_may_help: bool) -> None:
-        self.outcome.gap = self.outcome.gap or reason
-        self.outcome.deeper_may_help |= deeper_may_help
+    def _blamed(self, goal: Open, place: Place, model: Model) -> Open:
+        """Blames a hidden call or loop that the model's run goes through, and the place reads."""
+        passed: list[Hidden] = []
+
+        def watch(event: Event) -> bool:
+            if event.role is Role.REACH and event.about and model.value(event.when):
+                passed.append(event.about)
+            return event.role in _ASKED and event.place == place
+
+        met = first_met(self.encoding.events, watch, model.value)
+        read = _read_by(met.event.when, model, None) if met else []
+        owners = {unknown.data.owner for unknown in read}
+
+        def suspicion(hidden: Hidden) -> tuple[bool, bool]:
+            contract = hidden.fact is not None and hidden.fact.kind is Kind.CONTRACT
+            return not owners.isdisjoint(hidden.unknowns), contract
+
+        about = max(passed[::-1] or self.encoding.hidden, key=suspicion)
+        cause = Cause.WEAK_FACT if about.fact and not about.loop else Cause.LOOP_SUMMARY
+        return Open(cause, place, goal.stack, about, model)
+
+    def _stack(self, met: Met) -> list[tuple[Function | None, Span]]:
+        entry, span = self.search.obligation.entry, met.event.place.span
+        calls = [call for call in met.calls if not call.callee.in_library]
+        functions = [call.callee for call in calls] or [entry]
+        return list(zip(functions, [*(call.span for call in calls[1:]), span], strict=True))
 
 
-def _noun(place: Place) -> str:
-    if " " in place.what:
-        return f"question: {place.what}"
-    return {"assert": "assertion", "lemma": "use of a lemma"}.get(place.what, f"{place.what} check")
+def _at(places: Collection[Place]) -> Test:
+    return lambda event: event.role in _ASKED and event.place in places
+
+
+def _read_by(condition: Term, model: Model, most: int | None = _MOST_READ) -> list[Term]:
+    """The unknowns that decide a condition in one run, those of its last conjunct first."""
+    found, seen, pending = [], {condition}, [condition]
+    while pending:
+        term = pending.pop()
+        parts = term.args
+        if term.op == "leaf":
+            found.append(term)
+        elif term.op == "ite":
+            parts = (parts[0], parts[1 if model.value(parts[0]) else 2])
+        pending += [part for part in parts if part not in seen]
+        seen.update(parts)
+    return found[:most]

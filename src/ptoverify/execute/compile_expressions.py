@@ -35,6 +35,10 @@ class Linker(Protocol):
 
     # Whether each call and each turn of a loop must call `step`.
     metered: bool
+    # Whether a `for` loop meets its limit after the body, and not before it.
+    late_limits: bool
+    # Whether a failed assertion must tell the values in it.
+    traced: bool
 
     def function(self, function: Function) -> str: ...
     def variable(self, variable: Global) -> str: ...
@@ -47,6 +51,8 @@ class ExpressionCompiler:
         self.layer = layer
         self.spans: list[Span] = []
         self._names: dict[ir.Local, str] = {}
+        # While an assertion is compiled: the list that gathers its values, and their texts.
+        self.notes, self.noted = "", dict[ir.Expr, str]()
 
     def local(self, variable: ir.Local) -> str:
         return self._names.setdefault(variable, f"v{len(self._names)}")
@@ -74,6 +80,12 @@ class ExpressionCompiler:
         return self.size(types.width(value.type))
 
     def expression(self, node: ir.Expr) -> str:
+        code = self._expression(node)
+        if node in self.noted:
+            return f"note({self.notes}, {self.literal((self.noted[node], node.type))}, {code})"
+        return code
+
+    def _expression(self, node: ir.Expr) -> str:
         match node:
             case ir.Local():
                 return self.local(node)
@@ -129,8 +141,11 @@ class ExpressionCompiler:
             return self.at(
                 node.span, "sized", value, self.width(node.value), self.width(node), kind
             )
-        name = self.temporary()
         ranges = [(self.size(low), self.size(high)) for low, high in want.ranges or ()]
+        if types.open_sizes(want):
+            # A bound can fail, so each is evaluated, and after the value.
+            return self.at(node.span, "within", kind, value, *(f"({a}, {b})" for a, b in ranges))
+        name = self.temporary()
         failure = self.at(node.span, "outside", kind, name, *(f"({a}, {b})" for a, b in ranges))
         subjects = [f"({name} := {value})", *[name] * len(ranges)]
         tests = (

@@ -8,8 +8,9 @@ from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.program import Program
 from ptoverify.asl.source import Span
-from ptoverify.asl.types import as_expression, hull, size_hull, truth
+from ptoverify.asl.types import as_expression, truth
 from ptoverify.execute.compile_expressions import MARK, ExpressionCompiler, Linker
+from ptoverify.execute.operands import telling_parts
 
 # Python nests each `elif` in the one before, and refuses to go deep.
 _LONGEST_ELIF_CHAIN = 100
@@ -85,8 +86,7 @@ class _Compiler(ExpressionCompiler):
             case ir.Check():
                 if self.in_proof and node.kind == "assert":
                     self.emit(depth, f"reached({self.literal(node.span)})")
-                test = self.expression(node.condition)
-                self.emit(depth, f"if not {test}: {self._fail(node.span, node.kind)}")
+                self._check(node, depth)
             case ir.Evaluate():
                 self.emit(depth, self.expression(node.value))
             case ir.Return():
@@ -117,6 +117,18 @@ class _Compiler(ExpressionCompiler):
                 arguments = [self.expression(node.snapshot), *map(self._place, node.places)]
                 self.emit(depth, f"reached({self.literal(node.span)})")
                 self.emit(depth, self.at(node.span, "unchanged", *arguments))
+
+    def _check(self, node: ir.Check, depth: int) -> None:
+        # The library's own variables would mean nothing at the call, where its failures belong.
+        in_library = self.layer is not None and self.layer.parent is None
+        if node.kind != "assert" or not self.linker.traced or in_library:
+            failure = self._fail(node.span, node.kind)
+            self.emit(depth, f"if not {self.expression(node.condition)}: {failure}")
+            return
+        self.notes, self.noted = self.temporary(), telling_parts(node.condition)
+        test, self.noted = self.expression(node.condition), {}
+        failure = self.at(node.span, "fail_assertion", self.notes)
+        self.emit(depth, f"{self.notes} = []", f"if not {test}: {failure}")
 
     def _assign(self, node: ir.Assign, depth: int) -> None:
         root, selectors = ir.steps(node.place)
@@ -162,18 +174,17 @@ class _Compiler(ExpressionCompiler):
         name, first, last = self.local(node.variable), self.temporary(), self.temporary()
         self.emit(depth, f"{first} = {self.expression(node.first)}")
         self.emit(depth, f"{last} = {self.expression(node.last)}")
-        low, high = hull(node.variable.type)
-        limit = None
-        if node.limit is not None and high - low >= size_hull(node.limit)[0]:
+        test = []
+        if node.limit is not None:
             self.emit(depth, f"{(limit := self.temporary())} = {self.size(node.limit)}")
+            test = [f"if abs({name} - {first}) >= {limit}: {self._fail(node.span, 'loop-limit')}"]
+        before, after = ([], test) if self.linker.late_limits else (test, [])
         step = -1 if node.down else 1
         self.emit(depth, f"for {name} in range({first}, {last} + {step}, {step}):")
         self.step(depth + 1)
+        self.emit(depth + 1, *before)
         self.block(node.body, depth + 1)
-        if limit:
-            # Like ASLRef, a `for` loop meets its limit after the body and a `while` loop before.
-            failure = self._fail(node.span, "loop-limit")
-            self.emit(depth + 1, f"if abs({name} - {first}) >= {limit}: {failure}")
+        self.emit(depth + 1, *after)
 
     def _while(self, node: ir.While, depth: int) -> None:
         left = self.temporary()

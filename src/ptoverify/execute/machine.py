@@ -37,11 +37,14 @@ class Frame(NamedTuple):
 class Failure(Exception):  # noqa: N818
     """A run stopped. `stack` runs from the entry to the failing place, without the library."""
 
-    def __init__(self, kind: str, message: str, stack: list[Frame]) -> None:
+    def __init__(
+        self, kind: str, message: str, stack: list[Frame], values: dict[str, str] | None = None
+    ) -> None:
         super().__init__(f"{stack[-1].span}: {message}")
         self.kind = kind
         self.message = message
         self.stack = stack
+        self.values = values or {}
 
 
 @dataclass(slots=True)
@@ -61,6 +64,7 @@ class Trace:
     calls: list[TracedCall] = field(default_factory=list)
     entered: dict[Function, None] = field(default_factory=dict)
     depth: int = 0
+    choices: list[ir.Arbitrary] = field(default_factory=list)
 
 
 def _print(text: str) -> None:
@@ -70,13 +74,18 @@ def _print(text: str) -> None:
 class Machine:
     """With `traced`, `trace` records the calls since the last `reset`.
 
-    With `metered`, it refuses to take more steps than a constant may.
+    With `steps`, it refuses to take more calls and turns of loops than that between resets.
+
+    ASLRef's versions differ on the pass of a `for` loop that is past its limit. Later ones fail
+    before the body, and so does a machine, since a claim must hold in both. With `late_limits` it
+    fails after the body, which may have left the loop by then, as at the pinned version.
     """
 
-    def __init__(self, traced: bool = False, metered: bool = False) -> None:
-        self.traced = traced
-        self.metered = metered
-        self._steps = count(1)
+    def __init__(
+        self, traced: bool = False, steps: int | None = None, late_limits: bool = False
+    ) -> None:
+        self.traced, self.late_limits = traced, late_limits
+        self.metered, self._most_steps, self.steps_taken = steps is not None, steps or 0, 0
         self.trace = Trace()
         # The assertions and covers of proofs that runs have reached since the last `reset`.
         self.reached: set[Span] = set()
@@ -126,6 +135,7 @@ class Machine:
         """Returns every global to its initial value."""
         self.restore({})
         self.reached.clear()
+        self.steps_taken = 0
         self.trace = Trace()
 
     def forget(self, layer: Program) -> None:
@@ -144,7 +154,7 @@ class Machine:
             return run()
         except Stop as stop:
             stack = self._stack(stop.__traceback__) or [Frame(None, entry)]
-            raise Failure(stop.kind, stop.message, stack) from None
+            raise Failure(stop.kind, stop.message, stack, stop.values) from None
         except (RecursionError, MemoryError, LimitError) as error:
             if isinstance(error, LimitError) and error.placed:
                 raise
@@ -156,8 +166,9 @@ class Machine:
             raise LimitError(causes.get(type(error), str(error)), where) from None
 
     def _step(self) -> None:
-        if next(self._steps) > MAX_CONSTANT_STEPS:
-            raise LimitError(f"a constant takes more steps than the limit of {MAX_CONSTANT_STEPS}")
+        self.steps_taken += 1
+        if self.steps_taken > self._most_steps:
+            raise LimitError(f"the run takes more steps than the limit of {self._most_steps}")
 
     def _stack(self, traceback: TracebackType | None) -> list[Frame]:
         frames = {}
@@ -205,6 +216,7 @@ class Machine:
         type_ = types.map_sizes(node.type, lambda s: s if isinstance(s, int) else next(given))
         if types.is_empty(type_):
             raise Stop("cast", f"{types.describe(type_)} has no value")
+        self.trace.choices += [node] * self.traced
         return self.choose(type_)
 
     # Linking
@@ -240,11 +252,12 @@ class Machine:
 
     def _link(self, function: Function) -> Callable[..., Value]:
         run = self._load(compile_function(function, self), function, function.span)
-        own = function.body.footprint
+        body = function.body
         if (
-            not (own.calls or own.reads or own.traits)
+            len(body.flat) >= _TABLE_STATEMENTS
+            and not (body.footprint.calls or body.footprint.reads or body.footprint.traits)
             and all(types.is_scalar(variable.type) for variable in function.signature.inputs)
-            and len(ir.statements(function.body.statements)) >= _TABLE_STATEMENTS
+            and not self.metered
         ):
             run = lru_cache(maxsize=1 << 14)(run)
         return self._tracing(function, run) if self.traced and not function.in_library else run
@@ -284,6 +297,6 @@ class Machine:
 def evaluate_constant(expression: ir.Expr, span: Span) -> Value:
     """The evaluator that a Program needs for the constant expressions in its types."""
     try:
-        return Machine(metered=True).evaluate(expression, span)
+        return Machine(steps=MAX_CONSTANT_STEPS, late_limits=True).evaluate(expression, span)
     except Failure as failure:
         raise AslError(failure.stack[0].span, failure.message) from None

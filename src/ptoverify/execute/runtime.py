@@ -24,9 +24,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Stop(Exception):  # noqa: N818
     """A dynamic error, or with kind `assume` a false assumption. The traceback says where."""
 
-    def __init__(self, kind: str, message: str) -> None:
+    def __init__(self, kind: str, message: str, values: dict[str, str] | None = None) -> None:
         self.kind = kind
         self.message = message
+        self.values = values or {}
 
 
 class Thrown(Stop):
@@ -59,6 +60,21 @@ def fail(kind: str, message: str = "") -> NoReturn:
     raise Stop(kind, message or _MESSAGES[kind])
 
 
+_Notes = list[tuple[tuple[str, ir.Type], Value]]
+
+
+@_helper
+def note(notes: _Notes, part: tuple[str, ir.Type], value: Value) -> Value:
+    notes.append((part, value))
+    return value
+
+
+@_helper
+def fail_assertion(notes: _Notes) -> NoReturn:
+    values = {text: notation.brief(value, type_) for (text, type_), value in notes}
+    raise Stop("assert", _MESSAGES["assert"], values)
+
+
 def _short(value: int) -> str:
     return str(value) if value.bit_length() <= 256 else f"a number of {value.bit_length()} bits"
 
@@ -71,6 +87,13 @@ def _limit(what: str, size: int, most: int) -> None:
 @_helper
 def outside(kind: str, value: int, *ranges: tuple[int, int]) -> NoReturn:
     raise Stop(kind, f"{_short(value)} is not in {types.describe(ir.Integer(ranges))}")
+
+
+@_helper
+def within(kind: str, value: int, *ranges: tuple[int, int]) -> int:
+    if not any(low <= value <= high for low, high in ranges):
+        outside(kind, value, *ranges)
+    return value
 
 
 @_helper

@@ -12,7 +12,7 @@ from ptoverify.execute.machine import Failure, Machine
 from ptoverify.jobs.workspace import Workspace, unfinished
 from ptoverify.results import Counterexample, Result
 from ptoverify.spec.files import asl_files
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 
 def evaluate(workspace: Workspace, text: str) -> Result:
@@ -24,7 +24,7 @@ def evaluate(workspace: Workspace, text: str) -> Result:
     subject.check_config(program)
 
     def work(_: str, __: Callable[[Result], None]) -> Result:
-        machine, printed = Machine(), list[str]()
+        machine, printed = Machine(late_limits=True), list[str]()
         machine.output = printed.append
         try:
             expression, span = program.expression(text)

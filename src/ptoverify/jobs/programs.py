@@ -100,7 +100,7 @@ class Run:
         validators = Validators(subject, self._sources)
         program = joined(subject, [*map(outline, validators.sources(self._sources)), *self._files])
         subject.check_config(program)
-        machine = Machine()
+        machine = Machine(late_limits=True)
         machine.output = output
         reason: str | None
         try:

@@ -1,19 +1,25 @@
-"""`prove`: the chosen proofs and their lemmas, from the cache or from workers."""
+"""`prove`: the chosen proofs, with their lemmas and contracts, from the cache or from workers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import msgspec
 
-from ptoverify.asl.declarations import Declaration
-from ptoverify.asl.errors import UndefinedError
-from ptoverify.jobs.harness import Harness, prepare
-from ptoverify.jobs.prover import Outcome, Prover
+from ptoverify.asl.declarations import Declaration, Function
+from ptoverify.asl.graph import effects
+from ptoverify.encode.plan import Fact
+from ptoverify.engine.harness import Harness
+from ptoverify.engine.proving import Outcome, Prover
+from ptoverify.jobs.obligations import Obligations, described
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
-from ptoverify.results import Counterexample, Result, location
-from ptoverify.spec.proofs import Proof
-from ptoverify.tasks.workers import Finished, run_tasks
+from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Result
+from ptoverify.spec.proofs import Proof, ProofBook
+from ptoverify.tasks.fingerprints import Fingerprints, interface_of, text_of
+from ptoverify.tasks.scheduler import schedule
+from ptoverify.tasks.workers import Finished
 
 
 def prove(
@@ -22,116 +28,199 @@ def prove(
     progress: Progress = quiet,
     evidence: bool = False,
 ) -> list[Result]:
-    """The results of the proofs, then those of the lemmas that they use and that were not chosen.
+    """The results of the proofs, then those of the lemmas and contracts that were not chosen.
 
     With `evidence` nothing comes from the cache, and `details["queries"]` has each proof's SMT-LIB.
     """
-    settings, order = workspace.settings, list(proofs)
-    harnesses: dict[Proof, Harness] = {}
-    results: dict[Proof, Result] = {}
-    for proof in order:
-        if isinstance(ready := resolve(workspace, proof), Harness):
-            harnesses[proof] = ready
-            order += [lemma for lemma in ready.lemmas if lemma not in order]
-        else:
-            results[proof] = ready
-    keys = {proof: _keys(workspace, harness) for proof, harness in harnesses.items()}
-    for proof in () if evidence else harnesses:
-        if stored := workspace.cache.get(keys[proof][0], Outcome) or workspace.cache.get(
-            keys[proof][1], Outcome
-        ):
-            results[proof] = _result(harnesses[proof], stored)
-            results[proof].cached = True
-    for result in results.values():
-        progress(result, len(order))
+    return list(Proving(workspace, proofs, progress, evidence).run().values())
 
-    def work(harness: Harness, interim: Callable[[Outcome], None]) -> Outcome:
-        # The solver stops a little early, so that the reason can name a place.
-        return Prover(
-            harness, settings.timeout * 0.9, settings.seed, interim, evidence=evidence
-        ).decide()
 
-    pending = [harness for proof, harness in harnesses.items() if proof not in results]
-    # Those that reach most are likely to take longest, and should not be the last to start.
-    pending.sort(key=lambda harness: (not harness.plan.invariants, -len(harness.declarations)))
-    for finished in run_tasks(pending, work, settings.jobs, settings.timeout):
-        proof, outcome = finished.task.proof, _outcome(finished, settings.timeout)
+def proved_contracts(workspace: Workspace) -> tuple[dict[Function, Fact], list[Result]]:
+    """The subject's contracts that hold, for another job to use, and the results of them all."""
+    chosen = [proof for proof in workspace.catalogue.default if proof in proof.book.contracts]
+    proving = Proving(workspace, chosen)
+    results, facts = proving.run(), proving.obligations.facts
+    held = [facts[proof] for proof in chosen if results[proof].verdict == "proved"]
+    # A user's contract comes first, and replaces a bundled one.
+    return {fact.function: fact for fact in reversed(held)}, [results[proof] for proof in chosen]
+
+
+class Proving:
+    def __init__(
+        self,
+        workspace: Workspace,
+        proofs: Sequence[Proof],
+        progress: Progress = quiet,
+        evidence: bool = False,
+    ) -> None:
+        self.workspace, self.progress, self.evidence = workspace, progress, evidence
+        self.obligations = Obligations(workspace, proofs)
+        self.outcomes: dict[Proof, Outcome] = {}
+        # A result is final once those of all its lemmas are. Until then it waits in `_held`.
+        self.results: dict[Proof, Result] = {}
+        self._held: dict[Proof, Result] = {}
+        self._users: dict[Proof, list[Proof]] = defaultdict(list)
+        for proof in self.obligations.order:
+            for lemma in self.obligations.lemmas(proof):
+                self._users[lemma].append(proof)
+        self._keys: dict[Proof, _Keys] = {}
+        self._fingerprints = cache(_fingerprints)
+
+    def run(self) -> dict[Proof, Result]:
+        obligations, settings = self.obligations, self.workspace.settings
+        for proof, result in obligations.settled.items():
+            self._release(proof, result)
+        # Those that reach most are likely to take longest, and should not be the last to start.
+        tasks = sorted(
+            obligations.harnesses.values(),
+            key=lambda h: (not h.loops, -len(effects(h.function).reads), -len(h.function.text)),
+        )
+        position = {harness.proof: at for at, harness in enumerate(tasks)}
+
+        def needs(at: int) -> list[int]:
+            """A contract must be final before it is used, and so must the lemmas under it."""
+            proof = tasks[at].proof
+            waits = proof in obligations.facts or self._is_under_contract(proof)
+            needed = obligations.leans_on(proof) if waits else obligations.contracts[proof]
+            return [position[p] for p in needed if p in position and p not in obligations.circular]
+
+        def work(harness: Harness, held: list[int], tell: Callable[[Outcome], None]) -> Outcome:
+            facts = (obligations.facts[tasks[at].proof] for at in held)
+            contracts = {fact.function: fact for fact in facts}
+            return Prover(
+                harness, contracts, settings.effort, settings.seed, tell, evidence=self.evidence
+            ).decide()
+
+        def start(harness: Harness) -> list[int] | None:
+            held = self._usable(harness.proof)
+            return None if self._from_cache(harness, held) else [position[p] for p in held]
+
+        for finished in schedule(tasks, needs, start, work, settings.jobs, settings.timeout):
+            self._finish(finished)
+        return {proof: self.results[proof] for proof in obligations.order}
+
+    def _is_under_contract(self, proof: Proof) -> bool:
+        return bool(self.obligations.facts and self._users.get(proof))
+
+    def _usable(self, proof: Proof) -> list[Proof]:
+        results = self.results
+        contracts = self.obligations.contracts[proof]
+        return [c for c in contracts if c in results and results[c].verdict == "proved"]
+
+    def _from_cache(self, harness: Harness, held: list[Proof]) -> bool:
+        facts = frozenset(self.obligations.facts[contract] for contract in held)
+        prints = [self._fingerprints(harness.proof.book, some) for some in (facts, frozenset())]
+        keys = self._keys[harness.proof] = _Keys(self.workspace, harness, facts, *prints)
+        for key in () if self.evidence else (keys.behind_contracts, keys.text, keys.placed):
+            if stored := self.workspace.cache.get(key, Outcome):
+                result = self._result(harness, stored)
+                result.cached = True
+                self._release(harness.proof, result)
+                return True
+        return False
+
+    def _finish(self, finished: Finished[Harness, Outcome]) -> None:
+        harness, outcome = finished.task, _outcome(finished, self.workspace.settings.timeout)
         if outcome.verdict == "vacuous" or outcome.reason is None:
-            stored = msgspec.structs.replace(outcome, queries=[])
-            workspace.cache.put(keys[proof][outcome.verdict != "proved"], stored)
-        result = results[proof] = _result(finished.task, outcome)
+            keys = self._keys[harness.proof]
+            proved = keys.behind_contracts if outcome.modular else keys.text
+            stored = msgspec.structs.replace(outcome, queries=[], costs=[])
+            self.workspace.cache.put(proved if outcome.verdict == "proved" else keys.placed, stored)
+        result = self._result(harness, outcome)
         result.seconds = round(finished.seconds, 3)
-        result.details |= {"queries": outcome.queries} if evidence else {}
-        progress(result, len(order))
-    _account_for_lemmas(harnesses, results)
-    return [results[proof] for proof in order]
+        result.details |= {"queries": outcome.queries} if self.evidence else {}
+        self._release(harness.proof, result)
+
+    def _result(self, harness: Harness, outcome: Outcome) -> Result:
+        proof, expect = harness.proof, harness.proof.header.expect
+        self.outcomes[proof] = outcome
+        result = described(proof, outcome.verdict, outcome.reason)
+        result.assumptions = list(harness.assumptions)
+        result.lemmas = [lemma.id for lemma in harness.lemmas]
+        result.contracts, result.open_goals = outcome.contracts, outcome.open_goals
+        result.counterexamples = outcome.counterexamples
+        result.ok = outcome.verdict == "proved" and expect is None
+        result.notes = [NOT_TYPE_CHECKED] * (outcome.verdict == "proved") + [
+            f"the contract {id_} is too weak for it, so it was proved on the function's body"
+            for id_ in outcome.too_weak
+        ]
+        if outcome.verdict == "refuted" and outcome.reason:
+            result.reason = f"it may fail at other places too: {outcome.reason}"
+        if expect and outcome.verdict == "refuted" and as_expected(proof, outcome.counterexamples):
+            result.ok = outcome.reason is None
+            result.verdict = "refuted" if result.ok else "unknown"
+        elif expect and outcome.verdict in ("proved", "refuted"):
+            result.reason = f"expected one failure, of kind {expect.kind} in {expect.function}"
+        return result
+
+    def _release(self, proof: Proof, result: Result) -> None:
+        """Makes final each result whose lemmas now are."""
+        obligations, pending = self.obligations, [proof]
+        self._held[proof] = result
+        while pending:
+            proof = pending.pop()
+            final = all(lemma in self.results for lemma in obligations.lemmas(proof))
+            if proof in self._held and (final or proof in obligations.circular):
+                self.results[proof] = self._with_premises(proof, self._held.pop(proof))
+                self.progress(self.results[proof], len(obligations.order))
+                pending += self._users[proof]
+
+    def _with_premises(self, proof: Proof, result: Result) -> Result:
+        """A verdict stands only if all the lemmas under it are proved, and none leans on itself."""
+        obligations, fault = self.obligations, None
+        if proof in obligations.circular:
+            fault = f"{proof.span}: the lemma {proof.id} leans on itself"
+        used = [c for c in obligations.contracts.get(proof, ()) if c.id in result.contracts]
+        for premise in used if fault else (*obligations.lemmas(proof), *used):
+            under = self.results[premise]
+            if under.verdict != "proved" and not fault:
+                fault = (
+                    f"{premise.span}: it rests on the lemma {under.id}, which is {under.verdict}"
+                )
+            axioms = (text for text in under.assumptions if text.startswith("axiom "))
+            result.assumptions = list(dict.fromkeys([*result.assumptions, *axioms]))
+            result.bounds = list(dict.fromkeys([*result.bounds, *under.bounds]))
+        if fault and (result.ok or result.verdict in ("proved", "vacuous")):
+            result.verdict, result.ok, result.reason, result.notes = "unknown", False, fault, []
+        return result
 
 
-def resolve(workspace: Workspace, proof: Proof) -> Harness | Result:
-    """The proof ready to run, or the result that says why it cannot be."""
-    header, clauses = proof.header, proof.book.program.clauses
-    if header.when is not None and header.when not in clauses:
-        return described(proof, "skipped", f"this revision lacks {header.when}")
-    if header.unless is not None and header.unless in clauses:
-        return described(proof, "skipped", f"this revision has {header.unless}")
-    try:
-        return prepare(proof)
-    except UndefinedError as error:
-        if reason := workspace.subject.needs_decoder(error):
-            result = described(proof, "unknown", reason)
-            result.details["needs_decoder"] = True
-            return result
-        if error.span.source in workspace.subject.sources:
-            raise
-        return described(proof, "stale", f"{error.span}: {error.message}")
+class _Keys:
+    """For a proof that opened no body behind a contract; for any that names no place; for all."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        harness: Harness,
+        facts: frozenset[Fact],
+        modular: Fingerprints,
+        whole: Fingerprints,
+    ) -> None:
+        used = sorted(facts, key=lambda fact: fact.id)
+        roots = [*harness.roots, *(fact.statements[0] for fact in used)]
+        self.behind_contracts = workspace.key("prove", modular.of(roots))
+        self.text = workspace.key("prove", whole.of(roots))
+        self.placed = workspace.key(self.text, workspace.placed(roots))
 
 
-def described(proof: Proof, verdict: str, reason: str | None = None) -> Result:
-    header = proof.header
-    return Result(
-        id=header.id,
-        verdict=verdict,
-        ok=verdict in ("skipped", "listed", "passed"),
-        summary=header.summary,
-        requirements=header.requirements,
-        bounds=list(header.bounds),
-        reason=reason,
-        location=location(proof.subprogram.name, proof.subprogram.span),
-    )
+def _fingerprints(book: ProofBook, contracts: frozenset[Fact]) -> Fingerprints:
+    def describe(declaration: Declaration) -> str:
+        headed = isinstance(declaration, Function) and book.headed.get(declaration.subprogram)
+        return text_of(declaration) + (repr(headed.header) if headed else "")
 
-
-def dependency_keys(
-    workspace: Workspace, declarations: Sequence[Declaration], options: Iterable[str]
-) -> tuple[str, str]:
-    """Two cache keys: for a result that names no place, and for one that does."""
-    config = (f"{name}={value}" for name, value in sorted(workspace.subject.config.items()))
-    meaning = workspace.cache.key(
-        [*options, *config, *(f"{d.name}\n{d.text}" for d in declarations)]
-    )
-    places = (
-        f"{d.span}:{d.span.column}:{d.span.source.line_text(d.span.line)}" for d in declarations
-    )
-    return meaning, workspace.cache.key(
-        [meaning, *places, *sorted(workspace.subject.clauses.by_id)]
-    )
-
-
-def _keys(workspace: Workspace, harness: Harness) -> tuple[str, str]:
-    book = harness.proof.book
-    headed = (book.headed.get(getattr(d, "subprogram", None)) for d in harness.declarations)  # type: ignore[arg-type]
-    headers = (f"{h.subprogram.name}{h.header!r}" for h in headed if h)
-    return dependency_keys(
-        workspace, harness.declarations, ["prove", str(workspace.settings.seed), *headers]
-    )
+    hidden: dict[Declaration, str] = {f.function: interface_of(f.function) for f in contracts}
+    return Fingerprints(describe, hidden.get)
 
 
 def _outcome(finished: Finished[Harness, Outcome], timeout: float) -> Outcome:
     if finished.status == "crashed":
-        return Outcome(
-            "error", finished.value.counterexamples if finished.value else [], finished.detail
-        )
-    return finished.value or Outcome(
-        "unknown", reason=f"{finished.task.function.span}: the time ran out after {timeout:g} s"
+        examples = finished.value.counterexamples if finished.value else []
+        return Outcome("error", examples, finished.detail)
+    if finished.value:
+        return finished.value
+    after = f" after {timeout:g} s" * (finished.status == "timeout")
+    return Outcome(
+        "unknown", reason=f"{finished.task.function.span}: {finished.why_stopped}{after}"
     )
 
 
@@ -139,48 +228,3 @@ def as_expected(proof: Proof, counterexamples: Sequence[Counterexample]) -> bool
     expect = proof.header.expect
     places = [(c.failure.kind, c.failure.function) for c in counterexamples]
     return expect is not None and places == [(expect.kind, expect.function)]
-
-
-def _result(harness: Harness, outcome: Outcome) -> Result:
-    proof, expect = harness.proof, harness.proof.header.expect
-    result = described(proof, outcome.verdict, outcome.reason)
-    result.assumptions = list(harness.assumptions)
-    result.lemmas = [lemma.id for lemma in harness.lemmas]
-    result.counterexamples = outcome.counterexamples
-    result.ok = outcome.verdict == "proved" and expect is None
-    if outcome.verdict == "refuted" and outcome.reason:
-        result.reason = f"it may fail at other places too: {outcome.reason}"
-    if expect and outcome.verdict == "refuted" and as_expected(proof, outcome.counterexamples):
-        result.ok = outcome.reason is None
-        result.verdict = "refuted" if result.ok else "unknown"
-    elif expect and outcome.verdict in ("proved", "refuted"):
-        result.reason = f"expected one failure, of kind {expect.kind} in {expect.function}"
-    return result
-
-
-def _account_for_lemmas(harnesses: dict[Proof, Harness], results: dict[Proof, Result]) -> None:
-    """A verdict stands only if all the lemmas under it are proved, and none leans on itself."""
-    own = {proof: result.verdict for proof, result in results.items()}
-
-    def under(proof: Proof) -> list[Proof]:
-        found = list(harnesses[proof].lemmas) if proof in harnesses else []
-        for lemma in found:
-            found += (
-                [p for p in harnesses[lemma].lemmas if p not in found] if lemma in harnesses else []
-            )
-        return found
-
-    for proof in harnesses:
-        result, faults = results[proof], []
-        for lemma in under(proof):
-            if lemma in under(lemma):
-                faults.append(f"{lemma.span}: the lemma {lemma.id} leans on itself")
-            elif own[lemma] != "proved":
-                faults.append(
-                    f"{lemma.span}: it rests on the lemma {lemma.id}, which is {own[lemma]}"
-                )
-            axioms = (text for text in results[lemma].assumptions if text.startswith("axiom "))
-            result.assumptions += [text for text in axioms if text not in result.assumptions]
-            result.bounds += [text for text in lemma.header.bounds if text not in result.bounds]
-        if faults and (result.ok or result.verdict in ("proved", "vacuous")):
-            result.verdict, result.ok, result.reason = "unknown", False, faults[0]

@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from ptoverify.asl.errors import InputError, LimitError
 from ptoverify.asl.program import Program
+from ptoverify.engine.harness import Harness
 from ptoverify.engine.runs import MisfitError, Runner
 from ptoverify.execute import notation
 from ptoverify.jobs.exhibits.entries import proofs_by_id
-from ptoverify.jobs.harness import Harness
-from ptoverify.jobs.prove import as_expected, described, resolve
+from ptoverify.jobs.obligations import described, resolve
+from ptoverify.jobs.prove import as_expected
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Counterexample, Report, Result
 from ptoverify.spec.subject import nearest
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 
 def replay(
@@ -55,7 +56,7 @@ def replay(
 
 
 def _replay(harness: Harness, old: Result) -> Result:
-    runner = Runner(harness.function, harness.plan.lemmas)
+    runner = harness.runner()
     result = _rerun(described(harness.proof, "passed"), [(runner, c) for c in old.counterexamples])
     result.ok |= as_expected(harness.proof, result.counterexamples)
     return result

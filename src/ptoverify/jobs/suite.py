@@ -17,7 +17,7 @@ from ptoverify.results import Result, location
 from ptoverify.spec.subject import Subject
 from ptoverify.spec.tests import SpecTest, Suite
 from ptoverify.spec.validation import Validators
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 _MOST_OUTPUT = 10_000
 
@@ -45,7 +45,7 @@ class Runner:
     def __init__(self, subject: Subject, tests: Sequence[SpecTest]) -> None:
         self._subject = subject
         self._validators = Validators(subject, (test.source for test in tests))
-        self._machine = Machine()
+        self._machine = Machine(late_limits=True)
         self._fresh: dict[Global, Value] | None = None
 
     def program(self, test: SpecTest) -> Program:
@@ -82,7 +82,7 @@ class Runner:
     def _execute(self, test: SpecTest, output: Callable[[str], None]) -> Result:
         program = self.program(test)
         shared = program.parent is self._subject.program and self._reset(output)
-        machine = self._machine if shared else Machine()
+        machine = self._machine if shared else Machine(late_limits=True)
         machine.output = output
         try:
             return execute_main(test.id, program, machine)

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ptoverify import __version__
+from ptoverify.asl.declarations import Declaration
 from ptoverify.execute.machine import evaluate_constant
 from ptoverify.results import Report, Result, Shard, SubjectInfo
+from ptoverify.smt.effort import units
 from ptoverify.spec.files import digest
 from ptoverify.spec.proofs import Catalogue, load_proofs
 from ptoverify.spec.subject import Subject, load_subject
 from ptoverify.tasks.cache import Cache
+from ptoverify.tasks.fingerprints import Fingerprints, place_of, text_of
+from ptoverify.tasks.shards import divide
 from ptoverify.tasks.workers import Finished, available_cores
 
 T = TypeVar("T")
+_EFFORT_SHARE = 0.75
 # Told of each result as it arrives, and of how many there will be.
 Progress = Callable[[Result, int], None]
 
@@ -30,7 +35,7 @@ def unfinished(id_: str, finished: Finished[Any, Any]) -> Result:
     """The result of a task that gave none."""
     if finished.status == "crashed":
         return Result(id=id_, verdict="error", ok=False, reason=finished.detail)
-    reason = f"the time ran out after {finished.seconds:.3g} s"
+    reason = f"{finished.why_stopped} after {finished.seconds:.3g} s"
     return Result(id=id_, verdict="unknown", ok=False, reason=reason)
 
 
@@ -46,6 +51,13 @@ class Settings:
     seed: int = 0
     # Which part to run, counted from 1, and of how many.
     shard: tuple[int, int] | None = None
+    # The seconds that each item took in an earlier run, to balance the shards by.
+    costs: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def effort(self) -> int:
+        """What one task may spend. It is meant to run out well before `timeout` does."""
+        return units(self.timeout * _EFFORT_SHARE)
 
 
 class Workspace:
@@ -61,6 +73,7 @@ class Workspace:
             generate=settings.generate,
         )
         self.cache = Cache(settings.cache)
+        self.texts, self._places = Fingerprints(text_of), Fingerprints(place_of)
         self._shard: Shard | None = None
 
     @cached_property
@@ -73,9 +86,26 @@ class Workspace:
             return list(items)
         number, count = self.settings.shard
         names = [name(item) for item in items]
+        shards = divide(names, count, self.settings.costs)
         texts = (text for source in self.subject.sources for text in (source.name, source.text))
-        self._shard = Shard(number=number, count=count, work=digest([*names, *texts]))
-        return list(items[number - 1 :: count])
+        # Shards that were balanced by other costs do not add up to the whole.
+        division = [repr(shards)] if self.settings.costs else []
+        self._shard = Shard(number=number, count=count, work=digest([*names, *texts, *division]))
+        return [item for item, shard in zip(items, shards, strict=True) if shard == number - 1]
+
+    def key(self, *parts: str) -> str:
+        """The one form of a cache key: what the job says, with the configs and the seed."""
+        config = (f"{name}={value}" for name, value in sorted(self.subject.config.items()))
+        return self.cache.key([*parts, str(self.settings.seed), *config])
+
+    def placed(self, roots: Iterable[Declaration]) -> str:
+        """A hash of the text that the roots reach, and of where it all stands."""
+        roots = list(roots)
+        return digest([self.texts.of(roots), self._places.of(roots), self._clause_ids])
+
+    @cached_property
+    def _clause_ids(self) -> str:
+        return digest(sorted(self.subject.clauses.by_id))
 
     def info(self) -> SubjectInfo:
         subject = self.subject

@@ -114,6 +114,13 @@ class Terminal:
             self.field("for", some([result.id for result in alike]))
         self.limits(results)
 
+    def unused_contracts(self, contracts: Sequence[Result]) -> None:
+        for result in contracts:
+            if result.verdict not in ("proved", "skipped"):
+                self.line(
+                    (f"The contract {result.id} is {result.verdict}, so it is not used.", "yellow")
+                )
+
     def limits(self, results: Sequence[Result]) -> None:
         for text, ids in limits(results).items():
             self.line()

@@ -8,12 +8,18 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from ptoverify.smt.rewrite import Model, rebuild, rewrite
+from ptoverify.smt import effort
 from ptoverify.smt.smtlib import Query
-from ptoverify.smt.terms import BOOL, INT, REAL, Term, const
+from ptoverify.smt.terms import BOOL, INT, REAL, Term
 
-_MEMORY_MEGABYTES = 1500
-_TICK = 0.01
+MEMORY_MEGABYTES = 1500
+# What it costs to start a solver, and to hand it each character of a query.
+_START_EFFORT = effort.units(0.008)
+_TEXT_EFFORT = 2
+# Some of Z3's algorithms count next to nothing. A check that takes this many times as long as its
+# units should is stopped, and charged as if they had run out.
+_OVERRUN = 8
+_LEAST_PATIENCE = 1.0
 
 
 class Session:
@@ -22,37 +28,51 @@ class Session:
     def __init__(
         self, query: Query, seed: int = 0, options: Mapping[str, int] | None = None
     ) -> None:
+        """Raises MemoryError, here and in `check`, if Z3 runs out of memory."""
         import z3  # Slow to load, and most commands never need it.
 
-        z3.set_param("memory_max_size", _MEMORY_MEGABYTES)
-        self._z3 = z3
-        self.query = query
-        self._context = z3.Context()
-        simple = options is not None
-        self._solver = (z3.SimpleSolver if simple else z3.Solver)(ctx=self._context)
-        self._solver.set(random_seed=seed, ctrl_c=False)
-        for name, value in (options or {}).items():
-            self._solver.set(name, value)
-        self._solver.from_string(self.query.text)
+        z3.set_param("memory_max_size", MEMORY_MEGABYTES)
+        effort.charge(_START_EFFORT + _TEXT_EFFORT * len(query.text))
+        self._z3, self.query, self._counted = z3, query, 0
+        try:
+            self._context = z3.Context()
+            simple = options is not None
+            self._solver = (z3.SimpleSolver if simple else z3.Solver)(ctx=self._context)
+            self._solver.set(random_seed=seed, ctrl_c=False)
+            for name, value in (options or {}).items():
+                self._solver.set(name, value)
+            self._solver.from_string(self.query.text)
+        except z3.Z3Exception as error:
+            _raise_for_memory(str(error))
+            raise
 
-    def check(self, seconds: float) -> bool | None:
-        """Whether the goal can hold; None if that many CPU seconds do not suffice to tell."""
-        end, done = time.process_time() + seconds, threading.Event()
+    def check(self, units: int) -> bool | None:
+        """Whether the goal can hold; None if that many units do not suffice to tell."""
+        patience = _LEAST_PATIENCE + _OVERRUN * units / effort.PER_SECOND
+        end, done = time.process_time() + patience, threading.Event()
 
         def watch() -> None:
-            while not done.wait(max(end - time.process_time(), _TICK)):
+            while not done.wait(max(end - time.process_time(), 0.01)):
                 if time.process_time() >= end:
                     self._solver.interrupt()
 
         watcher = threading.Thread(target=watch, daemon=True)
         try:
             watcher.start()
-            return {"sat": True, "unsat": False}.get(str(self._solver.check()))
-        except self._z3.Z3Exception:
-            return None
+            self._solver.set(rlimit=min(max(units, 1), 2**32 - 1))
+            answer = {"sat": True, "unsat": False}.get(str(self._solver.check()))
+            if answer is None:
+                _raise_for_memory(self._solver.reason_unknown())
+            count = self._solver.statistics().get_key_value("rlimit count")
+            used, self._counted = count - self._counted, count
+        except self._z3.Z3Exception as error:
+            _raise_for_memory(str(error))
+            answer = None
         finally:
             done.set()
             watcher.join()
+        effort.charge(units if answer is None else int(used))
+        return answer
 
     def _constant(self, leaf: Term) -> Any:
         z3, name = self._z3, self.query.names[leaf]
@@ -74,7 +94,7 @@ class Session:
                 found[leaf] = int(value.as_string())
         return found
 
-    def try_within(self, leaf: Term, most: int, seconds: float) -> dict[Term, Any] | None:
+    def try_within(self, leaf: Term, most: int, units: int) -> dict[Term, Any] | None:
         """Values with the unknown at most `most` from zero. If there are any, it stays so."""
         z3, x = self._z3, self._constant(leaf)
         self._solver.push()
@@ -82,18 +102,12 @@ class Session:
             self._solver.add(z3.Or(z3.Not(x), z3.BoolVal(bool(most), self._context)))
         else:
             self._solver.add(z3.ULE(x, most) if leaf.sort > 0 else z3.And(x >= -most, x <= most))
-        if self.check(seconds):
+        if self.check(units):
             return self.values()
         self._solver.pop()
         return None
 
 
-def model_of(values: Mapping[Term, Any]) -> Model:
-    """The model that gives these values, once the indices of the unknowns are evaluated."""
-    done = {leaf: const(leaf.sort, value) for leaf, value in values.items()}
-
-    def evaluated(index: Term) -> Any:
-        term = rewrite(index, done, rebuild)
-        return Model({}).value(term) if term.op != "const" else term.data
-
-    return Model({(leaf.data, tuple(map(evaluated, leaf.args))): v for leaf, v in values.items()})
+def _raise_for_memory(complaint: str) -> None:
+    if "memory" in complaint or "memout" in complaint:
+        raise MemoryError(f"Z3 ran out of memory at {MEMORY_MEGABYTES} MB")

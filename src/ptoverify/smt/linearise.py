@@ -11,6 +11,7 @@ from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 from ptoverify.smt import arithmetic as a
+from ptoverify.smt import effort
 from ptoverify.smt.arithmetic import at_most, equal, less
 from ptoverify.smt.rewrite import Model, rebuild, rewrite
 from ptoverify.smt.terms import (
@@ -21,12 +22,12 @@ from ptoverify.smt.terms import (
     and_,
     choose,
     const,
+    havoc,
     implies,
     leaf,
     not_,
     or_,
     ordered,
-    stand_in,
 )
 
 _MOST_MONOMIALS = 64
@@ -36,6 +37,7 @@ _ALL_PAIRS = 4
 _MOST_PAIRED = 40
 # With more comparisons than this, each is stated only once a model gets it wrong.
 _MOST_FACTS = 600
+_FACT_EFFORT = 500
 
 Polynomial = dict[tuple[Term, ...], Any]
 
@@ -56,10 +58,9 @@ def without_products(goal: Term) -> Term:
     """A still weaker goal, in which each product is any number within its bounds."""
 
     def step(term: Term, args: list[Term]) -> Term:
-        return stand_in(term, f"product{len(done)}") if is_nonlinear(term) else rebuild(term, args)
+        return havoc(term) if is_nonlinear(term) else rebuild(term, args)
 
-    done: dict[Term, Term] = {}
-    return rewrite(goal, done, step)
+    return rewrite(goal, {}, step)
 
 
 class Linearised:
@@ -73,6 +74,7 @@ class Linearised:
         self._count = 0
         weaker = rewrite(goal, {}, self._step)
         self._relate()
+        effort.charge(_FACT_EFFORT * (len(self._facts) + len(self._held_back)))
         self.goal = and_(weaker, all_of(self._facts))
 
     def refine(self, model: Model) -> bool:
@@ -110,7 +112,7 @@ class Linearised:
 
     def _unknown(self, sort: int) -> Term:
         self._count += 1
-        return leaf(Symbol("hidden", f"linear{self._count}", sort))
+        return leaf(Symbol(object(), "hidden", f"linear{self._count}", sort))
 
     def _step(self, term: Term, args: list[Term]) -> Term:
         if not is_nonlinear(term):

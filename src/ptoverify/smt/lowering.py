@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from ptoverify.smt import arithmetic as a
@@ -86,13 +87,17 @@ class ToIntegers(Lowering):
 
     def original(self, unknown: Term) -> Term:
         """The unknown that one of the new goal stands for. It has the same value."""
-        return next(old for old, new in self._origins.items() if new is unknown)
+        return self._originals[unknown]
+
+    @cached_property
+    def _originals(self) -> dict[Term, Term]:
+        return {new: old for old, new in self._origins.items()}
 
     def _leaf(self, term: Term, args: list[Term]) -> Term:
         indices = tuple(bv.unsigned(arg) if arg.sort >= 0 else arg for arg in args)
         symbol = term.data
         if term in self._numbers:
-            symbol = symbol._replace(sort=INT, ranges=((0, bv.mask(term.sort)),))
+            symbol = symbol.recast(INT, ((0, bv.mask(term.sort)),))
         self._origins[term] = leaf(symbol, indices)
         return self._origins[term]
 
@@ -221,7 +226,7 @@ class ToBits(Lowering):
         if width is None:
             self._origins[term] = leaf(term.data, indices)
             return self._origins[term]
-        new, signed = leaf(term.data._replace(sort=width, ranges=None), indices), term.low < 0
+        new, signed = leaf(term.data.recast(width), indices), term.low < 0
         self._origins[term] = bv.signed(new) if signed else bv.unsigned(new)
         self._conditions.append(
             any_of(

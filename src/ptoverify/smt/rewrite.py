@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any
 
-from ptoverify.smt import arithmetic, bitvectors, terms
-from ptoverify.smt.terms import Symbol, Term, walk
+from ptoverify.smt import arithmetic, bitvectors, effort, terms
+from ptoverify.smt.terms import Symbol, Term, all_of, conjuncts, const, learn, walk
 
+_REBUILD_EFFORT = 20
 _BUILDERS: dict[str, Callable[..., Term]] = {
     "not": terms.not_,
     "and": terms.and_,
@@ -43,23 +44,28 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
 @lru_cache(maxsize=1 << 16)
 def _rebuilt(term: Term, args: tuple[Term, ...]) -> Term:
     """The cases of a goal, and the goals of related proofs, have most of their terms in common."""
-    match term.op:
+    return build(term.op, term.sort, term.data, args)
+
+
+def build(op: str, sort: int, data: Any, args: tuple[Term, ...]) -> Term:
+    """Any term but a constant, simplified as it is built."""
+    match op:
         case "leaf":
-            return terms.leaf(term.data, args)
+            return terms.leaf(data, args)
         case "sum":
-            return arithmetic.weighted(
-                term.sort, term.data[0], zip(term.data[1:], args, strict=True)
-            )
+            return arithmetic.weighted(sort, data[0], zip(data[1:], args, strict=True))
         case "extract":
-            return bitvectors.extract(args[0], term.data, term.sort)
+            return bitvectors.extract(args[0], data, sort)
         case "from_int":
-            return bitvectors.from_integer(args[0], term.sort)
-    return _BUILDERS[term.op](*args)
+            return bitvectors.from_integer(args[0], sort)
+    return _BUILDERS[op](*args)
 
 
 def rewrite(root: Term, done: dict[Term, Term], step: Callable[[Term, list[Term]], Term]) -> Term:
     """Applies `step` to each term and its new arguments. `done` has, and gains, the results."""
-    for term in walk([root], done):
+    order = walk([root], done)
+    effort.charge(_REBUILD_EFFORT * len(order))
+    for term in order:
         done[term] = step(term, [done[arg] for arg in term.args])
     return done[root]
 
@@ -76,6 +82,7 @@ def substituter(root: Term, unknown: Term) -> Callable[[Term], Term]:
             affected[term] = None
 
     def apply(value: Term) -> Term:
+        effort.charge(_REBUILD_EFFORT * len(affected))
         done = {unknown: value}
         for term in list(affected)[1:]:
             done[term] = rebuild(term, [done.get(arg, arg) for arg in term.args])
@@ -108,3 +115,41 @@ class Model:
         if term.op != "leaf":
             return rebuild(term, args)
         return terms.const(term.sort, self.entry(term.data, tuple(arg.data for arg in args)))
+
+
+def propagate(goal: Term) -> Term:
+    """An equivalent goal, in which each conjunct is simplified by those before it.
+
+    Lone Booleans come first. One that says that a run has left a loop removes the loop's body.
+    """
+    done: dict[Term, Term] = {}
+    known: dict[Term, Term] = {}
+
+    def step(term: Term, args: list[Term]) -> Term:
+        new = rebuild(term, args)
+        return known.get(new, new)
+
+    parts, given = [], conjuncts(goal)
+    for part in sorted(given, key=lambda part: not _is_flag(part)):
+        new = rewrite(part, done, step)
+        parts.append(new)
+        known |= (learned := learn(new))
+        done |= learn(part) | learned
+    result = all_of(parts)
+    more = sum(map(_is_flag, conjuncts(result))) > sum(map(_is_flag, given))
+    return propagate(result) if more else result
+
+
+def _is_flag(part: Term) -> bool:
+    return (part.args[0] if part.op == "not" else part).op == "leaf"
+
+
+def model_of(values: Mapping[Term, Any]) -> Model:
+    """The model that gives these values, once the indices of the unknowns are evaluated."""
+    done = {leaf: const(leaf.sort, value) for leaf, value in values.items()}
+
+    def evaluated(index: Term) -> Any:
+        term = rewrite(index, done, rebuild)
+        return Model({}).value(term) if term.op != "const" else term.data
+
+    return Model({(leaf.data, tuple(map(evaluated, leaf.args))): v for leaf, v in values.items()})

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 
 from ptoverify.smt.arithmetic import ZERO, linear, scale, weighted
 from ptoverify.smt.rewrite import base_value, rebuild, rewrite, substitute
@@ -18,12 +17,13 @@ from ptoverify.smt.terms import (
     any_of,
     choose,
     const,
-    stand_in,
+    havoc,
     walk,
 )
 
-_LONG = 32
-_FEW = 8
+# A sum is long with more elements than this, and more than a few alike are its bulk.
+LONG = 32
+FEW = 8
 
 _Weighted = tuple[int, Term]
 
@@ -40,13 +40,13 @@ def _with_elements(order: list[Term]) -> set[Term]:
     return found
 
 
-def long_sums(goal: Term) -> list[Term]:
-    order = walk([goal])
+def long_sums(order: list[Term]) -> list[Term]:
+    """Those among the terms of a goal, which come in the order of `walk`."""
     sums = [
-        term for term in order if term.op == "sum" and term.sort == INT and len(term.args) > _LONG
+        term for term in order if term.op == "sum" and term.sort == INT and len(term.args) > LONG
     ]
     marked = _with_elements(order) if sums else set()
-    return [total for total in sums if sum(part in marked for part in total.args) > _LONG]
+    return [total for total in sums if sum(part in marked for part in total.args) > LONG]
 
 
 def with_selections(goal: Term, sums: list[Term]) -> Term:
@@ -94,7 +94,7 @@ def _selector_tests(parts: list[Term], sums: list[Term]) -> dict[Term, Term]:
         for index in sorted(tests, key=KEY)
     )
     chosen = max(own, key=lambda found: len(set(found.values())), default={})
-    return chosen if len(set(chosen.values())) > _FEW else {}
+    return chosen if len(set(chosen.values())) > FEW else {}
 
 
 def _choice(values: dict[Term, Term]) -> Term:
@@ -115,9 +115,9 @@ def _bulk(sums: list[Term]) -> set[Term]:
     for part in dict.fromkeys(part for total in sums for part in total.args):
         if elements := [term for term in walk([part], sums) if _is_element(term)]:
             families[frozenset(element.data for element in elements)].append(part)
-            if len(elements) > 2 * _LONG:
+            if len(elements) > 2 * LONG:
                 found.add(part)
-    return found.union(*(parts for parts in families.values() if len(parts) > _FEW))
+    return found.union(*(parts for parts in families.values() if len(parts) > FEW))
 
 
 def _groups(sums: list[Term]) -> list[list[Term]]:
@@ -136,19 +136,16 @@ def _groups(sums: list[Term]) -> list[list[Term]]:
 
 def without_elements(goal: Term, sums: list[Term]) -> Term:
     """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
-    # The goal may have stand-ins from an earlier round, for other sums.
-    taken = {term.data.path for term in walk([goal]) if term.op == "leaf"}
-    names = (name for number in count() if (name := f"sum{number}") not in taken)
     # The first part of a group stands for all of it, and the others for nothing.
-    stand_ins: dict[Term, Term] = {}
+    replaced: dict[Term, Term] = {}
     for parts in _groups(sums):
         whole = weighted(INT, 0, ((1, part) for part in parts))
-        stand_ins |= dict.fromkeys(parts, ZERO)
-        stand_ins[parts[0]] = stand_in(whole, next(names))
+        replaced |= dict.fromkeys(parts, ZERO)
+        replaced[parts[0]] = havoc(whole)
 
     def step(term: Term, args: list[Term]) -> Term:
         if term in sums:
-            args = [stand_ins.get(old, new) for old, new in zip(term.args, args, strict=True)]
+            args = [replaced.get(old, new) for old, new in zip(term.args, args, strict=True)]
         return rebuild(term, args)
 
     return rewrite(goal, {}, step)

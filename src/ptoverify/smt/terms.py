@@ -13,22 +13,35 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
+from ptoverify.smt import effort
+
 # A sort is one of these, or a bit-vector's width.
 BOOL, INT, REAL = -1, -2, -3
 MOST_VALUES = 1024
 _HUGE = 1 << 512
 _LEAST = -_HUGE
+_VISIT_EFFORT = 4
 
 Bound: TypeAlias = int | float
 
 
 class Symbol(NamedTuple):
-    """An unknown, or an unknown function. `path` has `[[]]` or, for a bit, `[]` at each index."""
+    """An unknown, or an unknown function.
 
+    `owner` is its identity: the variable, choice, term or other symbol that it stands for. `path`
+    is the owner's name, for printing, and then the way to this part of it, with `[[]]` or, for a
+    bit, `[]` at each index.
+    """
+
+    owner: object
     scope: str
     path: str
-    sort: int
+    sort: int = INT
     ranges: tuple[tuple[int, int], ...] | None = None
+
+    def recast(self, sort: int, ranges: tuple[tuple[int, int], ...] | None = None) -> Symbol:
+        """The symbol that stands for this one, and no other, in another form of a goal."""
+        return Symbol(self, self.scope, self.path, sort, ranges)
 
 
 class Term:
@@ -76,7 +89,7 @@ def make(
         if sort == INT:
             low, high = _loosened(low), -_loosened(-high)
         term.low, term.high = low, high
-        seed = zlib.crc32((repr(data) if op == "leaf" else op).encode())
+        seed = zlib.crc32((repr(data[1:]) if op == "leaf" else op).encode())
         payload = 0 if data is None or op == "leaf" else data
         term.key = hash((seed, sort, payload, *map(KEY, args)))
         _table[identity] = term
@@ -121,10 +134,11 @@ def leaf(symbol: Symbol, indices: tuple[Term, ...] = ()) -> Term:
     return const(INT, low) if low == high else make("leaf", INT, indices, symbol, low, high, values)
 
 
-def stand_in(term: Term, name: str) -> Term:
-    """A new unknown that can take any value that the number can."""
+def havoc(term: Term) -> Term:
+    """An unknown in place of this number and no other, with any value within its bounds."""
     bounded = term.sort == INT and max(-term.low, term.high) < _HUGE
-    return leaf(Symbol("hidden", name, term.sort, ((term.low, term.high),) if bounded else None))
+    ranges = ((term.low, term.high),) if bounded else None
+    return leaf(Symbol(term, "hidden", f"term{term.key}", term.sort, ranges))
 
 
 def possible_values(term: Term, most: int) -> list[int] | None:
@@ -164,6 +178,7 @@ def walk(roots: Iterable[Term], skip: Container[Term] = ()) -> list[Term]:
         else:
             if parent := stack.pop()[0]:
                 order.append(parent)
+    effort.charge(_VISIT_EFFORT * len(order))
     return order
 
 

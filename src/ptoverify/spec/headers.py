@@ -1,4 +1,4 @@
-"""The one-line JSON headers over proofs, axioms, loop annotations and state invariants."""
+"""The one-line JSON headers over proofs, contracts, axioms, loop annotations and invariants."""
 
 from __future__ import annotations
 
@@ -44,6 +44,12 @@ class ProofHeader(Struct, forbid_unknown_fields=True):
     picture: PictureRequest | None = None
 
 
+class ContractHeader(ProofHeader, forbid_unknown_fields=True, kw_only=True):
+    """A proof that, once it is proved, stands for the body of `function`."""
+
+    function: str
+
+
 class AxiomHeader(Struct, forbid_unknown_fields=True):
     id: Id
     summary: str
@@ -73,6 +79,7 @@ class Headed(NamedTuple):
 
 _TAGS: dict[str, type[Header]] = {
     "PTO-PROOF": ProofHeader,
+    "PTO-CONTRACT": ContractHeader,
     "PTO-AXIOM": AxiomHeader,
     "PTO-LOOP": LoopHeader,
     "PTO-INVARIANT": InvariantHeader,
@@ -124,7 +131,8 @@ def read_headers(file: Outline) -> list[Headed]:
 
 def _meant(tag: str, rest: str) -> str | None:
     word = re.sub(r"[\W_]+", "-", tag.upper())
-    if word in _TAGS:
+    # Prose may well start with the word "contract", and did before it was a header.
+    if word in _TAGS and (word != "PTO-CONTRACT" or rest.lstrip().startswith("{")):
         return word
     if rest.lstrip().startswith("{"):
         cutoff = 0.0 if re.match(r'\s*\{\s*"id"', rest) else 0.7

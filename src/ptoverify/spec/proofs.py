@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 from ptoverify.asl import syntax
@@ -15,7 +16,15 @@ from ptoverify.asl.program import Program
 from ptoverify.asl.resolve_statements import PROOF_WORDS
 from ptoverify.asl.source import Source, Span
 from ptoverify.spec.files import asl_files, bundled, read_sources
-from ptoverify.spec.headers import Headed, InvariantHeader, LoopHeader, ProofHeader, read_headers
+from ptoverify.spec.headers import (
+    AxiomHeader,
+    ContractHeader,
+    Headed,
+    InvariantHeader,
+    LoopHeader,
+    ProofHeader,
+    read_headers,
+)
 from ptoverify.spec.subject import Subject, nearest, parse_fully
 
 # The bundled suites that are about upstream. `pto` has no bundled model.
@@ -38,6 +47,11 @@ class Proof:
     def function(self) -> Function:
         return self.book.function(self.subprogram)
 
+    @property
+    def is_skipped(self) -> bool:
+        when, unless, clauses = self.header.when, self.header.unless, self.book.program.clauses
+        return (when is not None and when not in clauses) or unless in clauses
+
     def in_suite(self, name: str) -> bool:
         return name in (self.folder, self.id.partition(".")[0])
 
@@ -57,6 +71,14 @@ class ProofBook:
     headed: dict[Subprogram, Headed] = field(default_factory=dict)
     proofs: dict[Subprogram, Proof] = field(default_factory=dict)
     invariants: list[Invariant] = field(default_factory=list)
+
+    def is_lemma(self, function: Function) -> bool:
+        headed = self.headed.get(function.subprogram)
+        return headed is not None and isinstance(headed.header, ProofHeader | AxiomHeader)
+
+    @cached_property
+    def contracts(self) -> list[Proof]:
+        return [proof for proof in self.proofs.values() if isinstance(proof.header, ContractHeader)]
 
     def function(self, subprogram: Subprogram) -> Function:
         overloads = self.program.functions(subprogram.name)

@@ -6,18 +6,20 @@ Workers are forked, so they share what the parent has loaded, and tasks are sent
 
 from __future__ import annotations
 
+import math
 import multiprocessing
 import os
+import resource
 import signal
 import sys
 import threading
 import time
 import traceback
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from ptoverify.asl.errors import InputError
@@ -27,8 +29,19 @@ R = TypeVar("R")
 # An interruption is lost if it lands in a finaliser, so it is repeated this many seconds later.
 _AGAIN = 0.2
 # A worker that gets no CPU is given up after this many times its budget on the clock.
-_PATIENCE = 10
-Work = Callable[[T, Callable[[R], None]], R]
+PATIENCE = 10
+# A worker that has grown past this many kilobytes is replaced, since the memory never comes back.
+_LARGEST = 900_000
+# Z3 exits with this status where it cannot raise for want of memory; the system kills outright.
+_OUT_OF_MEMORY = (101, -signal.SIGKILL)
+# Where control groups of version 2 and 1 have the CPU quota and its period.
+_GROUP = Path("/sys/fs/cgroup")
+_QUOTAS = (
+    [_GROUP / "cpu.max"],
+    [_GROUP / "cpu/cpu.cfs_quota_us", _GROUP / "cpu/cpu.cfs_period_us"],
+)
+# Takes a task, the message that it was started with, and where to report an interim result.
+Work = Callable[[T, Any, Callable[[R], None]], R]
 
 
 @dataclass
@@ -36,14 +49,34 @@ class Finished(Generic[T, R]):
     """`value` is the result, or else the last interim one. `detail` explains a crash."""
 
     task: T
-    status: Literal["done", "timeout", "crashed"]
+    status: Literal["done", "timeout", "memory", "crashed"]
     value: R | None
     seconds: float
     detail: str = ""
 
+    @property
+    def why_stopped(self) -> str:
+        return "the memory ran out" if self.status == "memory" else "the time ran out"
+
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The CPUs that this process may use: those it may run on, within its control group's quota."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    for files in _QUOTAS:
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join(path.read_text() for path in files).split())
+            if quota > 0:
+                return min(count or 1, math.ceil(quota / period))
+    return count or 1
+
+
+_retiring = False
+
+
+def retire() -> None:
+    """Has this worker replaced after its task, as one that ran out of memory must be."""
+    global _retiring
+    _retiring = True
 
 
 class _OverrunError(BaseException):
@@ -80,7 +113,7 @@ def time_limit(seconds: float) -> Iterator[None]:
             )
 
 
-class _Worker:
+class Worker:
     def __init__(self, tasks: Sequence[Any], work: Work[Any, Any], timeout: float) -> None:
         context = multiprocessing.get_context("fork")
         self.pipe, theirs = context.Pipe()
@@ -91,10 +124,12 @@ class _Worker:
         theirs.close()
         self.position, self.started = 0, 0.0
         self.interim: Any = None
+        self.reusable = False
 
-    def begin(self, position: int) -> None:
+    def begin(self, position: int, message: object) -> None:
         self.position, self.started, self.interim = position, time.monotonic(), None
-        self.pipe.send(position)
+        self.reusable = False
+        self.pipe.send((position, message))
 
     def kill(self) -> None:
         self.process.kill()
@@ -110,6 +145,8 @@ def _serve(
             time.sleep(0.2)
         os._exit(1)
 
+    global _retiring
+    _retiring = False
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
@@ -117,13 +154,16 @@ def _serve(
     threading.Thread(target=leave_with_parent, daemon=True).start()
     try:
         while True:
-            task = tasks[pipe.recv()]
+            position, message = pipe.recv()
             # The system kills the process when this runs out, whatever it is doing.
             signal.setitimer(signal.ITIMER_PROF, min(max(timeout, 0.001), 1e8))
             try:
-                value = work(task, lambda value: pipe.send(("interim", value)))
+                value = work(tasks[position], message, lambda value: pipe.send(("interim", value)))
                 signal.setitimer(signal.ITIMER_PROF, 0)
-                pipe.send(("done", value))
+                grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > _LARGEST
+                pipe.send(("last" if grown or _retiring else "done", value))
+            except MemoryError:
+                os._exit(_OUT_OF_MEMORY[0])
             except InputError as error:
                 pipe.send(("refused", str(error)))
             except Exception as error:
@@ -135,48 +175,15 @@ def _serve(
         os._exit(1)
 
 
-def run_tasks(
-    tasks: Sequence[T], work: Work[T, R], jobs: int, timeout: float
-) -> Iterator[Finished[T, R]]:
-    """Runs `work(task, report_interim)` for each task, and yields each as it ends.
-
-    An InputError in a worker is raised here. No worker outlives the iteration.
-    """
-    waiting = deque(range(len(tasks)))
-    busy: list[_Worker] = []
-    idle: list[_Worker] = []
-    try:
-        while waiting or busy:
-            while waiting and len(busy) < jobs:
-                busy.append(idle.pop() if idle else _Worker(tasks, work, timeout))
-                try:
-                    busy[-1].begin(waiting[0])
-                    waiting.popleft()
-                except OSError:
-                    busy.pop().kill()
-            soonest = min((worker.started for worker in busy), default=0) + _PATIENCE * timeout
-            wait([worker.pipe for worker in busy], min(max(soonest - time.monotonic(), 0), 60))
-            for worker in list(busy):
-                if finished := _collect(worker, tasks[worker.position], timeout):
-                    busy.remove(worker)
-                    if finished.status == "done":
-                        idle.append(worker)
-                    else:
-                        worker.kill()
-                    yield finished
-    finally:
-        for worker in busy + idle:
-            worker.kill()
-
-
-def _collect(worker: _Worker, task: T, timeout: float) -> Finished[T, Any] | None:
+def collect(worker: Worker, task: T, timeout: float) -> Finished[T, Any] | None:
     seconds = time.monotonic() - worker.started
     try:
         while worker.pipe.poll():
             kind, value = worker.pipe.recv()
             if kind == "refused":
                 raise InputError(value)
-            if kind == "done":
+            if kind in ("done", "last"):
+                worker.reusable = kind == "done"
                 return Finished(task, "done", value, seconds)
             if kind == "crashed":
                 return Finished(task, "crashed", worker.interim, seconds, value)
@@ -185,7 +192,9 @@ def _collect(worker: _Worker, task: T, timeout: float) -> Finished[T, Any] | Non
         worker.process.join(5)
         if worker.process.exitcode == -signal.SIGPROF:
             return Finished(task, "timeout", worker.interim, seconds)
+        if worker.process.exitcode in _OUT_OF_MEMORY:
+            return Finished(task, "memory", worker.interim, seconds)
         detail = f"the worker process died (exit status {worker.process.exitcode})"
         return Finished(task, "crashed", worker.interim, seconds, detail)
-    stuck = seconds >= _PATIENCE * timeout
+    stuck = seconds >= PATIENCE * timeout
     return Finished(task, "timeout", worker.interim, seconds) if stuck else None

@@ -31,7 +31,8 @@ def command(
 ) -> int:
     """Looks for run-time errors without a harness.
 
-    Each function gets 6 seconds, unless --timeout says otherwise. --proofs gives state invariants.
+    --timeout scales the effort that each function gets. --proofs gives state invariants and
+    contracts.
     """
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
@@ -42,13 +43,17 @@ def command(
 
     known = baselines.read_baseline(baseline) if baseline else set()
     session = Session(options, settings_from(options, FUNCTION_SECONDS))
+    own_timeout = settings_from(options, 1).timeout == session.workspace.settings.timeout
     with session.terminal.progress(lambda _: False) as progress:
-        checked = check(session.workspace, selectors, known, strict, progress)
+        checked = check(session.workspace, selectors, known, strict, progress, own_timeout)
     if write_baseline:
         baselines.write_baseline(write_baseline, checked.alarms)
         for result in checked.results:
             result.ok |= result.verdict == "alarm"
-    report = session.workspace.report("check", checked.results)
+    report = session.workspace.report(
+        "check", checked.results, details={"examined": checked.examined}
+    )
+    session.terminal.unused_contracts(checked.contracts)
     show_check(session.terminal, report)
     session.terminal.tally(report.results, time.monotonic() - session.started)
     session.write(report)

@@ -13,7 +13,7 @@ from ptoverify.cli import options as shared
 def command(selectors: tuple[str, ...], **options: Any) -> int:
     """Lists the proofs."""
     from ptoverify.cli.session import Session
-    from ptoverify.jobs.prove import described
+    from ptoverify.jobs.obligations import described
 
     session = Session(options)
     proofs = session.workspace.catalogue.select(selectors or ["all"])

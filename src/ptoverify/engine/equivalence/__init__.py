@@ -1,5 +1,5 @@
 """One function in two revisions: proved to behave the same, or an input that tells them apart."""
 
-from ptoverify.engine.equivalence.pair import Comparison, compare
+from ptoverify.engine.equivalence.pair import Comparison, Contracts, compare
 
-__all__ = ["Comparison", "compare"]
+__all__ = ["Comparison", "Contracts", "compare"]

@@ -99,16 +99,16 @@ class Counterparts:
         # Whether a result has a field or element that the other revision's lacks.
         self.lopsided = False
         # The unknowns of changed types, each with the type in which its value is written.
-        self.changed: dict[tuple[str, str], ir.Type] = {}
+        self.changed: dict[tuple[object, str], ir.Type] = {}
         self._indices = count()
 
     def any_value(
-        self, scope: str, path: str, a: ir.Type, b: ir.Type, indices: tuple[Term, ...] = ()
+        self, root: Symbol, a: ir.Type, b: ir.Type, indices: tuple[Term, ...] = ()
     ) -> tuple[Value, Value]:
         """Any value that both types have, as each of them holds it. Raises UnsupportedError."""
 
         def fresh(type_: ir.Type, below: str = "") -> Value:
-            return values.fresh(scope, path + below, type_, indices)
+            return values.fresh(values.below(root, below), type_, indices)
 
         if alike(a, b) or types.open_sizes(a) or types.open_sizes(b):
             old, new = fresh(a), fresh(b)
@@ -116,7 +116,7 @@ class Counterparts:
         if isinstance(a, _Fields) and isinstance(b, _Fields):
             ours, theirs = (dict(zip(t.names, t.items, strict=True)) for t in (a, b))
             both = {
-                name: self.any_value(scope, f"{path}.{name}", type_, theirs[name], indices)
+                name: self.any_value(values.below(root, f".{name}"), type_, theirs[name], indices)
                 for name, type_ in ours.items()
                 if name in theirs
             }
@@ -128,7 +128,7 @@ class Counterparts:
             first, second = a.element, b.element
 
             def element(index: Term) -> tuple[Value, Value]:
-                return self.any_value(scope, f"{path}[[]]", first, second, (*indices, index))
+                return self.any_value(values.below(root, "[[]]"), first, second, (*indices, index))
 
             element(ZERO)
             return Computed(lambda i: element(i)[0]), Computed(lambda i: element(i)[1])
@@ -138,7 +138,7 @@ class Counterparts:
             old, new = (whole if w > WIDE else values.window(whole, ZERO, w) for w in widths)
             return old, new
         shared = _shared_values(a, b)
-        self.changed[scope, path] = a
+        self.changed[root.owner, root.path] = a
         value = fresh(shared)
         if isinstance(a, ir.Enumeration) and isinstance(b, ir.Enumeration):
             self.narrowed |= set(a.labels) != set(b.labels)
@@ -183,13 +183,13 @@ class Counterparts:
         return values.differ(side.value, side.start, side.type, self._index)
 
     def _index(self) -> Term:
-        return terms.leaf(Symbol("hidden", f"compared{next(self._indices)}", terms.INT))
+        return terms.leaf(Symbol(object(), "hidden", f"compared{next(self._indices)}"))
 
     def spelt_out(self, model: Model, unknowns: Iterable[Term]) -> Model:
         """The model with an entry for each unknown whose base value is not the same in both."""
         entries = {place: v for place, v in model.entries.items() if v != base_value(place[0])}
         for term in unknowns:
-            if (term.data.scope, term.data.path) in self.changed:
+            if (term.data.owner, term.data.path) in self.changed:
                 entries[term.data, tuple(map(model.value, term.args))] = model.value(term)
         return Model(entries)
 
@@ -197,7 +197,7 @@ class Counterparts:
         """The text of an unknown's value, at a place of this type."""
         if isinstance(type_, ir.Bits):
             value &= bitvectors.mask(_sequence(type_)[0])
-        return notation.write(value, self.changed.get((symbol.scope, symbol.path), type_))
+        return notation.write(value, self.changed.get((symbol.owner, symbol.path), type_))
 
 
 def _sequence(type_: ir.Type) -> tuple[int, ir.Type]:

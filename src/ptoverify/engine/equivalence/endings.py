@@ -17,6 +17,7 @@ from ptoverify.execute.values import Value, base_value, differences, part
 from ptoverify.results import Counterexample, Ending, Failure, Witness, location
 
 _MOST_SHOWN = 8
+_MOST_STEPS = 2_000_000
 
 
 class _Held(NamedTuple):
@@ -47,7 +48,7 @@ class Execution:
     """A run of one revision. `variables` are the globals that either revision touches."""
 
     def __init__(self, function: Function, witness: Witness, variables: Mapping[str, Global]):
-        runner = Runner(function, machine=Machine())
+        runner = Runner(function, machine=Machine(steps=_MOST_STEPS))
         run, result = runner.run(witness), function.signature.result
         self.ending = Ending()
         self.result: _Held | None = None

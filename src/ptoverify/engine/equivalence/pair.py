@@ -6,7 +6,7 @@ They are equivalent if they agree in result, in state, and in whether and how th
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -14,14 +14,15 @@ from itertools import product
 from msgspec import Struct
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, Global, reach
-from ptoverify.asl.effects import effects
+from ptoverify.asl.declarations import Function, Global, resolve_all
 from ptoverify.asl.errors import LimitError
+from ptoverify.asl.graph import component, effects
 from ptoverify.encode import values
+from ptoverify.encode.encoder import Encoder
 from ptoverify.encode.entry import Encoding, each_case, finished
-from ptoverify.encode.events import Event, Role, arrives, every, first_met
-from ptoverify.encode.flow import Flow, NoRunsError, Plan
-from ptoverify.encode.statements import Encoder
+from ptoverify.encode.events import Cause, Event, Role, arrives, every, first_met
+from ptoverify.encode.plan import Fact, Kind, Plan
+from ptoverify.encode.state import Flow, NoRunsError, input_symbol, state_symbol
 from ptoverify.encode.values import UnsupportedError, Value
 from ptoverify.engine.equivalence.counterparts import (
     Counterparts,
@@ -38,25 +39,32 @@ from ptoverify.engine.equivalence.endings import (
     refused,
     size_of,
 )
-from ptoverify.engine.runs import MisfitError, locate, witness_of
+from ptoverify.engine.runs import MisfitError, locate, name_in, witness_of
 from ptoverify.execute import notation
 from ptoverify.execute.values import base_value
 from ptoverify.results import Counterexample, Witness
 from ptoverify.smt import terms
 from ptoverify.smt.arithmetic import equal, integer
+from ptoverify.smt.effort import Budget, ExhaustedError, units
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.shrink import shrink
-from ptoverify.smt.strategy import Solver, UndecidedError
+from ptoverify.smt.solver import Solver
 from ptoverify.smt.terms import FALSE, TRUE, Term, and_, any_of, not_, or_
-from ptoverify.tasks.workers import time_limit
+from ptoverify.tasks.workers import retire
 
+_UNFOLLOWED = (Role.CUT, Role.DOUBT)
 _DEPTHS = (2, 16, 64, 256, 1024)
-_SHRINK_SECONDS = 2.0
-_FURTHER_SECONDS = 3.0
+_SHRINKING, _FURTHER = units(2), units(3)
+# The contracts that hold in the old revision and in the new.
+Contracts = tuple[Mapping[Function, Fact], Mapping[Function, Fact]]
+_Start = tuple[list[Value], dict[Global, Value]]
 
 
 class Comparison(Struct):
     """With `retyped`, a type that the function touches has changed, so its callers may have too.
+
+    With `nested`, it takes part in a recursion under another function's limit, and the verdict is
+    only about a call from outside that recursion.
 
     With `out_of_time`, more time may give a verdict, or smaller witnesses.
     """
@@ -67,30 +75,48 @@ class Comparison(Struct):
     bounds: list[str] = []
     retyped: bool = False
     out_of_time: bool = False
+    nested: bool = False
+    contracts: list[str] = []
+
+    @property
+    def hides_edit(self) -> bool:
+        """Whether no caller can tell the function's two versions apart."""
+        return self.verdict == "equivalent" and not self.retyped and not self.nested
 
 
 def compare(
-    old: Function, new: Function, seconds: float, seed: int = 0, most: int = 1
+    old: Function,
+    new: Function,
+    allowed: int,
+    seed: int = 0,
+    most: int = 1,
+    contracts: Contracts = ({}, {}),
 ) -> Comparison:
     """`equivalent`, `different` with up to `most` inputs, or `unknown`. Raises AslError."""
-    reach([old, new])
-    pair = _Pair(old, new, Solver(seconds, seed), most)
+    resolve_all([old, new])
+    pair = _Pair(old, new, Solver(seed), Budget(allowed), most)
     try:
-        with time_limit(seconds):
-            comparison = pair.decide()
-    except (TimeoutError, UndecidedError):
+        comparison = pair.decide(contracts)
+    except ExhaustedError:
         comparison = Comparison("unknown", "the time ran out", out_of_time=True)
     except UnsupportedError as error:
         comparison = Comparison("unknown", f"{new.span}: unsupported: {error}")
     except (LimitError, MisfitError) as error:
         comparison = Comparison("unknown", str(error))
     except (RecursionError, MemoryError):
+        retire()
         comparison = Comparison("unknown", "the encoding is too large")
+    comparison.nested = any(map(_is_nested, (old, new)))
     if not pair.found:
         return comparison
     # Shrinking and the search for more witnesses get a part of what is left.
-    hurried = pair.gave_up or pair.solver.remaining() < seconds / 2
+    hurried = pair.gave_up or pair.budget.left < allowed / 2
     return Comparison("different", None, pair.found, out_of_time=hurried)
+
+
+def _is_nested(function: Function) -> bool:
+    others = (member for member in component(function).members if member is not function)
+    return any(member.node.recursion_limit for member in others)
 
 
 @dataclass
@@ -114,27 +140,46 @@ class _Runs:
 
         return arrives(self.encoding.events, wanted, lambda event: event.role is not Role.REACH)
 
+    def ending(self, model: Model) -> Event | None:
+        """Where the encoding stops following a run, if it does."""
+        met = first_met(self.encoding.events, lambda e: e.role is not Role.REACH, model.value)
+        return met.event if met and met.event.role in _UNFOLLOWED else None
+
     def kinds(self) -> set[str]:
         events = every(self.encoding.events)
         return {failure_class(event.place.what) for event in events if event.role is Role.FAIL}
 
 
 class _Pair:
-    def __init__(self, old: Function, new: Function, solver: Solver, most: int) -> None:
+    def __init__(
+        self, old: Function, new: Function, solver: Solver, budget: Budget, most: int
+    ) -> None:
         self.functions, self.solver, self.most = (old, new), solver, most
-        self.names = [formal.name for formal in old.signature.inputs]
+        self.budget = budget
+        # The old revision's parameters own the unknowns that both share.
+        self.inputs = old.signature.inputs
         self.counterparts = Counterparts()
         self.found: list[Counterexample] = []
         # Whether a search for a further witness ran out of time.
         self.gave_up = False
         totals = [effects(function) for function in self.functions]
-        touched = {v.name for t in totals for v in (*t.reads, *(v for v, _ in t.writes))}
+        touched = {
+            name_in(variable, function)
+            for total, function in zip(totals, self.functions, strict=True)
+            for variable in (*total.reads, *(v for v, _ in total.writes))
+            if isinstance(variable, Global)
+        }
         self.variables = [
-            {v.name: v for v in f.program.globals() if v.mutable and v.name in touched}
+            {
+                name: v
+                for v in f.program.globals()
+                if v.mutable and (name := name_in(v, f)) in touched
+            }
             for f in self.functions
         ]
+        self.used: list[str] = []
 
-    def decide(self) -> Comparison:
+    def decide(self, contracts: Contracts) -> Comparison:
         old, new = (function.signature for function in self.functions)
         if len(old.inputs) != len(new.inputs) or (old.result is ir.NOTHING) != (
             new.result is ir.NOTHING
@@ -147,10 +192,12 @@ class _Pair:
         ):
             return Comparison("different", "the signature changed")
         starts = self._starts(pairs)
-        for depth in _DEPTHS:
-            gap, deeper_may_help = self._search(Plan(unroll=depth), starts)
-            if self.found or not deeper_may_help:
-                break
+        gap = self._deepening(starts, contracts)
+        if gap and self.used and not self.found:
+            # What is seen through a contract is for the real bodies to confirm, or to deny.
+            weak = f"the contract {self.used[0]} is too weak to tell, and on its body: "
+            gap = self._deepening(starts, ({}, {}))
+            gap = gap and weak + gap
         if self.found:
             return Comparison("different", None, self.found)
         if refusals := self._refusals():
@@ -164,7 +211,15 @@ class _Pair:
         pairs += [(v.type, after[name].type) for name, v in before.items() if name in after]
         retyped = not all(interchangeable(a, b) for a, b in (*pairs, (old.result, new.result)))
         bounds = ["only values that both revisions' types have"] * self.counterparts.narrowed
-        return Comparison("equivalent", bounds=bounds, retyped=retyped)
+        return Comparison("equivalent", bounds=bounds, retyped=retyped, contracts=self.used)
+
+    def _deepening(self, starts: list[_Start], contracts: Contracts) -> str | None:
+        for depth in _DEPTHS:
+            plans = [Plan(unroll=depth, in_place_of=side.get) for side in contracts]
+            gap, deeper_may_help = self._search(plans, starts)
+            if self.found or not deeper_may_help:
+                break
+        return gap
 
     def _refusals(self) -> list[Counterexample]:
         """For each integer parameter whose type has changed, a value that only one takes."""
@@ -176,14 +231,14 @@ class _Pair:
                     found.append(refused(self.functions, position, number))
         return found
 
-    def _starts(
-        self, pairs: list[tuple[ir.Type, ir.Type]]
-    ) -> list[tuple[list[Value], dict[Global, Value]]]:
+    def _starts(self, pairs: list[tuple[ir.Type, ir.Type]]) -> list[_Start]:
         """The arguments and the state of each revision."""
         any_value, (before, after) = self.counterparts.any_value, self.variables
-        arguments = [any_value("input", n, *t) for n, t in zip(self.names, pairs, strict=True)]
+        arguments = [
+            any_value(input_symbol(v), *t) for v, t in zip(self.inputs, pairs, strict=True)
+        ]
         shared = {
-            name: any_value("state", name, variable.type, after[name].type)
+            name: any_value(state_symbol(variable), variable.type, after[name].type)
             for name, variable in before.items()
             if name in after
         }
@@ -191,41 +246,39 @@ class _Pair:
             (
                 [both[side] for both in arguments],
                 {
-                    v: shared[name][side] if name in shared else values.fresh("state", name, v.type)
+                    v: shared[name][side]
+                    if name in shared
+                    else values.fresh(state_symbol(v), v.type)
                     for name, v in variables.items()
                 },
             )
             for side, variables in enumerate(self.variables)
         ]
 
-    def _search(
-        self, plan: Plan, starts: list[tuple[list[Value], dict[Global, Value]]]
-    ) -> tuple[str | None, bool]:
+    def _search(self, plans: Sequence[Plan], starts: list[_Start]) -> tuple[str | None, bool]:
         """Why the two may differ although no input was found, and whether unrolling may help."""
         cases = [
-            list(each_case(plan, partial(_encode, function, *start)))
-            for function, start in zip(self.functions, starts, strict=True)
+            list(each_case(plan, partial(_encode, function, *start), self.budget))
+            for plan, function, start in zip(plans, self.functions, starts, strict=True)
         ]
+        used = (fact for side in cases for runs in side for fact in runs.encoding.used)
+        self.used = list({fact.id: None for fact in used if fact.kind is Kind.CONTRACT})
         gap, deeper = None, False
         for old, new in product(*cases):
             both = and_(old.encoding.hypothesis, new.encoding.hypothesis)
             if both is FALSE:
                 continue
-            cut = or_(old.stop(Role.CUT), new.stop(Role.CUT))
-            goal = terms.all_of([both, not_(cut), self._disagree(old, new)])
-            if model := self.solver.decide(goal):
+            cut = any_of(runs.stop(role) for runs in (old, new) for role in _UNFOLLOWED)
+            excluded = or_(old.stop(Role.EXCLUDE), new.stop(Role.EXCLUDE))
+            goal = terms.all_of([both, not_(cut), not_(excluded), self._disagree(old, new)])
+            if model := self.solver.decide(goal, self.budget):
                 if self._collect(goal, model, old, new):
                     return None, False
                 gap = gap or "they may differ, but no executed run shows it"
-            elif inexact := old.encoding.approximations + new.encoding.approximations:
-                # Both encodings then choose by the same unknowns, as real runs need not.
-                gap = gap or f"{inexact[0].span}: {inexact[0].what}"
-            elif not gap and (model := self.solver.decide(and_(both, cut))):
-                events = old.encoding.events + new.encoding.events
-                event = first_met(events, lambda event: event.role is Role.CUT, model.value)
-                assert event is not None
+            elif not gap and (model := self.solver.decide(and_(both, cut), self.budget)):
+                event = next(filter(None, (runs.ending(model) for runs in (old, new))))
                 gap = f"{event.place.span}: {event.place.what}"
-                deeper = not event.place.what.startswith("unsupported")
+                deeper = event.cause is Cause.UNROLLING
         return gap, deeper
 
     def _disagree(self, old: _Runs, new: _Runs) -> Term:
@@ -267,8 +320,8 @@ class _Pair:
         return bool(self.found)
 
     def _further(self, goal: Term) -> Model | None:
-        with contextlib.suppress(UndecidedError):
-            return self.solver.decide(goal, min(_FURTHER_SECONDS, self.solver.remaining() / 3))
+        with contextlib.suppress(ExhaustedError):
+            return self.solver.decide(goal, self.budget.part(1 / 3, _FURTHER))
         self.gave_up = True
         return None
 
@@ -276,8 +329,7 @@ class _Pair:
         """Replays a model, and then others that do not owe the difference to the same label."""
         model: Model | None = first
         while model:
-            seconds = min(_SHRINK_SECONDS, self.solver.remaining() / 3)
-            model = shrink(goal, model, self.names, seconds)
+            model = shrink(goal, model, self.inputs, self.budget.part(1 / 3, _SHRINKING))
             if not self._replay(goal, model, old, new) or len(self.found) >= min(most, self.most):
                 break
             if (label := self._decisive_label(goal, model)) is None:
@@ -287,11 +339,10 @@ class _Pair:
 
     def _decisive_label(self, goal: Term, model: Model) -> Term | None:
         """That an enumeration argument has its label, for the one that has the fewest choices."""
-        inputs = self.functions[0].signature.inputs
-        names = {formal.name for formal in inputs if isinstance(formal.type, ir.Enumeration)}
+        labelled = {formal for formal in self.inputs if isinstance(formal.type, ir.Enumeration)}
         best, label = 1.0, None
         for term in _unknowns(goal):
-            if term.data.scope == "input" and term.data.path in names and term.values:
+            if term.data.owner in labelled and term.values:
                 others = (Model({**model.entries, (term.data, ()): n}) for n in term.values)
                 kept = sum(other.value(goal) for other in others)
                 if (share := (kept - 1) / max(len(term.values) - 1, 1)) < best:
@@ -318,19 +369,25 @@ class _Pair:
     def _witness(self, model: Model, side: int, runs: _Runs) -> Witness:
         """The model in one revision's names and types."""
         function = self.functions[side]
-        inputs = dict(zip(self.names, function.signature.inputs, strict=True))
+        inputs = function.signature.inputs
         choices = Model({k: v for k, v in model.entries.items() if k[0].scope == "arbitrary"})
         made = (c._replace(when=terms.truth(model.value(c.when))) for c in runs.encoding.choices)
         witness = Witness(arbitrary=witness_of(choices, function, made).arbitrary)
-        for formal in inputs.values():
+        for formal in inputs:
             witness.inputs |= notation.flatten(formal.name, base_value(formal.type), formal.type)
-        owners = {"input": inputs, "state": self.variables[side]}
+        owners: dict[object, tuple[str, ir.Type]] = {
+            shared: (own.name, own.type) for shared, own in zip(self.inputs, inputs, strict=True)
+        }
+        for name, own in self.variables[side].items():
+            owners[self.variables[0].get(name, own)] = name, own.type
         for (symbol, indices), value in model.entries.items():
-            owner = owners.get(symbol.scope, {}).get(notation.root(symbol.path))  # type: ignore[attr-defined]
-            if owner is None or (found := locate(symbol, indices, owner.type)) is None:
+            if symbol.owner not in owners:
+                continue
+            name, type_ = owners[symbol.owner]
+            if (found := locate(symbol, indices, type_)) is None:
                 continue
             entries = witness.inputs if symbol.scope == "input" else witness.state
-            path, leaf = notation.spell(owner.name, owner.type, found.path)
+            path, leaf = notation.spell(name, type_, found.path)
             if found.bit is not None:
                 value = int(entries.get(path, "0"), 0) | value << found.bit
             entries[path] = self.counterparts.written(symbol, value, leaf)
@@ -349,15 +406,19 @@ def _encode(
     function: Function, arguments: list[Value], start: dict[Global, Value], encoder: Encoder
 ) -> _Runs:
     def leaving(how: str, flow: Flow, value: Value, type_: ir.Type) -> _Exit:
-        state = {v.name: Side(flow.state[v], v.type, first) for v, first in start.items()}
+        state = {
+            name_in(v, function): Side(encoder.state.read(v, flow.state), v.type, first)
+            for v, first in start.items()
+        }
         return _Exit(how, flow.guard, Side(value, type_), state)
 
-    result, frame, exits = function.signature.result, encoder.frame, []
+    result, frame, exits = function.signature.result, encoder.state.frame, []
     if types.open_sizes(result) and not isinstance(result, ir.Integer):
         raise UnsupportedError(f"a result of {types.describe(result)}, whose size is not constant")
-    encoder.flow = encoder.flow._replace(state=start)
+    encoder.state.flow = encoder.state.flow._replace(state=start)
+    calls, span = encoder.calls, function.span
     with contextlib.suppress(NoRunsError):
-        value = encoder.apply(encoder.enter(function, arguments, function.span, {}), True)
-        exits.append(leaving("", encoder.flow, value, result))
+        value = calls.apply(calls.enter(function, arguments, span, {}), span)
+        exits.append(leaving("", encoder.state.flow, value, result))
     exits += [leaving(types.describe(t.type), t.flow, t.value, t.type) for t in frame.throws]
     return _Runs(finished(encoder), exits)

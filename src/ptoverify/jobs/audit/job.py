@@ -13,6 +13,7 @@ import msgspec
 
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source
+from ptoverify.engine.harness import Harness
 from ptoverify.jobs.audit.records import (
     CitingTest,
     ClauseRecord,
@@ -22,10 +23,10 @@ from ptoverify.jobs.audit.records import (
 )
 from ptoverify.jobs.audit.scope import Scope
 from ptoverify.jobs.audit.status import Standing, standing
-from ptoverify.jobs.harness import Harness
 from ptoverify.jobs.mutate import scores
 from ptoverify.jobs.mutate.mutant import reached
-from ptoverify.jobs.prove import prove, resolve
+from ptoverify.jobs.obligations import resolve
+from ptoverify.jobs.prove import prove
 from ptoverify.jobs.suite import run_tests
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import Location, Report, Result, read_report

@@ -18,7 +18,7 @@ from ptoverify.results import Report, Result, SubjectInfo
 from ptoverify.smt import second
 from ptoverify.spec.generated import DECODER
 from ptoverify.spec.subject import load_subject
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 
 class _Versioned(msgspec.Struct):

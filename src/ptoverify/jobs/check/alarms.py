@@ -15,7 +15,7 @@ from ptoverify.execute.machine import Machine
 from ptoverify.jobs.check.invariants import State
 from ptoverify.jobs.workspace import Settings
 from ptoverify.results import Counterexample, Result, Witness
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 # These usually state a precondition, which a caller was never meant to break.
 _STATED = ("assert", "unreachable", "case")

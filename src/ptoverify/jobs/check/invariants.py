@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function, Global, reach
-from ptoverify.asl.effects import effects
 from ptoverify.asl.errors import AslError, UndefinedError
+from ptoverify.asl.graph import effects
 from ptoverify.asl.program import Program
 from ptoverify.execute.machine import Failure, Machine
 from ptoverify.execute.values import Value

@@ -4,296 +4,293 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
+from itertools import chain, islice, zip_longest
 
-from msgspec import Struct
-
-from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
-from ptoverify.asl.effects import effects
-from ptoverify.asl.source import Span
-from ptoverify.encode.entry import run
+from ptoverify.asl.graph import closure, effects
+from ptoverify.encode.entry import keeps
 from ptoverify.encode.events import Place
-from ptoverify.encode.flow import Plan
-from ptoverify.encode.statements import Encoder
+from ptoverify.encode.plan import Fact
+from ptoverify.engine.examining import MOST_STEPS, Examination, Findings
 from ptoverify.execute.machine import Machine
-from ptoverify.jobs.check.examine import OUT_OF_TIME, Examination, Findings, Task
-from ptoverify.jobs.check.graph import Graph, closure
+from ptoverify.jobs.check.briefs import Brief, Hide, stored_of, task_of
+from ptoverify.jobs.check.functions import Functions
+from ptoverify.jobs.check.memory import Memory
+from ptoverify.jobs.check.summaries import GAP, Coverage, Spot, Spots, Stored, Summary
 from ptoverify.jobs.workspace import Workspace
-from ptoverify.results import Witness
-from ptoverify.spec.proofs import Invariant
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.smt.effort import units
+from ptoverify.tasks.scheduler import schedule
 
-# Callees are followed, the nearest first, up to this many statements; the others are summarised.
-_STATEMENTS = 2500
-# A function that only computes is encoded once for its arguments, so it counts as at most this.
-_TABLE = 60
-_GRACE_SECONDS = 1.5
-GAP = "gap"
-
-
-@dataclass
-class Summary:
-    """The places at which a call may fail, and why they are not ruled out. Some have a witness.
-
-    A place of kind GAP stands for whatever an examination did not get to.
-    """
-
-    live: dict[Place, str] = field(default_factory=dict)
-    witnesses: dict[Place, Witness] = field(default_factory=dict)
-    invariants: list[Invariant] = field(default_factory=list)
-    # In a recursion: it may reach places that had not been listed yet, so it rules nothing out.
-    blind: bool = False
-    seconds: float = 0.0
-    cached: bool = False
-    error: str | None = None
-
-
-class _Spot(Struct, frozen=True):
-    """A place by its offsets in a function, which an edit elsewhere does not move."""
-
-    function: str
-    what: str
-    start: int
-    end: int
-
-
-class _Stored(Struct):
-    witnesses: list[tuple[_Spot, Witness]]
-    undecided: list[tuple[_Spot, str]]
-    passed_over: list[str]
-    gap: str | None
+# A callee that takes more to encode than this, or has a longer chain of calls, is summarised first.
+HEAVY, TALL = units(0.1), 12
+# What a statement is taken to cost in a function that was not examined.
+_STATEMENT_EFFORT = 300
+_MOST_SEEDS = 16
 
 
 class Sweep:
+    """Each function gets `allowed` units, and `seconds` of CPU at the most."""
+
     def __init__(
-        self, workspace: Workspace, graph: Graph, invariants: Sequence[Invariant], seconds: float
+        self,
+        workspace: Workspace,
+        functions: Functions,
+        invariants: Sequence[Fact],
+        contracts: Mapping[Function, Fact],
+        allowed: int,
+        seconds: float,
     ) -> None:
-        self.workspace, self.graph, self.invariants, self.seconds = (
-            workspace,
-            graph,
-            invariants,
-            seconds,
-        )
+        self.workspace, self.functions = workspace, functions
+        self.invariants, self.contracts = invariants, contracts
+        self.allowed, self.seconds = allowed, seconds
         self.summaries: dict[Function, Summary] = {}
-        self._by_name = {name: function for function, name in graph.names.items()}
-        self._by_file: dict[object, list[Function]] = {}
-        for function in graph.functions:
-            self._by_file.setdefault(function.span.source, []).append(function)
-        self._machine = Machine()
-        self._pending: set[Function] = set()
+        # Those whose summaries tell of every place.
+        self._whole: set[Function] = set()
+        self.spots = Spots(functions)
+        self.memory = Memory(workspace, self.spots, allowed, invariants, contracts)
         # On the monotonic clock; after it, no more functions are examined.
         self.deadline = math.inf
-
-    def owner(self, span: Span) -> Function | None:
-        """The function in whose text a place stands."""
-        functions = self._by_file.get(span.source, ())
-        return next((f for f in functions if f.span.start <= span.start < f.span.end), None)
+        self.breaks = cache(lambda function, fact: not keeps(effects(function), fact))
+        self._estimate = cache(self._estimated)
 
     def examine(
         self,
-        functions: Sequence[Function],
+        chosen: Sequence[Function],
         done: Callable[[Function], None],
         focus: Collection[Place] | None = None,
     ) -> None:
         """Adds their summaries. With `focus`, these tell of those places alone."""
-        settings, cache = self.workspace.settings, self.workspace.cache
+        settings, machine = self.workspace.settings, Machine(steps=MOST_STEPS)
+        tasks = sorted(chosen, key=self.functions.rank.__getitem__)
+        position = {function: at for at, function in enumerate(tasks)}
+        under_way: dict[Function, tuple[Brief, list[str]]] = {}
 
-        def work(
-            job: tuple[Task, str], interim: Callable[[_Stored | None], None]
-        ) -> _Stored | None:
+        def needs(at: int) -> list[int]:
+            return [position[callee] for callee in self._callees(tasks[at]) if callee in position]
+
+        def start(function: Function) -> Brief | None:
             if time.monotonic() > self.deadline:
                 return None
-            examination = Examination(
-                job[0], self._machine, self.seconds, settings.seed, lambda f: interim(self._pack(f))
+            if isinstance(brief := self._brief(function, focus), Summary):
+                self.summaries[function] = brief
+            else:
+                plain = self._inherited(function, focus, but=self.contracts)
+                keys = self.memory.keys(function, brief, [*map(self.spots.spot, plain)])
+                if (stored := self.memory.get(keys)) is None:
+                    under_way[function] = brief, keys
+                    return brief
+                self._conclude(function, brief, stored, focus).cached = True
+            done(function)
+            return None
+
+        def work(function: Function, brief: Brief, tell: Callable[[Stored], None]) -> Stored:
+            def packed(findings: Findings) -> Stored:
+                return stored_of(findings, self.spots, self.contracts)
+
+            task = task_of(function, brief, self.spots, self.invariants, self.contracts)
+            return packed(
+                Examination(
+                    task, machine, self.allowed, settings.seed, lambda f: tell(packed(f))
+                ).run()
             )
-            return self._pack(examination.run())
 
-        self._pending = set(functions)
-        for wave in self.graph.waves(functions):
-            jobs = []
-            for function in wave:
-                if time.monotonic() > self.deadline:
-                    return
-                if isinstance(task := self._task(function, focus), Summary):
-                    self.summaries[function] = task
-                elif stored := cache.get(key := self._key(task), _Stored):
-                    self.summaries[function] = self._summary(task, self._unpack(stored), focus)
-                    self.summaries[function].cached = True
-                else:
-                    jobs.append((task, key))
-                    continue
-                done(function)
-            jobs.sort(key=lambda job: -len(job[0].asked))
-            for finished in run_tasks(jobs, work, settings.jobs, self.seconds + _GRACE_SECONDS):
-                task, key = finished.task
-                stored = finished.value or _Stored(
-                    [], [], [], f"{task.function.span}: the time ran out"
-                )
-                summary = self.summaries[task.function] = self._summary(
-                    task, self._unpack(stored), focus
-                )
-                summary.seconds = round(finished.seconds, 3)
-                if finished.status == "crashed":
-                    summary.error = finished.detail
-                elif finished.value or finished.status == "timeout":
-                    cache.put(key, stored)
-                done(task.function)
+        for finished in schedule(tasks, needs, start, work, settings.jobs, self.seconds):
+            function, stored = finished.task, finished.value or Stored()
+            brief, keys = under_way.pop(function)
+            stored.gap = stored.gap or f"{function.span}: {finished.why_stopped}"
+            for coverage in stored.coverage:
+                coverage.open = [o for o in coverage.open if not self._is_safe(o[0])]
+            if finished.status == "done":
+                self.memory.put(keys, stored)
+            summary = self._conclude(function, brief, stored, focus)
+            summary.seconds = round(finished.seconds, 3)
+            summary.error = finished.detail if finished.status == "crashed" else None
+            done(function)
 
-    def _inherited(self, function: Function, focus: Collection[Place] | None) -> dict[Place, str]:
-        """What the callees leave open, from those that leave least."""
-        summaries = [self.summaries[c] for c in self.graph.callees[function] if c in self.summaries]
-        places = (
-            item for s in sorted(summaries, key=lambda s: len(s.live)) for item in s.live.items()
-        )
-        return {place: why for place, why in places if focus is None or place in focus}
-
-    def _task(self, function: Function, focus: Collection[Place] | None) -> Task | Summary:
-        graph, inherited = self.graph, self._inherited(function, focus)
-        asked, hard = (
-            list(inherited),
-            [p for p, why in inherited.items() if why.endswith(OUT_OF_TIME)],
-        )
-        if function in graph.blocked:
-            return Summary(
-                dict.fromkeys([Place(GAP, function.span), *asked], graph.blocked[function])
-            )
-        if graph.is_trivial(function):
-            return Summary()
-        below, total = (
-            closure(graph.callees[function], graph.callees.__getitem__),
-            effects(function),
-        )
-        invariants = [i for i in self.invariants if effects(i.function).reads & total.reads]
-        # All places are in question in a callee that has no summary yet, or only a partial one.
-        gaps = (self.owner(place.span) for place in asked if place.what == GAP)
-        own = closure(filter(None, gaps), graph.callees.__getitem__)
-        own += [
-            callee for callee in below if callee in self._pending and callee not in self.summaries
-        ]
-        if focus is None:
-            # Likewise in one that was examined under an invariant which this caller may break.
-            broken = {i for i in invariants if not _keeps(total, i.function)}
-            own += [function, *(c for c in below if broken & {*self._known(c).invariants})]
-        elif own:
-            asked = list(dict.fromkeys([*asked, *focus]))
-        elif not asked:
-            return Summary()
-        return Task(
-            function, asked, hard, dict.fromkeys(own), self._beyond_budget(function), invariants
-        )
+    def _callees(self, function: Function) -> list[Function]:
+        """Those of its whole recursion, outside that."""
+        functions, members = self.functions, self.functions.cycle[function]
+        called = (callee for member in members for callee in functions.callees[member])
+        return list({callee: None for callee in called if functions.cycle[callee] is not members})
 
     def _known(self, function: Function) -> Summary:
         return self.summaries.get(function) or Summary()
 
-    def _beyond_budget(self, function: Function) -> frozenset[Function]:
-        graph, left = self.graph, _STATEMENTS
-        followed, summarised = [function], set()
-        for caller in followed:
-            for callee in graph.callees[caller]:
-                if callee in followed or callee in summarised:
-                    continue
-                own = callee.body.footprint
-                cost = (
-                    graph.size(callee)
-                    if own.calls or own.writes
-                    else min(graph.size(callee), _TABLE)
-                )
-                if cost <= left or "throw" in effects(callee).traits:
-                    followed.append(callee)
-                    left -= cost
-                else:
-                    summarised.add(callee)
-        return frozenset(summarised)
-
-    def _summary(self, task: Task, findings: Findings, focus: Collection[Place] | None) -> Summary:
-        function, live = task.function, {}
-        inherited = self._inherited(function, focus)
-        if findings.gap:
-            live = {
-                Place(GAP, function.span): findings.gap,
-                **dict.fromkeys(inherited, findings.gap),
-            }
-        for callee in sorted(task.summarised, key=self.graph.names.__getitem__):
-            if callee.span in findings.passed_over:
-                why = f"`{callee.name}` is too far down to be followed from `{function.name}`"
-                below = self._known(callee).live
-                live |= {place: why for place in below if focus is None or place in focus}
-                if callee in task.own:
-                    live[Place(GAP, callee.span)] = why
-        live |= {place: f"{place.span}: {why}" for place, why in findings.undecided.items()}
-        live |= dict.fromkeys(findings.witnesses, "")
-        if any(
-            self.owner(place.span) in task.own
-            for place in live
-            if self.owner(place.span) is not function
+    def _is_safe(self, spot: Spot) -> bool:
+        """Whether the place's own function has ruled it out for every call, in every state."""
+        place = self.spots.place(spot)
+        owner = self.functions.owner(place.span)
+        if (
+            owner is None
+            or owner not in self._whole
+            or place.span.start < owner.subprogram.body_start
         ):
+            return False
+        summary = self.summaries[owner]
+        alone = len(self.functions.halves(owner)) == len(self.functions.cycle[owner]) == 1
+        return alone and not (summary.invariants or summary.is_partial or place in summary.live)
+
+    # What to ask
+
+    def _inherited(
+        self, function: Function, focus: Collection[Place] | None, but: Collection[Function] = ()
+    ) -> dict[Place, str]:
+        """What the callees leave open, from those that leave least."""
+        known = (self._known(callee) for callee in self._callees(function) if callee not in but)
+        return {
+            place: why
+            for summary in sorted(known, key=lambda summary: len(summary.live))
+            for place, why in summary.live.items()
+            if focus is None or place in focus or place.what == GAP
+        }
+
+    def _tainted(self, function: Function, callee: Function) -> bool:
+        """Whether the callee's summary rests on an invariant that the function may break."""
+        return any(self.breaks(function, fact) for fact in self._known(callee).invariants)
+
+    def _brief(self, function: Function, focus: Collection[Place] | None) -> Brief | Summary:
+        functions, inherited = self.functions, self._inherited(function, focus)
+        callees, spot = self._callees(function), self.spots.spot
+        if function in functions.blocked:
+            places = [Place(GAP, function.span), *inherited]
+            recursive = len(functions.cycle[function]) > 1
+            return Summary(dict.fromkeys(places, functions.blocked[function]), blind=recursive)
+        if functions.is_trivial(function):
+            return Summary(height=self._height(function))
+        gaps = [place for place in inherited if place.what == GAP]
+        tainted = [callee for callee in callees if self._tainted(function, callee)]
+        asked = [place for place in inherited if place.what != GAP]
+        reopened: list[Function] = []
+        if focus is None:
+            reopened = [*self._owners(gaps), *tainted]
+        elif gaps or tainted or len(functions.cycle[function]) > 1:
+            asked = [place for place in focus if place.what != GAP]
+            reopened = self._owners([place for place in focus if place.what == GAP])
+        invariants = list({f: None for c in callees for f in self._known(c).invariants})
+        if focus is not None and not asked and not reopened:
+            return Summary(invariants=invariants, cost=self._estimate(function))
+        known = [self._known(callee) for callee in callees]
+        runs = (
+            [(functions.names[c], w) for w in self._known(c).witnesses.values()] for c in callees
+        )
+        read = effects(function).reads
+        return Brief(
+            [*map(spot, asked)],
+            [spot(place) for place in asked if any(place in summary.hard for summary in known)],
+            [functions.names[callee] for callee in reopened],
+            self._stages(function),
+            [n for n, fact in enumerate(self.invariants) if effects(fact.function).reads & read],
+            list(islice(filter(None, chain.from_iterable(zip_longest(*runs))), _MOST_SEEDS)),
+            focus is not None,
+        )
+
+    def _owners(self, gaps: list[Place]) -> list[Function]:
+        owners = filter(None, (self.functions.owner(gap.span) for gap in gaps))
+        return [half for owner in owners for half in self.functions.halves(owner)]
+
+    def _height(self, function: Function) -> int:
+        return 1 + max((self._known(c).height for c in self._callees(function)), default=0)
+
+    def _cost(self, function: Function) -> int:
+        known = self.summaries.get(function)
+        return known.cost if known else self._estimate(function)
+
+    def _estimated(self, function: Function) -> int:
+        if function in self.functions.blocked or self.functions.is_trivial(function):
+            return 0
+        below = [self._cost(callee) for callee in self._callees(function)]
+        return _STATEMENT_EFFORT * len(function.body.flat) + sum(below)
+
+    def _stages(self, function: Function) -> list[list[Hide]]:
+        """With every heavy callee summarised; then with as many opened as there is room for."""
+        first, second = self._hidden(function, 0), self._hidden(function, self.allowed // 2)
+        return [first] if first == second else [first, second]
+
+    def _hidden(self, function: Function, room: int) -> list[Hide]:
+        """Heavy callees are opened, the nearest first, until they have taken up the room."""
+        hidden: list[Hide] = []
+
+        def opened_by(caller: Function) -> list[Function]:
+            nonlocal room
+            summary, cost = self._known(caller), self._cost(caller)
+            heavy = cost > HEAVY or (summary.height > TALL and not room)
+            if caller in members:
+                return self.functions.callees[caller]
+            if not heavy:
+                return []
+            own = cost - sum(c for c in map(self._cost, self._callees(caller)) if c > HEAVY)
+            if own < room or effects(caller).traits & {"throw", "directive", "restore"}:
+                room = max(room - max(own, 0), min(room, 1))
+                return self.functions.callees[caller]
+            may_fail = bool(summary.live) or self._tainted(function, caller)
+            hidden.append(Hide(self.functions.names[caller], summary.result, may_fail))
+            return []
+
+        members = self.functions.cycle[function]
+        closure([function], opened_by)
+        return hidden
+
+    # What follows
+
+    def _conclude(
+        self, function: Function, brief: Brief, stored: Stored, focus: Collection[Place] | None
+    ) -> Summary:
+        place, callees = self.spots.place, self._callees(function)
+        needed = [fact for fact in self.invariants if fact.id in stored.needed]
+        hidden = (self.spots.by_name[hide.function] for hide in brief.stages[0])
+        summary = self.summaries[function] = Summary(
+            witnesses={place(spot): witness for spot, witness in stored.witnesses},
+            invariants=list(
+                dict.fromkeys(chain(needed, *(self._known(c).invariants for c in callees)))
+            ),
+            result=stored.result,
+            cost=stored.cost + sum(map(self._cost, hidden)),
+            height=self._height(function),
+        )
+        each = [self._left_by(function, coverage) for coverage in stored.coverage]
+        # Each stage is right by itself, so a place is live only if they all leave it.
+        whole = [live for live in each if not any(p.what == GAP for p in live)]
+        if whole:
+            summary.live = {p: why for p, why in whole[-1].items() if all(p in o for o in whole)}
+        elif each:
+            summary.live = each[-1]
+        else:
+            places = [Place(GAP, function.span), *self._inherited(function, focus)]
+            summary.live = dict.fromkeys(places, stored.gap or "")
+        summary.live |= dict.fromkeys(summary.witnesses, "")
+        recursive = len(self.functions.cycle[function]) > 1
+        if any(recursive or self.functions.owner(p.span) is not function for p in summary.live):
             # What fails further down may be just what a callee's own examination did not get to.
-            live = {**{place: why for place, why in inherited.items() if place.what == GAP}, **live}
-        partial = any(place.what == GAP for place in live)
-        blind = partial and any(
-            f is not function and f not in self.summaries for f in task.own if f in self._pending
+            inherited = self._inherited(function, focus).items()
+            summary.live |= {p: why for p, why in inherited if p.what == GAP} | summary.live
+        if focus is not None:
+            summary.live = {
+                p: why for p, why in summary.live.items() if p in focus or p.what == GAP
+            }
+        summary.hard = {place(s) for c in stored.coverage for s, _, hard in c.open if hard}
+        summary.hard |= {p for c in callees for p in self._known(c).hard}
+        summary.hard &= summary.live.keys() - summary.witnesses.keys()
+        own = (id_ for coverage in stored.coverage for id_ in coverage.contracts)
+        summary.contracts = list(
+            dict.fromkeys(chain(own, *(self._known(c).contracts for c in callees)))
         )
-        return Summary(live, findings.witnesses, list(task.invariants), blind)
+        summary.blind = recursive and summary.is_partial
+        if focus is None:
+            self._whole.add(function)
+            if not summary.invariants and not summary.contracts and not brief.reopened:
+                self.memory.learn(function, stored)
+        return summary
 
-    # The cache
-
-    def _key(self, task: Task) -> str:
-        names = self.graph.names
-        roots = [task.function, *(invariant.function for invariant in task.invariants)]
-        return self.workspace.cache.key(
-            [
-                f"check {self.seconds} {self.workspace.settings.seed}",
-                repr(sorted(self.workspace.subject.config.items())),
-                self.graph.fingerprint(roots),
-                repr([(self._spot(place), place in task.hard) for place in task.asked]),
-                repr([names[function] for function in (task.function, *task.own)]),
-            ]
-        )
-
-    def _spot(self, place: Place) -> _Spot:
-        owner = self.owner(place.span)
-        if owner is None:
-            return _Spot(place.span.source.name, place.what, place.span.start, place.span.end)
-        origin = owner.span.start
-        return _Spot(
-            self.graph.names[owner], place.what, place.span.start - origin, place.span.end - origin
-        )
-
-    def _place(self, spot: _Spot) -> Place:
-        if (owner := self._by_name.get(spot.function)) is None:
-            source = next(
-                f.source for f in self.graph.program.outlines if f.source.name == spot.function
-            )
-            return Place(spot.what, Span(source, spot.start, spot.end))
-        source, origin, _ = owner.span
-        return Place(spot.what, Span(source, origin + spot.start, origin + spot.end))
-
-    def _pack(self, findings: Findings) -> _Stored:
-        return _Stored(
-            [(self._spot(place), witness) for place, witness in findings.witnesses.items()],
-            [(self._spot(place), why) for place, why in findings.undecided.items()],
-            [self.graph.names[owner] for owner in map(self.owner, findings.passed_over) if owner],
-            findings.gap,
-        )
-
-    def _unpack(self, stored: _Stored) -> Findings:
-        return Findings(
-            {self._place(spot): witness for spot, witness in stored.witnesses},
-            {self._place(spot): why for spot, why in stored.undecided},
-            {self._by_name[name].span for name in stored.passed_over},
-            stored.gap,
-        )
-
-
-def _keeps(total: ir.Footprint, invariant: Function) -> bool:
-    """Whether an invariant reads the same term whatever some code writes."""
-    read = effects(invariant).reads
-    writes = {write for write in total.writes if write[0] in read}
-    if not writes:
-        return True
-    encoder = Encoder(Plan())
-    before = run(encoder, invariant, [])
-    encoder.forget(ir.Footprint(writes=writes), invariant.span)
-    return before is not None and run(encoder, invariant, []) is before
+    def _left_by(self, function: Function, coverage: Coverage) -> dict[Place, str]:
+        live: dict[Place, str] = {}
+        for callee in map(self.spots.by_name.__getitem__, coverage.passed_over):
+            why = f"`{callee.name}` is too far down to be followed from `{function.name}`"
+            live |= dict.fromkeys(self._known(callee).live, why)
+            if self._tainted(function, callee):
+                live[Place(GAP, callee.span)] = why
+        for spot, why, _ in coverage.open:
+            place = self.spots.place(spot)
+            live[place] = f"{place.span}: {why}"
+        return live

@@ -9,20 +9,27 @@ from dataclasses import dataclass
 
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import InputError
+from ptoverify.asl.graph import closure
 from ptoverify.encode.events import Place
+from ptoverify.encode.plan import Fact, Kind
 from ptoverify.engine.runs import Runner
 from ptoverify.execute.machine import Machine
 from ptoverify.jobs.check.alarms import NEEDS_STATE, Alarm, ranked, replay_alarms
 from ptoverify.jobs.check.baseline import Known, identify
-from ptoverify.jobs.check.graph import Graph, closure
+from ptoverify.jobs.check.functions import Functions
+from ptoverify.jobs.check.guards import Guards
 from ptoverify.jobs.check.invariants import applicable, state_after_reset
 from ptoverify.jobs.check.sweep import Sweep
+from ptoverify.jobs.prove import proved_contracts
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
-from ptoverify.results import Counterexample, Result, Witness, location
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Result, Witness, location
+from ptoverify.smt.effort import units
+from ptoverify.tasks.scheduler import run_tasks
 
-# The default budget of one function.
-FUNCTION_SECONDS = 6.0
+# By default a function gets this much effort, and is stopped after this much CPU time. A shorter
+# --timeout leaves it less effort, and a longer one more.
+FUNCTION_SECONDS = 30.0
+_USUAL_SECONDS, _EFFORT_SHARE = 6.0, 0.6
 
 
 @dataclass
@@ -31,6 +38,9 @@ class Checked:
 
     results: list[Result]
     alarms: list[Known]
+    # How many functions were examined, and the results of the subject's contracts.
+    examined: int
+    contracts: list[Result]
 
 
 def check(
@@ -39,13 +49,14 @@ def check(
     baseline: Collection[Known] = (),
     strict: bool = False,
     progress: Progress = quiet,
+    own_timeout: bool = True,
 ) -> Checked:
     """An alarm is `ok` if the baseline has all its places, and an unknown unless `strict`."""
-    checker = _Checker(workspace, workspace.settings.timeout)
+    seconds = workspace.settings.timeout
+    checker = _Checker(workspace, seconds if own_timeout else _USUAL_SECONDS, seconds)
     chosen = checker.graph.select(selectors)
-    return checker.run(
-        workspace.share(chosen, checker.graph.names.__getitem__), baseline, strict, progress
-    )
+    part = workspace.share(chosen, checker.graph.names.__getitem__)
+    return checker.run(part, baseline, strict, progress)
 
 
 def new_alarms(
@@ -55,9 +66,9 @@ def new_alarms(
 
     What is not examined within about that many seconds is left out, or counts as no guard.
     """
-    checker = _Checker(new, min(new.settings.timeout, seconds / 4, FUNCTION_SECONDS))
+    checker = _Checker(new, *[min(new.settings.timeout, seconds / 4, _USUAL_SECONDS)] * 2)
     checker.sweep.deadline = time.monotonic() + seconds
-    chosen = [function for function in checker.graph.functions if function.name in names]
+    chosen = [function for function in checker.graph.all if function.name in names]
     alarms = [
         result
         for result in checker.run(chosen, (), False, quiet).results
@@ -95,36 +106,39 @@ def _fails_alike(workspace: Workspace, example: Counterexample) -> bool:
 
 
 class _Checker:
-    def __init__(self, workspace: Workspace, seconds: float) -> None:
+    def __init__(self, workspace: Workspace, nominal: float, seconds: float) -> None:
         self.workspace, subject = workspace, workspace.subject
         catalogue = workspace.catalogue
         self.program = catalogue.program if subject.kind == "none" else subject.program
-        self.graph = Graph(subject, self.program)
-        invariants = applicable(catalogue.invariants)
-        self.reset = state_after_reset(self.program, invariants)
-        self.sweep = Sweep(workspace, self.graph, invariants, seconds)
-        self._guarded: dict[tuple[Function, Place], bool] = {}
+        self.graph = Functions(subject, self.program)
+        self.invariants = applicable(catalogue.invariants)
+        self.reset = state_after_reset(self.program, self.invariants)
+        facts = [Fact(Kind.STATE, i.function, id=i.header.id) for i in self.invariants]
+        self.contracts, self.contract_results = proved_contracts(workspace)
+        allowed = units(nominal * _EFFORT_SHARE)
+        self.sweep = Sweep(workspace, self.graph, facts, self.contracts, allowed, seconds)
+        self.guards = Guards(self.sweep)
 
     def run(
         self, chosen: list[Function], baseline: Collection[Known], strict: bool, progress: Progress
     ) -> Checked:
         graph, summaries = self.graph, self.sweep.summaries
-        below = closure(chosen, graph.callees.__getitem__)
-        outer = closure(chosen, graph.callers.__getitem__)
-        above = list(dict.fromkeys(below + outer))[len(below) :]
+        # A shard examines its functions' callers as the whole run would, so that the two agree.
+        sharded = self.workspace.settings.shard is not None
+        outer = closure(chosen, graph.callers.__getitem__) if sharded else chosen
+        below = closure(outer, graph.callees.__getitem__)
 
         def done(function: Function) -> None:
-            progress(
-                Result(id=graph.names[function], verdict="examined", ok=True),
-                len(below) + len(above),
-            )
+            result = Result(id=graph.names[function], verdict="examined", ok=True)
+            progress(result, max(len(below), len(summaries)))
 
         self.sweep.examine(below, done)
         # Only a deadline leaves any of them out.
         chosen = [function for function in chosen if function in summaries]
-        if focus := {place: None for f in chosen for place in summaries[f].live}:
-            self.sweep.examine(above, done, focus)
-        exposed = {f: [p for p in summaries[f].live if not self._is_guarded(f, p)] for f in chosen}
+        self.guards.settle(chosen, done)
+        exposed = {
+            f: [p for p in summaries[f].live if not self.guards.is_guarded(f, p)] for f in chosen
+        }
         places = {
             place: None for f in chosen for place in exposed[f] if place in summaries[f].witnesses
         }
@@ -141,21 +155,9 @@ class _Checker:
             result = self._result(function, exposed[function], own, baseline)
             result.ok |= result.verdict == "unknown" and not strict
             results.append(result)
-        return Checked(ranked(results), [*map(self._identify, alarms)])
-
-    def _is_guarded(self, function: Function, place: Place) -> bool:
-        """Whether the function has callers, and each rules the place out or is guarded in turn."""
-        if (function, place) not in self._guarded:
-            self._guarded[function, place] = False
-            callers = [caller for caller in self.graph.callers[function] if caller is not function]
-            summaries = self.sweep.summaries
-            self._guarded[function, place] = bool(callers) and all(
-                caller in summaries
-                and not summaries[caller].blind
-                and (place not in summaries[caller].live or self._is_guarded(caller, place))
-                for caller in callers
-            )
-        return self._guarded[function, place]
+        return Checked(
+            ranked(results), [*map(self._identify, alarms)], len(summaries), self.contract_results
+        )
 
     def _witnesses(self, place: Place) -> dict[Function, Witness]:
         """Of the functions that nothing guards, the outermost first."""
@@ -163,16 +165,13 @@ class _Checker:
         having = [
             f
             for f, s in summaries.items()
-            if place in s.witnesses and not self._is_guarded(f, place)
+            if place in s.witnesses and not self.guards.is_guarded(f, place)
         ]
-        return {
-            f: summaries[f].witnesses[place]
-            for wave in self.graph.waves(having)[::-1]
-            for f in wave
-        }
+        having.sort(key=lambda function: (-summaries[function].height, self.graph.rank[function]))
+        return {function: summaries[function].witnesses[place] for function in having}
 
     def _identify(self, place: Place) -> Known:
-        owner = self.sweep.owner(place.span)
+        owner = self.graph.owner(place.span)
         return identify(owner.name if owner else "", owner.span if owner else place.span, *place)
 
     def _result(
@@ -191,8 +190,11 @@ class _Checker:
             cached=summary.cached,
             location=location(function.name, function.span),
             assumptions=[
-                f"invariant {i.header.id}: {i.header.summary}" for i in summary.invariants
+                f"invariant {i.header.id}: {i.header.summary}"
+                for i in self.invariants
+                if any(fact.function is i.function for fact in summary.invariants)
             ],
+            contracts=summary.contracts,
             details={
                 "qualifier": next(iter(function.node.qualifiers & {"pure", "readonly"}), None)
             },
@@ -221,4 +223,5 @@ class _Checker:
             result.verdict = "guarded"
         elif self.graph.is_trivial(function):
             result.verdict = "trivial"
+        result.notes = [NOT_TYPE_CHECKED] * (result.verdict in ("safe", "guarded", "trivial"))
         return result

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from msgspec.structs import asdict
 
 from ptoverify.asl.declarations import Function, Global
-from ptoverify.asl.effects import effects
+from ptoverify.asl.graph import effects
 from ptoverify.asl.ir import Type
 from ptoverify.encode.events import Place
 from ptoverify.engine.models import MISFITS, SpecView, System

@@ -16,7 +16,7 @@ from ptoverify.jobs.crosscheck.inputs import try_inputs
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Result, location
 from ptoverify.spec.subject import nearest
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 _CONTRACT_SECONDS = 2.0
 

@@ -8,15 +8,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import product
 
-from ptoverify.asl import types
+from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, reach
 from ptoverify.asl.errors import AslError, UndefinedError
 from ptoverify.engine.equivalence import Comparison, compare
 from ptoverify.jobs.diff.edits import Edits
-from ptoverify.jobs.prove import dependency_keys
+from ptoverify.jobs.prove import proved_contracts
 from ptoverify.jobs.workspace import Progress, Workspace
 from ptoverify.results import Result
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.smt.effort import units
+from ptoverify.tasks.scheduler import run_tasks
 
 _WITNESSES = 4
 # The seconds of a function's first tries. The last one has the whole --timeout.
@@ -35,6 +36,7 @@ class FunctionDiff:
         self.decided: dict[str, Comparison] = {}
         self.seconds: dict[str, float] = defaultdict(float)
         self.tries = Counter[str]()
+        self.contracts = proved_contracts(old)[0], proved_contracts(new)[0]
         timeout = new.settings.timeout
         self.allowances = [*(seconds for seconds in _TRIES if seconds < timeout), timeout]
         for name in self.names:
@@ -76,7 +78,7 @@ class FunctionDiff:
     def _is_settled(self, name: str) -> bool:
         """Whether a caller cannot tell the function's two versions apart."""
         found = self.decided.get(name)
-        return found is not None and found.verdict == "equivalent" and not found.retyped
+        return found is not None and found.hides_edit
 
     def _roots(self) -> list[str]:
         """The functions that need the solver, whatever becomes of their callees."""
@@ -162,11 +164,15 @@ class FunctionDiff:
                 return Comparison("different", "an overload was added or removed")
             if len(old) > 1:
                 old, new = sorted(old, key=_kinds), sorted(new, key=_kinds)
+                if [*map(_kinds, old)] != [*map(_kinds, new)]:
+                    return Comparison("different", "the signature of an overload changed")
             found = [self._pair(a, b, seconds / len(old)) for a, b in zip(old, new, strict=True)]
         except AslError as error:
             return Comparison("unknown", self._unresolved(error))
         worst = min(found, key=lambda comparison: _WORST_FIRST.index(comparison.verdict))
         worst.retyped = any(comparison.retyped for comparison in found)
+        worst.nested = any(comparison.nested for comparison in found)
+        worst.contracts = list({id_: None for comparison in found for id_ in comparison.contracts})
         worst.bounds = list({text: None for comparison in found for text in comparison.bounds})
         return worst
 
@@ -182,12 +188,16 @@ class FunctionDiff:
         return f"in the old revision: {error}"
 
     def _pair(self, old: Function, new: Function, seconds: float) -> Comparison:
-        seed = self.new.settings.seed
-        options = ["diff", str(seed)]
-        after = dependency_keys(self.new, reach([new]), [*options, new.node.role])[1]
-        key = dependency_keys(self.old, reach([old]), [*options, after])[1]
+        before, after = (
+            side.placed([function, *(s for fact in held.values() for s in fact.statements)])
+            for side, function, held in zip(
+                (self.old, self.new), (old, new), self.contracts, strict=True
+            )
+        )
+        key = self.new.key("diff", new.node.role, before, after)
         if (comparison := self.new.cache.get(key, Comparison)) is None:
-            comparison = compare(old, new, seconds, seed, _WITNESSES)
+            seed = self.new.settings.seed
+            comparison = compare(old, new, units(seconds), seed, _WITNESSES, self.contracts)
             if not comparison.out_of_time:
                 self.new.cache.put(key, comparison)
         return comparison
@@ -200,6 +210,7 @@ class FunctionDiff:
             ok=found.verdict != "error",
             seconds=round(self.seconds[name], 3),
             bounds=found.bounds,
+            contracts=found.contracts,
             counterexamples=found.counterexamples,
             reason=found.reason,
             location=self.edits.place(name),
@@ -213,5 +224,15 @@ def _has_witness(comparison: Comparison) -> bool:
 
 def _kinds(function: Function) -> list[str]:
     """What tells overloads apart."""
-    types_ = (formal.type for formal in function.signature.arguments)
-    return [function.node.role, *(types.describe(t).split(" ")[0].split("(")[0] for t in types_)]
+    return [function.node.role, *(_kind(formal.type) for formal in function.signature.arguments)]
+
+
+def _kind(type_: ir.Type) -> str:
+    match type_:
+        case ir.Array():
+            return f"array of {_kind(type_.element)}"
+        case ir.Tuple():
+            return f"({', '.join(map(_kind, type_.items))})"
+        case ir.Integer() | ir.Bits():
+            return type(type_).__name__.lower()
+    return types.describe(type_)

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from ptoverify.asl.declarations import ClauseQuestion, Declaration
 from ptoverify.asl.errors import AslError, InputError
-from ptoverify.engine.runs import Runner, account
+from ptoverify.engine.harness import Harness
+from ptoverify.engine.runs import account
 from ptoverify.jobs.diff.edits import Edits
 from ptoverify.jobs.diff.places import same_code, same_place
 from ptoverify.jobs.exhibits.entries import proofs_by_id
-from ptoverify.jobs.harness import Harness
-from ptoverify.jobs.prove import described, prove, resolve
+from ptoverify.jobs.obligations import described, resolve
+from ptoverify.jobs.prove import prove
 from ptoverify.jobs.workspace import Progress, Workspace
 from ptoverify.results import (
     INCONCLUSIVE,
@@ -25,7 +26,7 @@ from ptoverify.results import (
     Result,
 )
 from ptoverify.spec.proofs import Proof
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 # Gives the progress display for the part of the work that it is told the name of.
 Stage = Callable[[str], AbstractContextManager[Progress]]
@@ -81,7 +82,7 @@ class ProofDiff:
             id_ for h in harnesses for p in h.lemmas for id_ in (p.header.when, p.header.unless)
         }
         # An annotation takes a loop's variables by name, so for it even a renaming counts.
-        annotated = (owner.name for h in harnesses for owner, _ in h.plan.invariants)
+        annotated = (owner.name for h in harnesses for owner, _ in h.loops)
         return (
             not tied.isdisjoint(self.flipped)
             or any(self.edits.old.text(name) != self.edits.new.text(name) for name in annotated)
@@ -124,7 +125,7 @@ class ProofDiff:
 
         def work(harness: Harness, _: Callable[[Failure | None], None]) -> Failure | None:
             try:
-                failure = Runner(harness.function, harness.plan.lemmas).run(example).failure
+                failure = harness.runner().run(example).failure
             except InputError:
                 return None
             return account(failure)[0] if failure else None

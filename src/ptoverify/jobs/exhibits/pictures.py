@@ -19,7 +19,7 @@ from ptoverify.jobs.exhibits.entries import offset_of
 from ptoverify.results import Counterexample
 from ptoverify.spec.pictures import BytesRequest, GridRequest, KeysRequest, parse_expression
 from ptoverify.spec.proofs import Proof
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 _SECONDS = 10.0
 _MOST_SLOTS = 64

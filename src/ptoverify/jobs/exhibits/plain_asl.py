@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Declaration, Function, Global
-from ptoverify.asl.effects import effects
+from ptoverify.asl.graph import effects
 from ptoverify.asl.outline import without_prose
 from ptoverify.asl.source import Span
 from ptoverify.execute import notation
@@ -135,7 +135,7 @@ class PlainAsl:
 
     def _statements(self, function: Function) -> Iterator[tuple[int, int, str]]:
         source, count = function.span.source, 0
-        for statement in ir.statements(function.body.statements):
+        for statement in function.body.flat:
             _, start, end = span = statement.span
             code = without_prose(source.text[start:end])
             match statement:

@@ -35,7 +35,7 @@ from ptoverify.jobs.programs import execute_main
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Counterexample, Result
 from ptoverify.spec.files import save
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 # Upstream's rules for the name of a test's file.
 _LONGEST_STEM = 60
@@ -155,7 +155,7 @@ class _Test:
 
     def _code(self) -> str:
         machine = _Recorder()
-        failure = Runner(self.entry, self.lemmas, machine).run(self.example).failure
+        failure = Runner(self.entry, self.lemmas.__contains__, machine).run(self.example).failure
         changed = failure and re.match(r"(\S+) changed from ", failure.message)
         watched = {failure.stack[-1].span: changed[1]} if failure and changed else {}
         plain = PlainAsl(self.entry, self.declarations, self.lemmas, watched, machine.choices)

@@ -9,18 +9,18 @@ from msgspec import Struct
 
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import InputError
-from ptoverify.jobs.harness import Harness, prepare
+from ptoverify.engine.harness import Harness
 from ptoverify.jobs.mutate import scores
 from ptoverify.jobs.mutate.edits import Edit, edits_of
 from ptoverify.jobs.mutate.judge import Judge, Trial, blank, witness
 from ptoverify.jobs.mutate.mutant import editable, reached
 from ptoverify.jobs.mutate.pool import pool_for
-from ptoverify.jobs.prove import dependency_keys
+from ptoverify.jobs.obligations import Obligations
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Result, Witness
 from ptoverify.spec.files import digest
 from ptoverify.spec.proofs import Proof
-from ptoverify.tasks.workers import run_tasks
+from ptoverify.tasks.scheduler import run_tasks
 
 _MOST_STORED = 50
 _POOL_SECONDS = 30.0
@@ -96,12 +96,10 @@ def mutate(
 def _reaching(
     workspace: Workspace, proofs: Sequence[Proof], ran: set[str]
 ) -> dict[Function, list[Harness]]:
-    """The proofs and lemmas that reach each function, the functions in the order of the text."""
-    order = [proof for proof in proofs if proof.id in ran]
+    """The proofs, lemmas and contracts that reach each function, in the order of the text."""
+    obligations = Obligations(workspace, [proof for proof in proofs if proof.id in ran])
     found: dict[Function, list[Harness]] = defaultdict(list)
-    for proof in order:
-        harness = prepare(proof)
-        order += [lemma for lemma in harness.lemmas if lemma not in order]
+    for harness in obligations.harnesses.values():
         for function in filter(editable, reached(harness, workspace.subject)):
             found[function].append(harness)
     return {f: found[f] for f in sorted(found, key=lambda f: (f.span.source.name, f.span.start))}
@@ -112,9 +110,8 @@ def _keys(
 ) -> dict[str, str]:
     """Whether a mutant is equivalent can depend on callers that no proof reaches."""
     subject = workspace.subject
-    config = (f"{name}={value}" for name, value in sorted(subject.config.items()))
-    common = [str(workspace.settings.seed), *config, *sorted(subject.clauses.by_id)]
-    spec = digest([*common, *(text for s in subject.sources for text in (s.name, s.text))])
+    texts = (text for source in subject.sources for text in (source.name, source.text))
+    spec = digest([*sorted(subject.clauses.by_id), *texts])
     around = {}
     for function in dict.fromkeys(edit.function for edit in edits):
         harnesses = reaching[function]
@@ -124,7 +121,7 @@ def _keys(
             files |= dict.fromkeys(file.source for file in function.program.outlines)
         texts = (text for source in files for text in (source.name, source.text))
         around[function] = digest([spec, *(harness.proof.id for harness in harnesses), *texts])
-    return {e.id: workspace.cache.key(["mutant", around[e.function], e.id]) for e in edits}
+    return {e.id: workspace.key("mutant", around[e.function], e.id) for e in edits}
 
 
 def _store_key(function: Function) -> str:
@@ -135,10 +132,7 @@ def _store_key(function: Function) -> str:
 def _pools(workspace: Workspace, wanted: Iterable[Harness]) -> dict[Proof, list[Witness]]:
     settings, cache = workspace.settings, workspace.cache
     harnesses = {harness.proof: harness for harness in wanted}
-    keys = {
-        proof: dependency_keys(workspace, harness.declarations, ["pool", str(settings.seed)])[0]
-        for proof, harness in harnesses.items()
-    }
+    keys = {p: workspace.key("pool", workspace.texts.of(h.roots)) for p, h in harnesses.items()}
     pools = {proof: cache.get(key, list[Witness]) or [] for proof, key in keys.items()}
 
     def work(harness: Harness, _: Callable[[list[Witness]], None]) -> list[Witness]:

@@ -11,16 +11,20 @@ from typing import NamedTuple
 
 from ptoverify.asl.declarations import Declaration, Function
 from ptoverify.asl.errors import AslError, InputError
+from ptoverify.encode.plan import Fact
+from ptoverify.engine.contracts import contract_of
 from ptoverify.engine.equivalence import Comparison, compare
+from ptoverify.engine.harness import Harness, prepare
+from ptoverify.engine.proving import Outcome, Prover
 from ptoverify.engine.runs import Runner
 from ptoverify.execute.machine import Machine
-from ptoverify.jobs.harness import Harness, prepare
 from ptoverify.jobs.mutate.edits import Edit
 from ptoverify.jobs.mutate.mutant import Mutant, specified
 from ptoverify.jobs.prove import as_expected
-from ptoverify.jobs.prover import Outcome, Prover
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Counterexample, Result, Witness, location
+from ptoverify.smt.effort import units
+from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof
 from ptoverify.tasks.workers import time_limit
 
@@ -32,6 +36,7 @@ _MOST_CALLERS = 12
 # How many runs of each proof come before the comparison, and are spent on another clause.
 _EARLY_RUNS = 40
 _RECENT = 60
+_NESTED = "it is so when called alone, but it takes part in a recursion with a limit"
 
 
 class Trial(NamedTuple):
@@ -115,6 +120,7 @@ class _Case:
         self.deadline = time.process_time() + judge.seconds * 0.9
         self.machine, self.overruns = Machine(), 0
         self.doubts: dict[Proof, str] = {}
+        self.contracts: dict[Proof, Fact] = {}
 
     def left(self) -> float:
         return max(self.deadline - time.process_time(), 0.001)
@@ -124,7 +130,7 @@ class _Case:
         if kill := self.execute(chain(known, self.pooled(self.proofs, 0, _EARLY_RUNS))):
             return self.killed(kill)
         own = self.compare(self.edited, _COMPARE_SECONDS)
-        if own.verdict == "equivalent":
+        if own.verdict == "equivalent" and not own.nested:
             return self.result("equivalent", "the function is proved to behave as before")
         if kill := self.execute(self.pooled(self.proofs, _EARLY_RUNS, None)):
             return self.killed(kill)
@@ -138,10 +144,12 @@ class _Case:
             return self.result("unknown", f"{proof.id} is neither proved nor refuted: {why}")
         if own.out_of_time:
             own = self.compare(self.edited, self.left())
-        if own.verdict == "equivalent":
+        if own.verdict == "equivalent" and not own.nested:
             return self.result("equivalent", "the function is proved to behave as before")
         if not own.counterexamples:
-            reason = f"every proof holds, and it may or may not be equivalent: {own.reason}"
+            reason = (
+                f"every proof holds, and it may or may not be equivalent: {own.reason or _NESTED}"
+            )
             return self.result("unknown", reason)
         result = self.result("survived", None)
         result.counterexamples = own.counterexamples
@@ -201,7 +209,11 @@ class _Case:
     def compare(self, function: Function, seconds: float) -> Comparison:
         try:
             new = self.mutant.function(function)
-            found = compare(function, new, min(seconds, self.left()), self.settings.seed)
+            seconds = min(seconds, self.left())
+            with time_limit(seconds + 1):
+                found = compare(function, new, units(seconds), self.settings.seed)
+        except TimeoutError:
+            return Comparison("unknown", "the time ran out", out_of_time=True)
         except InputError as error:
             return Comparison("unknown", str(error))
         return Comparison("unknown", found.bounds[0]) if found.bounds else found
@@ -224,7 +236,7 @@ class _Case:
                     seen.add(caller)
                     if len(seen) > _MOST_CALLERS:
                         return self.proofs, False
-                    if self.compare(caller, _COMPARE_SECONDS).verdict != "equivalent":
+                    if not self.compare(caller, _COMPARE_SECONDS).hides_edit:
                         differing.append(caller)
 
         def sees(harness: Harness) -> bool:
@@ -238,7 +250,10 @@ class _Case:
     def prove(self, proofs: Sequence[Proof]) -> Kill | None:
         """Gives each proof a short time, and then the undecided ones what is left."""
         kills, costs = self.judge.kills, self.judge.costs
-        pending = sorted(proofs, key=lambda p: (-kills[self.edited, p], costs.get(p, 0.0)))
+        pending = sorted(
+            proofs,
+            key=lambda p: (p not in p.book.contracts, -kills[self.edited, p], costs.get(p, 0.0)),
+        )
         for patient in (False, True):
             for number, proof in enumerate(pending):
                 share = self.left() / (len(pending) - number)
@@ -258,7 +273,13 @@ class _Case:
         try:
             with time_limit(seconds + 1):
                 harness = prepare(self.mutant.proof(proof))
-                prover = Prover(harness, seconds, self.settings.seed, first_only=not expect)
+                prover = Prover(
+                    harness,
+                    self.held(harness),
+                    units(seconds),
+                    self.settings.seed,
+                    first_only=not expect,
+                )
                 outcome = prover.decide()
         except (TimeoutError, InputError) as error:
             outcome = Outcome("unknown", reason=str(error) or "the time ran out")
@@ -275,7 +296,14 @@ class _Case:
             return Kill(proof, "expectation", reason=f"{proof.id} no longer fails as it expects")
         if outcome.reason:
             self.doubts[proof] = outcome.reason
+        elif isinstance(proof.header, ContractHeader) and not harness.lemmas:
+            self.contracts[harness.proof] = contract_of(harness.proof)
         return None
+
+    def held(self, harness: Harness) -> dict[Function, Fact]:
+        """The contracts that have been proved again of this mutant."""
+        same_book = (f for proof, f in self.contracts.items() if proof.book is harness.proof.book)
+        return {fact.function: fact for fact in same_book}
 
 
 def witness(example: Counterexample) -> Witness:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ptoverify.asl.declarations import Declaration, Function
-from ptoverify.asl.effects import effects
+from ptoverify.asl.graph import effects
 from ptoverify.asl.program import Program
-from ptoverify.jobs.harness import Harness
+from ptoverify.engine.harness import Harness
 from ptoverify.jobs.mutate.edits import Edit
 from ptoverify.spec.generated import DECODER
 from ptoverify.spec.proofs import Proof, ProofBook, read_book

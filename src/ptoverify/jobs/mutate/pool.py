@@ -12,22 +12,24 @@ import re
 import time
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice, zip_longest
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Global
 from ptoverify.asl.errors import InputError
 from ptoverify.encode.entry import encode
-from ptoverify.encode.events import Role, every
+from ptoverify.encode.events import Event, Place, Role, arrives, every
+from ptoverify.engine.harness import Harness
 from ptoverify.engine.plain import numbers_in
-from ptoverify.engine.runs import Runner, witness_of
-from ptoverify.engine.search import goal_of
+from ptoverify.engine.runs import witness_of
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
 from ptoverify.execute.values import Value
-from ptoverify.jobs.harness import Harness
 from ptoverify.results import Witness
-from ptoverify.smt.strategy import Solver, UndecidedError
+from ptoverify.smt.effort import Budget, ExhaustedError, units
+from ptoverify.smt.solver import Solver
+from ptoverify.smt.terms import and_
 from ptoverify.tasks.workers import time_limit
 
 _TRIES = 500
@@ -41,7 +43,7 @@ _STRETCH = 64
 
 def pool_for(harness: Harness, seed: int) -> list[Witness]:
     """Runs that pass. An empty pool only makes the work slower."""
-    runner = Runner(harness.function, harness.plan.lemmas)
+    runner = harness.runner()
     changer = _Changer(harness, random.Random(seed))
     kinds: dict[Hashable, list[Witness]] = {}
 
@@ -68,16 +70,20 @@ def pool_for(harness: Harness, seed: int) -> list[Witness]:
 
 def _solved(harness: Harness, seed: int) -> Iterator[Witness]:
     """For each case of the proof, a run to its last assertion and to each cover."""
-    solver = Solver(_SECONDS, seed)
+    solver, budget = Solver(seed), Budget(units(_SECONDS))
     covers = {span for span in harness.targets if span.text.startswith("Cover")}
     wanted = {harness.function.span, *covers}
-    for encoding in islice(encode(harness.function, harness.plan), _MOST_CASES):
+    for encoding in islice(encode(harness.function, harness.plan()), _MOST_CASES):
         reached = (event.place for event in every(encoding.events) if event.role is Role.REACH)
         for place in dict.fromkeys(place for place in reached if place.span in wanted):
-            goal = goal_of(encoding, lambda e, at=place: e.role is Role.REACH and e.place == at)  # type: ignore[misc]
-            with contextlib.suppress(UndecidedError):
-                if model := solver.decide(goal, _SECONDS / 3):
+            goal = and_(encoding.hypothesis, arrives(encoding.events, partial(_reaches, place)))
+            with contextlib.suppress(ExhaustedError):
+                if model := solver.decide(goal, budget.part(most=units(_SECONDS / 3))):
                     yield witness_of(model, harness.function, encoding.choices)
+
+
+def _reaches(place: Place, event: Event) -> bool:
+    return event.role is Role.REACH and event.place == place
 
 
 def _course(machine: Machine) -> Hashable:

@@ -1,0 +1,236 @@
+"""One function alone: where can a call of it fail, and what else is there to say of it?"""
+
+from __future__ import annotations
+
+import contextlib
+from collections import deque
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from ptoverify.asl import ir, types
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.errors import LimitError
+from ptoverify.asl.graph import effects
+from ptoverify.encode.events import Cause, Event, Place, Role, arrives, every
+from ptoverify.encode.plan import Fact, Kind, Plan
+from ptoverify.engine.behaviour import Behaviour, record
+from ptoverify.engine.obligation import Obligation, Open
+from ptoverify.engine.runs import MisfitError, Run, Runner
+from ptoverify.engine.search import Case, Pass, Search
+from ptoverify.execute.machine import Machine
+from ptoverify.results import Witness
+from ptoverify.smt.arithmetic import ZERO, less
+from ptoverify.smt.effort import Budget, ExhaustedError, units
+from ptoverify.smt.solver import Solver
+from ptoverify.smt.terms import Term, and_
+
+# Loops of up to so many unknown or known iterations are unrolled, and longer ones summarised.
+UNROLL, LONGEST_LOOP = 16, 300
+MOST_STEPS = 200_000
+_HUNTS = (1, 2, 8)
+_FIRST_ROUND, _FIRST_QUESTION, _SHRINKING = units(0.1), units(0.3), units(0.05)
+# A function that is seen to fail has its verdict. It gets this much more for its other places, and
+# again after each of its own that is found.
+_AFTER_FAILURE = units(0.7)
+
+
+@dataclass
+class Task:
+    """Each of the `stages` has the facts to put in place of bodies; the later ones open more."""
+
+    obligation: Obligation
+    stages: Sequence[Mapping[Function, Fact]]
+    # Runs of its callees that failed, as far as they carry over.
+    seeds: Sequence[Witness] = ()
+    # The places that a callee's own examination had no time for.
+    hard: Collection[Place] = ()
+
+
+@dataclass
+class Coverage:
+    """What one stage shows: no run fails at an asked place, unless that is `open`, has a witness,
+    or lies behind a call that is `passed_over`."""
+
+    open: dict[Place, Open]
+    passed_over: list[Function]
+    contracts: list[str]
+    opened: list[Function]
+
+
+@dataclass
+class Findings:
+    """Without any `coverage`, nothing is proved, for the reason in `gap`."""
+
+    witnesses: dict[Place, Witness] = field(default_factory=dict)
+    coverage: list[Coverage] = field(default_factory=list)
+    gap: Open | None = None
+    # The assumptions about the state that any of it depends on.
+    needed: list[Fact] = field(default_factory=list)
+    # Bounds on an integer result.
+    result: tuple[int | None, int | None] = (None, None)
+    # The effort of encoding it in the first stage.
+    cost: int = 0
+    # With the places that its failures stand for, in order.
+    behaviour: tuple[Behaviour, list[Place]] | None = None
+
+
+class Examination:
+    """The `machine` counts its steps. `interim` is told of each new witness."""
+
+    def __init__(
+        self,
+        task: Task,
+        machine: Machine,
+        allowed: int,
+        seed: int,
+        interim: Callable[[Findings], None],
+    ) -> None:
+        self.task, self.entry, self.interim = task, task.obligation.entry, interim
+        self.total, self.budget = Budget(allowed), Budget(allowed)
+        self.findings = Findings()
+        self.solver = Solver(seed, _FIRST_ROUND)
+        runner = Runner(self.entry, machine=machine)
+        self.search = Search(task.obligation, runner, self.solver, _SHRINKING, self._on_found)
+
+    def run(self) -> Findings:
+        for seed in (Witness(), *self.task.seeds):
+            with contextlib.suppress(LimitError, MisfitError):
+                self.search.keep(self.search.execute(seed))
+        for number, facts in enumerate(self.task.stages):
+            if number and not self._worth_opening():
+                break
+            self._stage(Plan(UNROLL, LONGEST_LOOP, in_place_of=facts.get), first=not number)
+        return self.findings
+
+    def _on_found(self, run: Run) -> None:
+        assert run.place is not None
+        if not self.findings.witnesses or self._is_own(run.place):
+            self.budget = self.total.part(most=_AFTER_FAILURE)
+        self.findings.witnesses[run.place] = run.witness
+        self.interim(self.findings)
+
+    def _is_own(self, place: Place) -> bool:
+        source, start, end = self.entry.span
+        return place.span.source is source and start <= place.span.start < end
+
+    def _worth_opening(self) -> bool:
+        """Whether looking behind the facts may change the verdict, or close a place."""
+        last = self.findings.coverage[-1] if self.findings.coverage else None
+        if last is None or any(goal.cause in _OF_FACTS for goal in last.open.values()):
+            return self.budget.left > 0
+        return bool(last.passed_over) and not self.findings.witnesses and self.budget.left > 0
+
+    def _stage(self, plan: Plan, first: bool) -> None:
+        findings = self.findings
+        done = self._encoded(plan, self.total.part(0.6))
+        findings.cost = self.search.profile[self.entry] if first else findings.cost
+        self._settle(done, 1 / 3)
+        if any(goal.cause is Cause.INFERENCE for goal in done.open):
+            done = self._encoded(replace(plan, counters=False), self.budget)
+        if done.open and (done.stopped or any(hidden.loop for hidden in done.hidden)):
+            self._hunt(plan, done)
+        self._settle(done, 1)
+        self._account(done)
+
+    def _encoded(self, plan: Plan, budget: Budget) -> Pass:
+        done = Pass()
+        list(self.search.cases(plan, budget, done))
+        return done
+
+    def _hunt(self, plan: Plan, done: Pass) -> None:
+        """Looks for real runs with few iterations, at the places that a summary left open."""
+        for depth in _HUNTS:
+            wanted = {goal.place for goal in done.open if goal.cause is not Cause.EFFORT}
+            if not self.findings.witnesses:
+                wanted |= {goal.place for goal in done.open}
+            if not wanted or not self.budget.left:
+                return
+            exact = replace(plan, unroll=depth, summarise_above=None)
+            for case in self._encoded(exact, self.budget.part(1 / 2)).cases:
+                failing = [p for p in case.unanswered if case.role(p) is Role.FAIL]
+                self._ask(case, [p for p in failing if done.stopped or p in wanted], 1 / 2)
+
+    def _settle(self, done: Pass, share: float) -> None:
+        for case in done.cases:
+            self._ask(case, case.unanswered, share)
+
+    def _ask(self, case: Case, places: list[Place], share: float) -> None:
+        """Answers places for a share of the budget. A group that is too hard is halved."""
+        part = self.budget.part(share)
+        hard = [place for place in places if place in self.task.hard]
+        easy = [place for place in places if place not in self.task.hard]
+        groups = deque([(easy, _FIRST_QUESTION), (hard, _FIRST_QUESTION)])
+        while groups and (left := min(self.budget.left, part.left)):
+            group, allowed = groups.popleft()
+            unanswered = set(case.unanswered)
+            if not (group := [place for place in group if place in unanswered]):
+                continue
+            if case.ask(group, Budget(min(allowed, left))):
+                groups.appendleft((group, allowed))
+            elif len(group) == 1:
+                groups.append((group, allowed * 3))
+            else:
+                middle = len(group) // 2
+                groups.extend([(group[:middle], allowed), (group[middle:], allowed)])
+
+    # What a pass shows
+
+    def _account(self, done: Pass) -> None:
+        findings = self.findings
+        encodings = [case.encoding for case in done.cases]
+        failing = {e.place for c in encodings for e in every(c.events) if e.role is Role.FAIL}
+        if gap := next((goal for goal in done.open if goal.place not in failing), None):
+            findings.gap = findings.gap or gap
+            return
+        used = list({fact: None for encoding in encodings for fact in encoding.used})
+        findings.coverage.append(
+            Coverage(
+                {goal.place: goal for goal in reversed(done.open)},
+                [fact.function for fact in used if fact.may_fail],
+                [fact.id for fact in used if fact.kind is Kind.CONTRACT],
+                [function for encoding in encodings for function in encoding.opened],
+            )
+        )
+        needed = (fact for encoding in encodings for fact in encoding.needed())
+        findings.needed = list(dict.fromkeys([*findings.needed, *needed]))
+        if len(done.cases) == 1 and not findings.needed and not findings.coverage[-1].contracts:
+            findings.result = self._bounds(done.cases[0])
+            findings.behaviour = self._behaviour(done.cases[0])
+
+    def _bounds(self, case: Case) -> tuple[int | None, int | None]:
+        """Those of the result's term; and that it is not negative, if that can be proved."""
+        result, type_ = case.encoding.result, self.entry.signature.result
+        if not isinstance(type_, ir.Integer) or not isinstance(result, Term):
+            return None, None
+        low, high = (n if isinstance(n, int) else None for n in (result.low, result.high))
+        if max(result.low, types.hull(type_)[0]) < 0:
+            returns = case.goal(lambda event: event.place == Place("end", self.entry.span))
+            with contextlib.suppress(ExhaustedError, MemoryError):
+                budget = self.total.part(most=_FIRST_ROUND)
+                if self.solver.decide(and_(returns, less(result, ZERO)), budget) is None:
+                    low = 0
+        return low, high
+
+    def _behaviour(self, case: Case) -> tuple[Behaviour, list[Place]] | None:
+        encoding, total = case.encoding, effects(self.entry)
+        events = list(every(encoding.events))
+        exact = not encoding.hidden and not any(event.role is Role.CUT for event in events)
+        if not exact or total.writes or total.traits or not self.task.obligation.rest_is_safe:
+            return None
+        live = {*self.findings.witnesses, *self.findings.coverage[-1].open}
+        places = list({event.place: None for event in events if event.place in live})
+        # A place that is not live has been proved not to fail, so it stops no run.
+        failures = [
+            arrives(encoding.events, partial(_is_at, [place]), partial(_is_at, live))
+            for place in places
+        ]
+        behaviour = record(self.entry, encoding.result, failures)
+        return (behaviour, places) if behaviour else None
+
+
+_OF_FACTS = (Cause.WEAK_FACT, Cause.PRECONDITION)
+
+
+def _is_at(places: Collection[Place], event: Event) -> bool:
+    return event.role is Role.FAIL and event.place in places

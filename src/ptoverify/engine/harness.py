@@ -1,0 +1,182 @@
+"""A proof, resolved against its subject: what it leans on, and what it must cover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ptoverify.asl import ir, types
+from ptoverify.asl.declarations import Declaration, Function, reach, resolve_all
+from ptoverify.asl.errors import AslError, UndefinedError
+from ptoverify.asl.graph import effects, is_constant
+from ptoverify.asl.source import Span
+from ptoverify.encode.plan import Fact, Kind, Plan
+from ptoverify.engine.runs import Runner
+from ptoverify.execute.machine import Machine
+from ptoverify.spec.headers import AxiomHeader, LoopHeader
+from ptoverify.spec.proofs import Proof
+
+# A loop that may run more often than the first, or must more often than the second, is summarised
+# before it is unrolled.
+UNROLL, LONGEST_LOOP = 64, 4096
+
+
+@dataclass
+class Harness:
+    proof: Proof
+    loops: dict[tuple[Function, int], Fact]
+    abstract: dict[Function, Fact]
+    lemmas: list[Proof]
+    # The text of each assumption and axiom.
+    assumptions: list[str]
+    # The assertions and covers that some run must reach.
+    targets: list[Span]
+
+    @property
+    def function(self) -> Function:
+        return self.proof.function
+
+    @property
+    def has_hints(self) -> bool:
+        return bool(self.loops or self.abstract)
+
+    @property
+    def roots(self) -> list[Function]:
+        """The proof's function, and those that its header names."""
+        hints = (*self.loops.values(), *self.abstract.values())
+        return [self.function, *(statement for fact in hints for statement in fact.statements)]
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        return reach(self.roots)
+
+    def plan(self, contracts: Mapping[Function, Fact] = {}, hinted: bool = True) -> Plan:
+        """Its lemmas always stand in for their bodies; so do the `contracts`, which are proved."""
+        book, abstract = self.proof.book, self.abstract if hinted else {}
+
+        def in_place_of(function: Function) -> Fact | None:
+            if book.is_lemma(function):
+                return Fact(Kind.LEMMA, function, (function,))
+            return abstract.get(function) or contracts.get(function)
+
+        return Plan(
+            UNROLL, LONGEST_LOOP, in_place_of=in_place_of, loops=self.loops if hinted else {}
+        )
+
+    def runner(self, machine: Machine | None = None) -> Runner:
+        return Runner(self.function, self.proof.book.is_lemma, machine)
+
+
+def prepare(proof: Proof) -> Harness:
+    """Raises UndefinedError where the subject lacks something that the proof needs."""
+    book, function, header = proof.book, proof.function, proof.header
+    annotations = [_annotation(proof, name) for name in header.invariants]
+    loops = {(fact.function, fact.loop): fact for fact in annotations}
+    if len(loops) < len(annotations):
+        raise AslError(proof.span, "two invariants are about one loop")
+    abstractions = [_abstraction(proof, name, lemmas) for name, lemmas in header.abstract.items()]
+    properties, hints = _statements(abstractions), _statements(annotations)
+    resolve_all([function, *hints, *properties])
+    # The proof's own code ends where a lemma begins.
+    own, used = [function, *hints], dict.fromkeys(properties)
+    seen = set(own)
+    for caller in own:
+        for callee in caller.body.footprint.calls:
+            if book.is_lemma(callee):
+                used[callee] = None
+            elif callee.program.proofs and callee not in seen:
+                seen.add(callee)
+                own.append(callee)
+    for hint in (*used, *hints):
+        _check_hint(hint)
+    directives = [s for f in own for s in f.body.flat if isinstance(s, ir.Directive)]
+    axioms = (book.headed[lemma.subprogram].header for lemma in used)
+    assumptions = [
+        *(_assumed(statement) for statement in directives if statement.name == "Assume"),
+        *(f"axiom {a.id}: {a.summary}" for a in axioms if isinstance(a, AxiomHeader)),
+    ]
+    assertions = [
+        statement.span
+        for statement in function.body.flat
+        if isinstance(statement, ir.Unchanged)
+        or (isinstance(statement, ir.Check) and statement.kind == "assert")
+    ]
+    return Harness(
+        proof,
+        loops,
+        {fact.function: fact for fact in abstractions},
+        [book.proofs[lemma.subprogram] for lemma in used if lemma.subprogram in book.proofs],
+        assumptions,
+        [*(assertions or [function.span]), *(s.span for s in directives if s.name == "Cover")],
+    )
+
+
+def _statements(facts: Iterable[Fact]) -> list[Function]:
+    return [statement for fact in facts for statement in fact.statements]
+
+
+def _assumed(statement: ir.Directive) -> str:
+    return statement.span.text.removeprefix("Assume").removesuffix(";").strip()[1:-1].strip()
+
+
+def _check_hint(function: Function) -> None:
+    total = effects(function)
+    if (
+        total.writes
+        or total.traits & {"throw", "restore", "arbitrary"}
+        or function.signature.result is not ir.NOTHING
+    ):
+        message = "a lemma or annotation must be a procedure with no write, throw or ARBITRARY"
+        raise AslError(function.span, f"{message}, and `{function.name}` is not")
+
+
+def named(proof: Proof, name: str) -> Function:
+    for layer in proof.book.program.layers():
+        found = layer.functions(name)
+        found = [f for f in found if f.span.source is proof.span.source] or found
+        if len(found) > 1:
+            raise AslError(proof.span, f"`{name}` is overloaded, so a header cannot name it")
+        if found:
+            return found[0]
+    raise UndefinedError(proof.span, name, f"there is no function `{name}`")
+
+
+def _annotation(proof: Proof, name: str) -> Fact:
+    annotation = named(proof, name)
+    headed = proof.book.headed.get(annotation.subprogram)
+    if headed is None or not isinstance(header := headed.header, LoopHeader):
+        raise AslError(proof.span, f"`{name}` has no PTO-LOOP header")
+    owner = named(proof, header.function)
+    if header.loop > sum(isinstance(s, ir.Loop) for s in owner.body.flat):
+        raise UndefinedError(headed.span, owner.name, f"`{owner.name}` has no loop {header.loop}")
+    return Fact(Kind.LOOP, owner, (annotation,), loop=header.loop)
+
+
+def _abstraction(proof: Proof, name: str, names: list[str]) -> Fact:
+    function, lemmas = named(proof, name), tuple(named(proof, lemma) for lemma in names)
+    formals = [formal.type for formal in function.signature.inputs]
+    if (
+        not formals
+        or function.signature.parameters
+        or not is_constant(ir.Footprint(calls={function: None}))
+    ):
+        raise AslError(
+            proof.span,
+            f"`{name}` cannot be abstract: its result must depend on its arguments alone",
+        )
+    for lemma in lemmas:
+        given = [formal.type for formal in lemma.signature.inputs]
+        repeated = formals * (len(given) // len(formals))
+        if not proof.book.is_lemma(lemma):
+            raise AslError(proof.span, f"`{lemma.name}` is neither a proof nor an axiom")
+        if (
+            not given
+            or len(given) != len(repeated)
+            or not all(map(types.same_shape, given, repeated))
+        ):
+            message = (
+                f"`{lemma.name}` must take the arguments of `{name}`, once or several times over"
+            )
+            raise UndefinedError(proof.span, name, message)
+    return Fact(Kind.ABSTRACTION, function, lemmas)

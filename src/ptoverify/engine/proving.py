@@ -1,0 +1,313 @@
+"""Deciding one proof: every failing place, and whether runs reach its assertions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from msgspec import Struct
+
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.errors import AslError, LimitError
+from ptoverify.asl.source import Span
+from ptoverify.encode.events import Cause, Event, Place, Role, arrives, having
+from ptoverify.encode.plan import Fact, Kind, Plan
+from ptoverify.engine.advice import costs, described
+from ptoverify.engine.harness import Harness
+from ptoverify.engine.obligation import Obligation
+from ptoverify.engine.runs import MisfitError, Run
+from ptoverify.engine.search import Case, DisagreementError, Pass, Search
+from ptoverify.execute import notation
+from ptoverify.results import Cost, Counterexample, OpenGoal, Witness
+from ptoverify.smt import effort
+from ptoverify.smt.effort import Budget, ExhaustedError, units
+from ptoverify.smt.rewrite import Model
+from ptoverify.smt.solver import Solver
+from ptoverify.smt.terms import Term, and_
+from ptoverify.tasks.workers import retire
+
+_DEPTHS = (1, 2, 4, 16, 64, 256, 1024)
+# With hints, unrolling only looks for real runs, and gets this much for it; less once it has one.
+_HUNT, _FURTHER_HUNT = units(12), units(2)
+# Where contracts do not settle a proof, the bodies behind them get this much.
+_BODIES = units(24)
+# After a counterexample, this share of the budget goes to other failing places.
+_FURTHER_SHARE = 1 / 6
+_SHRINKING = units(4)
+_TOGETHER, _QUICK, _GROUP = units(6), units(2.5), 8
+# After this many models that execution does not confirm, an encoding is given up.
+_MOST_UNCONFIRMED = 3
+_MOST_GOALS = 12
+
+
+class Outcome(Struct):
+    """A proof's verdict, taking its lemmas as true. Refuted with a `reason`, it may lack places.
+
+    `contracts` are those that it rests on, and `too_weak` those that it had to look behind.
+    """
+
+    verdict: str
+    counterexamples: list[Counterexample] = []
+    reason: str | None = None
+    queries: list[str] = []
+    open_goals: list[OpenGoal] = []
+    contracts: list[str] = []
+    too_weak: list[str] = []
+    # Whether it opened no body that has a contract.
+    modular: bool = False
+    costs: list[Cost] = []
+    units: int = 0
+
+
+class Prover:
+    """`contracts` are proved. `evidence` keeps the queries; with `first_only`, one failure will do.
+
+    `interim` is told what to report if the process is stopped before the end.
+    """
+
+    def __init__(
+        self,
+        harness: Harness,
+        contracts: Mapping[Function, Fact],
+        allowed: int,
+        seed: int = 0,
+        interim: Callable[[Outcome], None] = lambda _: None,
+        *,
+        evidence: bool = False,
+        first_only: bool = False,
+    ) -> None:
+        self.harness, self.contracts, self.interim = harness, contracts, interim
+        self.evidence, self.first_only = evidence, first_only
+        self.allowed, self.started = allowed, effort.spent()
+        # The whole budget, and the part of it that the search is in.
+        self.total = self.budget = Budget(allowed)
+        self.hunting = self.supplied = False
+        self.examples: list[Counterexample] = []
+        self.solver, self.runner = Solver(seed), harness.runner()
+        obligation = Obligation(harness.function)
+        shrinking = min(_SHRINKING, allowed // 8)
+        self.search = Search(obligation, self.runner, self.solver, shrinking, self._on_found)
+
+    def decide(self) -> Outcome:
+        try:
+            outcome = self._decide()
+        except _EnoughError:
+            outcome = self._refuted("other failing places were not looked for")
+        except DisagreementError as error:
+            outcome = Outcome("error", self.examples, str(error))
+        except (LimitError, RecursionError, MemoryError) as error:
+            retire()
+            large = f"{self.harness.function.span}: the encoding is too large"
+            reason = str(error) if isinstance(error, LimitError) else large
+            outcome = self._refuted(reason) if self.examples else Outcome("unknown", reason=reason)
+        outcome.costs, outcome.units = costs(self.search.profile), effort.spent() - self.started
+        return outcome
+
+    def _on_found(self, run: Run) -> None:
+        self.examples.append(self.runner.counterexample(run, self.supplied))
+        if self.first_only:
+            raise _EnoughError
+        if not self.harness.proof.header.expect:
+            self.total.limit(int(self.allowed * _FURTHER_SHARE))
+            self.budget.limit(
+                min(self.total.left, _FURTHER_HUNT) if self.hunting else self.total.left
+            )
+        self.interim(self._refuted("the time ran out in the search for other failing places"))
+
+    def _refuted(self, gap: str | None) -> Outcome:
+        return Outcome("refuted", list(self.examples), gap)
+
+    def _decide(self) -> Outcome:
+        self._try_supplied()
+        best = self._attempt(self.contracts, self.total)
+        too_weak: list[str] = []
+        if best.open and (rests_on := _contracts_in(best)):
+            # What is seen through a contract is for the real bodies to confirm, or to deny.
+            blamed = [g.about.fact for g in best.open if g.about and g.about.fact]
+            weak = [fact.id for fact in blamed if fact.kind is Kind.CONTRACT]
+            if not (bodies := self._attempt({}, self.total.part(most=_BODIES))).open:
+                best, too_weak = bodies, list(dict.fromkeys(weak or rests_on))
+        goals = self._goals(best)
+        if self.examples:
+            outcome = self._refuted(str(goals[0]) if goals else None)
+        elif goals:
+            outcome = Outcome("unknown", reason=str(goals[0]))
+        else:
+            queries = list(self.solver.refuted) if self.evidence else []
+            outcome = self._check_reached(best)
+            outcome.queries = queries
+        outcome.open_goals, outcome.contracts = goals, _contracts_in(best)
+        outcome.modular = all(
+            self.contracts.keys().isdisjoint(c.encoding.opened) for c in best.cases
+        )
+        outcome.too_weak = too_weak if outcome.verdict == "proved" else []
+        return outcome
+
+    def _goals(self, done: Pass) -> list[OpenGoal]:
+        """The open places, with those that were answered first."""
+        pairs = [(case, goal) for case in done.cases for goal in case.open]
+        pairs.sort(key=lambda pair: pair[1].cause is Cause.EFFORT)
+        distinct = {goal.place: (case, goal) for case, goal in reversed(pairs)}
+        first = list(dict.fromkeys(goal.place for _, goal in pairs))[:_MOST_GOALS]
+        goals = [case.with_stack(goal) for case, goal in map(distinct.__getitem__, first)]
+        goals += [done.stopped] if done.stopped else []
+        return [described(goal, self.harness, self.search.profile) for goal in goals]
+
+    def _attempt(self, contracts: Mapping[Function, Fact], budget: Budget) -> Pass:
+        """With the proof's hints and summaries of long loops, and then with loops unrolled."""
+        hinted, plan = self.harness.has_hints, self.harness.plan(contracts)
+        reserve = min(_HUNT, budget.left // 3) if hinted else 0
+        self.budget, self.hunting = Budget(budget.left - reserve), False
+        best = self._explore(plan)
+        if any(goal.cause is Cause.INFERENCE for goal in best.open):
+            best = self._explore(replace(plan, counters=False))
+        goals = best.open
+        loops = any(hidden.loop or not hidden.fact for hidden in best.hidden)
+        deeper = any(g.cause is Cause.UNROLLING or (loops and g.deeper_may_help) for g in goals)
+        for exact in self._exact_plans(contracts, budget) if goals and (hinted or deeper) else ():
+            known = len(self.examples)
+            latest = self._explore(exact)
+            causes = {goal.cause for goal in latest.open}
+            # Where the author's hints fail, unrolling may find a run but does not make up for them.
+            if not hinted and not causes & {Cause.EFFORT, Cause.MEMORY, Cause.UNROLLING}:
+                best = latest
+            if (
+                Cause.UNROLLING not in causes
+                or causes & {Cause.EFFORT, Cause.MEMORY}
+                or (hinted and len(self.examples) > known)
+            ):
+                break
+        return best
+
+    def _exact_plans(self, contracts: Mapping[Function, Fact], budget: Budget) -> Iterator[Plan]:
+        self.hunting = self.harness.has_hints
+        hunt = _FURTHER_HUNT if self.examples else _HUNT
+        left = min(budget.left, self.total.left)
+        self.budget = Budget(min(left, hunt) if self.hunting else left)
+        plan = replace(self.harness.plan(contracts, hinted=False), summarise_above=None)
+        for depth in _DEPTHS:
+            if self.budget.left:
+                yield replace(plan, unroll=depth)
+
+    def _explore(self, plan: Plan) -> Pass:
+        done = Pass()
+        for case in self.search.cases(plan, self.budget, done):
+            self._settle(case)
+        return done
+
+    def _settle(self, case: Case) -> None:
+        """Asks about all places at once; if that is too hard, in groups, and then about each."""
+        budget = self.budget
+
+        def remaining() -> list[Place]:
+            doubts = sum(goal.model is not None for goal in case.unconfirmed.values())
+            return case.unanswered if doubts < _MOST_UNCONFIRMED else []
+
+        def ask(group: list[Place], share: float, most: int | None = None) -> None:
+            members, allowed = set(group), budget.part(share, most).left
+            while places := [place for place in remaining() if place in members]:
+                if not case.ask(places, budget.part(most=allowed)):
+                    return
+
+        ask(remaining(), 1 / 2, _TOGETHER)
+        if remaining() and not self.examples:
+            goals = self._goals(Pass([case]))
+            self.interim(Outcome("unknown", reason=str(goals[0]), open_goals=goals))
+        for size in (_GROUP, 1) if len(remaining()) > _GROUP else (1,):
+            places = remaining()
+            for start in range(0, len(places), size):
+                ask(places[start : start + size], 1 / 4, _QUICK)
+        for number, place in enumerate(places := remaining()):
+            ask([place], 1 / (len(places) - number))
+
+    def _try_supplied(self) -> None:
+        proof = self.harness.proof
+        if (given := proof.header.witness) is None:
+            return
+        names = {formal.name for formal in proof.function.signature.inputs}
+        inputs = {path: text for path, text in given.items() if notation.root(path) in names}
+        state = {path: text for path, text in given.items() if path not in inputs}
+        self.supplied = True
+        try:
+            self.search.keep(self.runner.run(Witness(inputs=inputs, state=state)))
+        except MisfitError as error:
+            raise AslError(proof.span, f"in the witness: {error}") from None
+        self.supplied = False
+
+    # Vacuity
+
+    def _check_reached(self, proved: Pass) -> Outcome:
+        """Executes runs until each assertion and cover has been reached."""
+        missing = list(self.harness.targets)
+        self.budget = self.total
+        try:
+            possible = self._reach(proved.cases, missing)
+            for plan in self._exact_plans({}, self.total) if possible and missing else ():
+                self._reach(list(self.search.cases(plan, self.budget, Pass())), missing)
+                if not missing:
+                    break
+        except ExhaustedError:
+            possible = True
+        if self.examples:
+            return self._refuted("an axiom or lemma that the proof rests on is false")
+        if not missing:
+            return Outcome("proved")
+        span = missing[0]
+        what = "the end of the proof" if span == self.harness.function.span else f"`{span.text}`"
+        if possible:
+            return Outcome("unknown", reason=f"{span}: no run was found that reaches {what}")
+        return Outcome("vacuous", reason=f"{span}: no run reaches {what}")
+
+    def _reach(self, cases: list[Case], missing: list[Span]) -> bool:
+        """Takes what runs reach out of `missing`. True if the encodings may reach more."""
+
+        def wanted(event: Event) -> bool:
+            return event.role is Role.REACH and not event.about and event.place.span in missing
+
+        possible = False
+        for case in cases:
+            encoding = case.encoding
+            # No run fails, so only assumptions and cuts can stop one. True facts help where the
+            # encoding is inexact.
+            stops = (Role.DISCARD, Role.CUT, *([Role.EXCLUDE] if encoding.hidden else []))
+            while missing:
+                goal = and_(encoding.hypothesis, arrives(encoding.events, wanted, having(*stops)))
+                if (model := self.solver.decide(goal, self.budget)) is None:
+                    break
+                if not self._executes(case, goal, model, missing):
+                    possible = True
+                    break
+        return possible
+
+    def _executes(self, case: Case, goal: Term, model: Model, missing: list[Span]) -> bool:
+        hidden = case.encoding.hidden
+        # A summarised loop may take any time to execute, unless its count is made small.
+        run = None if any(h.loop for h in hidden) else case.execute(model)
+        if run is None or (hidden and (run.failure or run.discarded)):
+            run = case.execute(case.small_model(goal, model))
+        reached = set(self.runner.machine.reached)
+        if not run.failure and not run.discarded:
+            reached.add(self.harness.function.span)
+        progress = not reached.isdisjoint(missing)
+        missing[:] = [span for span in missing if span not in reached]
+        if run.failure and case.encoding.used:
+            self.search.keep(run)
+        elif run.failure:
+            raise DisagreementError(
+                f"the solver finds no failure, but execution does: {run.failure}"
+            )
+        elif not hidden and not progress:
+            raise DisagreementError(
+                f"the solver finds a run that reaches {missing[0]}, "
+                "but execution does not get there"
+            )
+        return progress
+
+
+def _contracts_in(done: Pass) -> list[str]:
+    used = (fact for case in done.cases for fact in case.encoding.used)
+    return list({fact.id: None for fact in used if fact.kind is Kind.CONTRACT})
+
+
+class _EnoughError(Exception):
+    """Ends a search at its first counterexample."""

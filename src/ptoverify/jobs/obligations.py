@@ -1,0 +1,127 @@
+"""What some proofs oblige us to prove: themselves, and the lemmas and contracts that they use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.errors import UndefinedError
+from ptoverify.asl.graph import Component, closure, component, cycles
+from ptoverify.encode.plan import Fact
+from ptoverify.engine.contracts import by_function, contract_of
+from ptoverify.engine.harness import Harness, prepare
+from ptoverify.jobs.workspace import Workspace
+from ptoverify.results import Result, location
+from ptoverify.spec.headers import ContractHeader
+from ptoverify.spec.proofs import Proof, ProofBook
+
+
+def described(proof: Proof, verdict: str, reason: str | None = None) -> Result:
+    header = proof.header
+    return Result(
+        id=header.id,
+        verdict=verdict,
+        ok=verdict in ("skipped", "listed", "passed"),
+        summary=header.summary,
+        requirements=header.requirements,
+        bounds=list(header.bounds),
+        reason=reason,
+        location=location(proof.subprogram.name, proof.subprogram.span),
+    )
+
+
+def resolve(workspace: Workspace, proof: Proof) -> Harness | Result:
+    """The proof ready to run, or the result that says why it cannot be."""
+    header = proof.header
+    if proof.is_skipped:
+        lacks = header.when is not None and header.when not in proof.book.program.clauses
+        why = f"lacks {header.when}" if lacks else f"has {header.unless}"
+        return described(proof, "skipped", f"this revision {why}")
+    try:
+        if isinstance(header, ContractHeader):
+            contract_of(proof)
+        return prepare(proof)
+    except UndefinedError as error:
+        if reason := workspace.subject.needs_decoder(error):
+            result = described(proof, "unknown", reason)
+            result.details["needs_decoder"] = True
+            return result
+        if error.span.source in workspace.subject.sources:
+            raise
+        return described(proof, "stale", f"{error.span}: {error.message}")
+
+
+class Contracts:
+    """The contracts of one book that fit this revision, whether or not they hold in it."""
+
+    def __init__(self, book: ProofBook) -> None:
+        self.facts: dict[Proof, Fact] = {}
+        for proof in book.contracts:
+            try:
+                self.facts |= {} if proof.is_skipped else {proof: contract_of(proof)}
+            except UndefinedError:
+                continue
+        by_function(self.facts.values())
+        self._about = {fact.function: proof for proof, fact in self.facts.items()}
+        self._nearest = cache(self._nearest_below)
+
+    def met_by(self, roots: Sequence[Function]) -> list[Proof]:
+        """Those that a run of these functions meets before any other contract."""
+        if not self.facts:
+            return []
+        return list({p: None for root in roots for p in self._nearest(component(root))})
+
+    def _nearest_below(self, cycle: Component) -> list[Proof]:
+        found: dict[Proof, None] = {}
+        for inner in cycle.below:
+            own = [self._about[member] for member in inner.members if member in self._about]
+            whole = len(own) == len(inner.members)
+            found |= dict.fromkeys(own if whole else [*own, *self._nearest(inner)])
+        return list(found)
+
+    def needed_by(self, harness: Harness) -> list[Proof]:
+        proof = harness.proof
+        behind = [self.facts[proof].function] if proof in self.facts else []
+        return [other for other in self.met_by([*harness.roots, *behind]) if other is not proof]
+
+
+class Obligations:
+    """`order` has the chosen proofs, and then the lemmas and contracts that they lead to.
+
+    Each is in `harnesses`, or in `settled` if it cannot be run.
+    """
+
+    def __init__(self, workspace: Workspace, chosen: Sequence[Proof]) -> None:
+        self.harnesses: dict[Proof, Harness] = {}
+        self.settled: dict[Proof, Result] = {}
+        self.contracts: dict[Proof, list[Proof]] = {}
+        self.facts: dict[Proof, Fact] = {}
+        books = cache(Contracts)
+
+        def add(proof: Proof) -> list[Proof]:
+            if isinstance(ready := resolve(workspace, proof), Result):
+                self.settled[proof] = ready
+                return []
+            self.harnesses[proof], known = ready, books(proof.book)
+            self.contracts[proof] = known.needed_by(ready)
+            self.facts |= {proof: known.facts[proof]} if proof in known.facts else {}
+            return self.leans_on(proof)
+
+        self.order = closure(chosen, add)
+        # A contract is never used where its own proof may lean on the user.
+        for members in cycles(self.order, self.leans_on):
+            for proof in members if len(members) > 1 else ():
+                self.contracts[proof] = [c for c in self.contracts[proof] if c not in members]
+        self.circular = {
+            proof
+            for members in cycles(self.order, self.leans_on)
+            for proof in members
+            if len(members) > 1 or proof in self.leans_on(proof)
+        }
+
+    def lemmas(self, proof: Proof) -> list[Proof]:
+        return self.harnesses[proof].lemmas if proof in self.harnesses else []
+
+    def leans_on(self, proof: Proof) -> list[Proof]:
+        return [*self.lemmas(proof), *self.contracts.get(proof, ())]

@@ -1,0 +1,53 @@
+"""Effort: work counted in Z3's resource units, so that no verdict depends on a clock.
+
+Z3 counts its own. Our passes over terms charge what they cost at about the same rate, by the
+size of the term alone, and never by what an earlier task left in a cache.
+"""
+
+from __future__ import annotations
+
+# About how many units one CPU second buys.
+PER_SECOND = 4_000_000
+
+_spent = 0
+
+
+class ExhaustedError(Exception):
+    """A budget is used up."""
+
+
+def units(seconds: float) -> int:
+    return int(seconds * PER_SECOND)
+
+
+def charge(amount: int) -> None:
+    global _spent
+    _spent += amount
+
+
+def spent() -> int:
+    """All that this process has charged. Only differences mean anything."""
+    return _spent
+
+
+class Budget:
+    """So many units from now, whoever spends them."""
+
+    def __init__(self, amount: int) -> None:
+        self._end = _spent + amount
+
+    @property
+    def left(self) -> int:
+        return max(self._end - _spent, 0)
+
+    def part(self, share: float = 1.0, most: int | None = None) -> Budget:
+        amount = int(self.left * share)
+        return Budget(amount if most is None else min(amount, most))
+
+    def limit(self, most: int) -> None:
+        """Gives up all but so much of what is left."""
+        self._end = min(self._end, _spent + most)
+
+    def check(self) -> None:
+        if _spent >= self._end:
+            raise ExhaustedError

@@ -1,0 +1,69 @@
+"""What a cached result depends on: a hash of a declaration, and of all that it names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from ptoverify.asl.declarations import Declaration, Function
+from ptoverify.asl.graph import cycles, effects
+from ptoverify.spec.files import digest
+
+
+def text_of(declaration: Declaration) -> str:
+    return f"{declaration.name}\n{declaration.text}\n{declaration.computed}"
+
+
+def place_of(declaration: Declaration) -> str:
+    """For a result that names places, which must not outlive the moving of a line."""
+    span = declaration.span
+    return f"{span}:{span.column}:{span.source.line_text(span.line)}"
+
+
+class Fingerprints:
+    """Each declaration is hashed once, from `describe` and the hashes of those that it names.
+
+    Where `instead` gives a hash, that stands for the declaration and all below it: the hash of a
+    fact that the result used in place of a body.
+    """
+
+    def __init__(
+        self,
+        describe: Callable[[Declaration], str] = text_of,
+        instead: Callable[[Declaration], str | None] = lambda _: None,
+    ) -> None:
+        self.describe, self.instead = describe, instead
+        self._known: dict[Declaration, str] = {}
+
+    def of(self, roots: Iterable[Declaration]) -> str:
+        """The roots' own bodies count, whatever `instead` says of them. Raises AslError."""
+        roots = list(roots)
+        self._hash_below(roots)
+        return digest(self._known[root] for root in roots)
+
+    def _hash_below(self, roots: list[Declaration]) -> None:
+        def unhashed(declaration: Declaration) -> list[Declaration]:
+            declaration.resolve()
+            named = (used for used in declaration.uses if used not in self._known)
+            return [used for used in named if self.instead(used) is None]
+
+        for members in cycles([root for root in roots if root not in self._known], unhashed):
+            members.sort(key=lambda member: (member.name, member.text))
+            inside = {member: str(position) for position, member in enumerate(members)}
+            parts = []
+            for member in members:
+                parts.append(self.describe(member))
+                parts += [
+                    inside.get(used) or self.instead(used) or self._known[used]
+                    for used in member.uses
+                ]
+            whole = digest(parts)
+            self._known |= {member: digest([whole, inside[member]]) for member in members}
+
+
+def interface_of(function: Function) -> str:
+    """A hash of all that a caller's encoding takes from a function whose body it does not open."""
+    signature, total = function.signature, effects(function)
+    written = sorted(f"{v.name}{path}{v.type!r}" for v, path in total.writes)
+    types_ = [repr(formal.type) for formal in signature.inputs] + [repr(signature.result)]
+    read = sorted(variable.name for variable in total.reads)
+    return digest([function.name, *types_, *written, *read, *sorted(total.traits)])
