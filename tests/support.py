@@ -83,10 +83,21 @@ def from_environment(name, what):
     return Path(os.environ[name])
 
 
+def assert_replays(ran, proof):
+    """Executes the reported counterexamples of a proof, which must fail just as reported."""
+    again = cli("replay", write("stored.json", json.dumps(ran.report)), proof)
+    assert again.verdicts == {proof: "refuted"}
+    reported, executed = (
+        [example["failure"] for example in each.results[proof]["counterexamples"]]
+        for each in (ran, again)
+    )
+    assert executed == reported
+
+
 def assert_refuted_after_edit(file, old, new, proof):
     ran = cli("prove", proof, "--spec", edited_models(file, old, new))
     assert (ran.status, ran.verdicts[proof]) == (1, "refuted")
-    assert all(example["replayed"] for example in ran.results[proof]["counterexamples"])
+    assert_replays(ran, proof)
 
 
 def witnesses_of_the_false_claims(suite):

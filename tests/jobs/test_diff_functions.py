@@ -1,5 +1,7 @@
 """Each pair of revisions that must be equivalent stands beside a twin that must differ."""
 
+from pathlib import Path
+
 import pytest
 
 from support import cli, write
@@ -78,6 +80,23 @@ TRIPLES = {
 }
 
 
+def assert_ends_as_reported(side, example):
+    """Executes F in one revision, with the example's input, state and choices written into it."""
+    text, outcome = Path(side, "spec.asl").read_text(), example["outcomes"][side]
+    for choice in example["arbitrary"]:
+        text = text.replace("ARBITRARY: boolean", *choice.values() or ["FALSE"], 1)
+    start = "".join(f"{path} = {value}; " for path, value in example["state"].items())
+    shown = "".join(f"println {path}; " for path in outcome["state"])
+    body = f"{start}println F({example['inputs'].get('x', 0)}); {shown}return 0;"
+    ran = cli("run", write("main.asl", text + function(body, "main() => integer")))
+    if failure := outcome["failure"]:
+        ((executed,),) = (result["counterexamples"] for result in ran.results.values())
+        for key in ("kind", "function", "line", "column", "message"):
+            assert executed["failure"][key] == failure[key]
+    else:
+        assert (ran.status, ran.out.split()) == (0, [outcome["result"], *outcome["state"].values()])
+
+
 @pytest.mark.parametrize("name", TRIPLES)
 def test_a_respelling_is_equivalent_and_its_twin_differs(name):
     head, old, same, other = TRIPLES[name]
@@ -85,7 +104,9 @@ def test_a_respelling_is_equivalent_and_its_twin_differs(name):
     result = compared(head + function(old), head + function(other)).functions["F"]
     assert result["verdict"] == "different"
     (example,) = result["counterexamples"]
-    assert example["replayed"] and example["outcomes"]["old"] != example["outcomes"]["new"]
+    assert example["outcomes"]["old"] != example["outcomes"]["new"]
+    for side in ("old", "new"):
+        assert_ends_as_reported(side, example)
 
 
 def test_the_witness_is_the_smallest_and_has_both_outcomes():

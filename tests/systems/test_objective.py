@@ -6,7 +6,7 @@ import pytest
 
 from ptoverify.engine.models import system_module
 
-from support import assert_refuted_after_edit, cli
+from support import assert_refuted_after_edit, assert_replays, cli
 
 model = system_module("objective", "model")
 IDLE = model.Work(*[0] * 9)
@@ -41,8 +41,10 @@ def test_the_suite_holds_and_lists_what_rests_on_the_rounding_axiom():
 )
 def test_each_false_claim_fails_in_pythons_floats_too(name, weights, supplied):
     id_ = f"objective.weighted.{name}"
-    (example,) = cli("prove", id_).results[id_]["counterexamples"]
-    assert (example["replayed"], example["supplied"]) == (True, supplied)
+    ran = cli("prove", id_)
+    assert_replays(ran, id_)
+    (example,) = ran.results[id_]["counterexamples"]
+    assert example["supplied"] == supplied
     a, b = (
         model.Work(*(int(example["inputs"].get(f"{plan}.{f}", 0)) for f in model.Work._fields))
         for plan in "ab"
