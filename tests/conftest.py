@@ -1,7 +1,9 @@
+import os
 import subprocess
 from pathlib import Path
 
 import pytest
+import reference
 
 from support import from_environment
 
@@ -21,7 +23,17 @@ def pto_spec():
 
 @pytest.fixture
 def aslref():
+    """The binary itself, for programs with upstream's text, whose answers are not kept."""
     return from_environment("ASLREF", "an ASLRef binary")
+
+
+@pytest.fixture
+def ask_aslref(request):
+    """Gives ASLRef's answer for a program's text and any options. See `reference.py`."""
+    module = request.path.relative_to(Path(__file__).parent).with_suffix(".jsonl")
+    file = reference.FOLDER / "-".join(module.parts)
+    recording = os.environ.get("ASLREF_RECORD") == "1"
+    return reference.Answers(file, request.node.name, os.environ.get("ASLREF"), recording).ask
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import subprocess
 
 import pytest
 from differential.compare import check_with_solver, evaluated, every_value, executed, started
@@ -165,7 +164,7 @@ def _literal(value, type_):
 
 
 @pytest.mark.parametrize(("type_", "expression"), CASES + ONLY_PINNED)
-def test_execution_agrees_with_aslref(type_, expression, aslref):
+def test_execution_agrees_with_aslref(type_, expression, ask_aslref):
     text = _text(type_, expression)
     function, _, runs = _table(text)
     formals = [formal.type for formal in function.signature.inputs]
@@ -174,14 +173,10 @@ def test_execution_agrees_with_aslref(type_, expression, aslref):
         calls = (f"F({', '.join(map(_literal, arguments, formals))})" for arguments, *_ in rows)
         shown = "{0}.item0, {0}.item1" if type_.startswith("(") else "{0}"
         body = "".join(f"println {shown.format(call)};\n" for call in calls)
-        return write("main.asl", f"{text}func main() => integer begin\n{body}return 0; end;")
-
-    def reference(path):
-        return subprocess.run([aslref, path], capture_output=True, text=True, check=False)
+        return f"{text}func main() => integer begin\n{body}return 0; end;"
 
     passing = program(run for run in runs if not run[2].failure)
-    expected = reference(passing)
-    assert (expected.returncode, expected.stdout) == (0, cli("run", passing).out), expected.stderr
+    assert ask_aslref(passing) == (0, cli("run", write("main.asl", passing)).out, "")
     failing = [run for run in runs if run[2].failure]
     for run in failing[:: len(failing) // 3 + 1]:
-        assert "Dynamic error" in reference(program([run])).stderr, run
+        assert "Dynamic error" in ask_aslref(program([run])).error, run

@@ -1,10 +1,10 @@
 """An emitted test fails on the broken specification and passes on the mended one."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
+from reference import run_aslref
 
 from ptoverify.asl.declarations import reach
 from ptoverify.asl.source import Source
@@ -62,33 +62,14 @@ def emitted(name):
     return path
 
 
-def under_aslref(aslref, *files):
-    whole = write("whole.asl", "\n".join(file.read_text() for file in files))
-    command = [
-        "bash",
-        "-c",
-        'ulimit -s "$(ulimit -Hs)"; exec "$@"',
-        "-",
-        aslref,
-        "--type-check-strict",
-        whole,
-    ]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    return done.returncode, done.stdout + done.stderr
-
-
 @pytest.mark.parametrize("name", PROOFS)
-def test_it_tells_the_broken_spec_from_the_mended(name):
-    path = emitted(name)
-    assert [cli("test", path, "--spec", spec).status for spec in ("broken", "mended")] == [1, 0]
-
-
-@pytest.mark.parametrize("name", PROOFS)
-def test_aslref_agrees(name, aslref):
-    path = emitted(name)
-    status, said = under_aslref(aslref, Path("broken/spec.asl"), path)
-    assert status and "Assertion failed" in said
-    assert under_aslref(aslref, Path("mended/spec.asl"), path) == (0, "")
+def test_it_tells_the_broken_spec_from_the_mended_here_and_in_aslref(name, ask_aslref):
+    path, specs = emitted(name), ("broken", "mended")
+    assert [cli("test", path, "--spec", spec).status for spec in specs] == [1, 0]
+    programs = (f"{Path(spec, 'spec.asl').read_text()}\n{path.read_text()}" for spec in specs)
+    broken, mended = (ask_aslref(program, "--type-check-strict") for program in programs)
+    assert broken.status and "Assertion failed" in broken.error
+    assert mended == (0, "", "")
 
 
 def test_the_header_and_name_have_upstreams_form():
@@ -135,8 +116,8 @@ def test_aslref_confirms_the_cast_in_the_release(aslref, revision):
         subject = Workspace(Settings(spec=spec)).subject
         reached = reach([subject.layer([Source.read(path)]).function("main")])
         texts = {d.text: None for d in reached if d.program is subject.program}
-        return under_aslref(aslref, write("part.asl", "\n".join(texts)), path)
+        return run_aslref(aslref, "\n".join([*texts, path.read_text()]), "--type-check-strict")
 
-    status, said = with_what_it_reaches(broken)
-    assert status and "Dynamic error" in said and "16384" in said
-    assert with_what_it_reaches(mended) == (0, "")
+    status, _, error = with_what_it_reaches(broken)
+    assert status and "Dynamic error" in error and "16384" in error
+    assert with_what_it_reaches(mended) == (0, "", "")
