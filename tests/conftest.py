@@ -43,11 +43,15 @@ def aslref_tests():
 
 @pytest.fixture
 def revision(pto_spec):
-    """Lays out one commit's units, with the cast in TileCubeStorageElements widened or not."""
+    """Lays out one commit's units, with the cast in TileCubeStorageElements widened or not.
 
-    def lay_out(commit, mended=False):
+    With `generator`, it also lays out what --generate runs.
+    """
+
+    def lay_out(commit, mended=False, generator=False):
         folder = Path(f"{commit}-{mended}")
         command = ["git", "-C", pto_spec, "archive", commit, "asl", "specification.toml"]
+        command += ["scripts", "spec/catalog"] if generator else []
         archive = subprocess.run(command, capture_output=True, check=True).stdout
         folder.mkdir()
         subprocess.run(["tar", "-xC", folder], input=archive, check=True)

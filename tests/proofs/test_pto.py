@@ -1,0 +1,28 @@
+"""The proofs in `proofs/pto`, run on the specification that they are written for."""
+
+from support import cli
+
+MEET_THE_STALE_CAST = [
+    *(f"pto.destination.transport-{name}" for name in ("rejection", "exact", "tile")),
+    *(f"pto.matrix.{name}" for name in ("left", "right", "accumulator")),
+    "pto.destination.group",
+    "pto.transport.source",
+]
+
+
+def test_with_the_cast_mended_all_hold_but_the_known_false_claim(revision):
+    spec = revision("e599a3d3", mended=True, generator=True)
+    # Beside other tests, the slowest proof can outlast the default budget.
+    ran = cli("prove", "pto", "--spec", spec, "--generate", "--timeout", 600)
+    expected = dict.fromkeys(cli("list", "pto").results, "proved")
+    assert ran.verdicts == expected | {"pto.branch.setret-backward": "refuted"}
+    assert ran.status == 0
+
+
+def test_as_released_the_cast_refutes_those_that_allocate_or_check_a_cube_tile(pto_spec):
+    ran = cli("prove", *MEET_THE_STALE_CAST, "--spec", pto_spec, "--generate")
+    assert ran.status == 1
+    for id_ in MEET_THE_STALE_CAST:
+        failures = [example["failure"] for example in ran.results[id_]["counterexamples"]]
+        places = {(failure["kind"], failure["function"]) for failure in failures}
+        assert places == {("cast", "TileCubeStorageElements")}, id_
