@@ -31,6 +31,7 @@ def annotation(rng, spec, function, loop, name, owner):
     rows = _heads(spec, function, loop, names)
     equations, bounds = invariants(rows, names) if rows else ([], [])
     conditions = rng.sample(equations, min(len(equations), 4)) + bounds * (rng.random() < 0.6)
+    conditions *= rng.random() < 0.75
     if rows and rng.random() < 0.25:
         conditions.append(fact(rng, rows, rng.choice(names), names, rng.random() < 0.4))
     body = [f"Invariant({condition});" for condition in conditions or ["TRUE"]]

@@ -180,7 +180,7 @@ class _Builder:
 
     def check(self):
         under_invariant = self.rng.random() < 0.3
-        self.draw(wanted=["state", "edges"] * under_invariant)
+        self.draw(wanted=["state", "edges"] * under_invariant, sizes=[1, 2, 2, 3, 3])
         return self.case((self.invariant() if under_invariant else "") + self.contracts(0.25))
 
     def invariant(self):

@@ -1,6 +1,6 @@
 """The grammar of expressions. They make no calls, so they may stand anywhere."""
 
-from oracle.scope import BOOLEAN, VECTOR
+from oracle.scope import BOOLEAN, LEVEL, VECTOR, Place
 
 
 class Expressions:
@@ -56,7 +56,7 @@ class Expressions:
             (None, 4, lambda: f"({part()} {choice('++-')} {part()})"),
             (None, 1, lambda: f"(if {self.boolean(scope, depth - 1)} then {part()} else {part()})"),
             (None, 4 * self.risk, lambda: f"({self.atom(scope)} as integer {{{self.ranges()}}})"),
-            ("edges", 8 * bool(self.numbers), lambda: self.edge(scope)),
+            ("edges", 8 * bool(self.numbers or steady), lambda: self.edge(scope)),
             ("products", 3, lambda: f"({part()} * {choice([*scope.bounds, '2', '3'])})"),
             ("products", 3, lambda: f"({part()} {self.division(scope)})"),
             ("products", 1, lambda: f"{choice(['Min', 'Max'])}({part()}, {part()})"),
@@ -67,8 +67,8 @@ class Expressions:
         )
 
     def edge(self, scope):
-        """Fails for the highest value of a place, which a state invariant may rule out."""
-        place = self.rng.choice(self.numbers)
+        """Fails for the highest value of a place or parameter, which an invariant may exclude."""
+        place = self.rng.choice(self.numbers or [Place(scope.steady[0], LEVEL)])
         read, high = self.place(place, scope), place.domain.high
         return self.rng.choice(
             [f"({read} as integer {{0..{high - 1}}})", f"(4 DIVRM ({high} - {read}))"]

@@ -20,6 +20,8 @@ def integers(low, high, far=None):
     return Domain(f"integer {{{ranges}}}", high - low + 1 + bool(far), low, high)
 
 
+BIT = integers(0, 1)
+LEVEL = integers(0, 2)
 BOOLEAN = Domain("boolean", 2)
 VECTOR = Domain("bits(3)", 8)
 

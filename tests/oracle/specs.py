@@ -3,7 +3,7 @@
 import math
 
 from oracle.expressions import Expressions
-from oracle.scope import BOOLEAN, VECTOR, Function, Place, Scope, integers, subprogram
+from oracle.scope import BIT, BOOLEAN, LEVEL, VECTOR, Function, Place, Scope, integers, subprogram
 from oracle.statements import Statements
 
 # How often a program has each feature.
@@ -13,7 +13,6 @@ FEATURES = {
     "widths": 0.08, "sizes": 0.2, "products": 0.3, "bits": 0.25, "far": 0.12,
     "counters": 0.08, "edges": 0.05,
 }  # fmt: skip
-BIT = integers(0, 1)
 _MOST_STARTS = 130
 
 
@@ -48,20 +47,21 @@ class Spec:
 
     def _parameters(self, far):
         first = self.rng.choice([integers(0, 3), integers(0, 3), integers(1, 4), integers(-1, 2)])
+        first = LEVEL if "edges" in self.features else first
         parameters = {"n": integers(0, 2, far) if "far" in self.features else first}
         others = [("m", integers(0, 2)), ("m", integers(-1, 1)), ("flag", BOOLEAN)]
         others += [("x", VECTOR)] * 3 * ("bits" in self.features)
         return parameters | dict(self.rng.sample(others, self.rng.randrange(2)))
 
     def _state(self):
-        tag, level = self.tag, integers(0, 2)
+        tag = self.tag
         table = (
             f"var Table{tag}: array [[3]] of {BIT.text};",
             [Place(f"Table{tag}[[{{}}]]", BIT, 3)],
         )
         others = [
-            (f"var Level{tag}: {level.text};", [Place(f"Level{tag}", level)]),
-            (f"var Mode{tag}: {level.text} = 0;", [Place(f"Mode{tag}", level)]),
+            (f"var Level{tag}: {LEVEL.text};", [Place(f"Level{tag}", LEVEL)]),
+            (f"var Mode{tag}: {LEVEL.text} = 0;", [Place(f"Mode{tag}", LEVEL)]),
             (f"var Ready{tag}: boolean;", [Place(f"Ready{tag}", BOOLEAN)]),
             (
                 f"type Pair{tag} of record {{low: {BIT.text}, on: boolean}};\n"
@@ -74,6 +74,8 @@ class Spec:
                 [Place(f"Slots{tag}[[{{}}]].held", BIT, 2)],
             ),
         ]
+        if "edges" in self.features:
+            others += others[:1] * 4
         if "bits" in self.features:
             others.append((f"var Word{tag}: bits(3);", [Place(f"Word{tag}", VECTOR)]))
         chosen = [table] * ("sums" in self.features)
@@ -82,7 +84,7 @@ class Spec:
         starts = math.prod(domain.size for domain in self.parameters.values())
         for text, places in chosen:
             states = math.prod(place.domain.size ** max(place.length, 1) for place in places)
-            if starts * states <= _MOST_STARTS:
+            if starts * states <= _MOST_STARTS and places[0] not in self.places:
                 starts *= states
                 self.declarations.append(text + "\n")
                 self.places += places
@@ -140,6 +142,7 @@ class Spec:
         for position, function in enumerate(functions):
             # A call that is not to an earlier function meets a limit, so each cycle has one.
             later = [f for f in functions[position:] if f.limit and rng.random() < 0.6]
-            grammar = Statements(self, function, self.places, functions[:position], later)
+            places = [] if position == 0 and count > 1 and rng.random() < 0.4 else self.places
+            grammar = Statements(self, function, places, functions[:position], later)
             function.body = grammar.body(rng.choice([1, 2, 3] if count == 1 else [0, 1, 1, 2]))
         return functions

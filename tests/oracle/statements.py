@@ -163,13 +163,19 @@ class Statements(Expressions):
 
     def call(self, callee, scope, **given):
         def argument(name, domain):
+            held = [
+                place.text for place in self.places if place.domain == domain and not place.length
+            ]
+            if held and name not in given and self.chance(0.5):
+                return self.rng.choice(held)
             same = self.function.parameters.get(name) == domain and self.chance(0.75)
             return given.get(name) or (name if same else self.value(domain, scope))
 
         return f"{callee.name}({', '.join(argument(*item) for item in callee.parameters.items())})"
 
     def called(self, scope):
-        call, name = self.call(self.rng.choice(self.callees), scope), self.variable(scope)
+        callee = self.rng.choice([*self.callees, self.callees[-1]])
+        call, name = self.call(callee, scope), self.variable(scope)
         arrays = [place for place in self.places if place.length]
         if arrays and self.chance(0.15):
             place = self.rng.choice(arrays)
@@ -194,19 +200,23 @@ class Statements(Expressions):
             return self.rng.choice(scope.bounds[-2:])
 
         def either():
-            return f"(if {name()} == {self.rng.randrange(2)} then 1 else {scope.bounds[0]})"
+            return (
+                f"(if {scope.bounds[-1]} == {self.rng.randrange(2)} then 1 else {scope.bounds[0]})"
+            )
 
         named = bool(scope.bounds)
         return self.one_of(
             (None, 2, lambda: str(self.rng.randint(1, 3))),
             (None, 5 * named, name),
+            ("counters", 8 * (scope.loops == 0), lambda: "2"),
+            ("counters", 8 * named * (scope.loops == 1), either),
             (None, named, lambda: f"({name()} {self.rng.choice('+-')} 1)"),
             (None, 4 * named * (scope.loops == 1), either),
             (None, 8 * named * (scope.loops == 2), lambda: scope.bounds[-1]),
         )
 
     def limit(self, scope):
-        if "limits" not in self.features or self.chance(0.3):
+        if "limits" not in self.features or self.chance(0.15):
             return ""
         if "sizes" in self.features and scope.steady and self.chance(0.5):
             return f" looplimit {self.size(scope)}"

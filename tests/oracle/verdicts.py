@@ -61,9 +61,7 @@ def of_check(enumeration, result):
 
 
 def _errors(enumeration, function):
-    """An exception that leaves a function is for its caller to catch, and no error of its own."""
-    runs = enumeration.runs_under_invariants(function)
-    return [run for run in runs if run.fails and run.kind != "exception"]
+    return [run for run in enumeration.runs_under_invariants(function) if run.fails]
 
 
 def _unguarded(enumeration, function):
