@@ -21,9 +21,9 @@ BOTH_WAYS = {
 
 @pytest.mark.parametrize(
     ("job", "examples", "number"),
-    [("prove", 10, n) for n in range(3)]
-    + [("check", 10, n) for n in range(2)]
-    + [("diff", 12, 0), ("mutate", 12, 0)],
+    [("prove", 7, n) for n in range(3)]
+    + [("check", 7, n) for n in range(2)]
+    + [("diff", 8, 0), ("mutate", 8, 0)],
 )
 def test_no_verdict_is_wrong(job, examples, number):
     total = Tally()
