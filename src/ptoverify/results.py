@@ -106,6 +106,10 @@ class Counterexample(Witness, kw_only=True):
     chosen: list[str] = []
 
 
+def witness_in(example: Counterexample) -> Witness:
+    return Witness(inputs=example.inputs, state=example.state, arbitrary=example.arbitrary)
+
+
 class OpenGoal(Struct, kw_only=True):
     """A place that is neither proved nor seen to fail. `stack` leads from the entry to it.
 

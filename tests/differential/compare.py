@@ -7,12 +7,15 @@ from ptoverify.encode import values as symbolic
 from ptoverify.encode.entry import each_case, run
 from ptoverify.encode.events import Role, arrives
 from ptoverify.encode.expressions import constant
-from ptoverify.encode.flow import Plan
+from ptoverify.encode.plan import Plan
+from ptoverify.encode.state import input_symbols, state_symbol
 from ptoverify.execute.machine import Failure, Machine
 from ptoverify.execute.values import base_value
 from ptoverify.smt.arithmetic import equal, integer
-from ptoverify.smt.backend import Session, model_of
+from ptoverify.smt.backend import Session
+from ptoverify.smt.effort import units
 from ptoverify.smt.lowering import ToBits, ToIntegers
+from ptoverify.smt.rewrite import model_of
 from ptoverify.smt.smtlib import query
 from ptoverify.smt.terms import all_of, and_, any_of, not_
 
@@ -69,12 +72,10 @@ def _is(value, concrete, type_):
 
 
 def _pinned(function, arguments, state):
-    inputs = zip(function.signature.inputs, arguments, strict=True)
-    pins = [("input", formal, value) for formal, value in inputs]
-    pins += [("state", variable, value) for variable, value in state.items()]
+    pins = list(zip(input_symbols(function), function.signature.inputs, arguments, strict=True))
+    pins += [(state_symbol(variable), variable, value) for variable, value in state.items()]
     return all_of(
-        _is(symbolic.fresh(scope, named.name, named.type), value, named.type)
-        for scope, named, value in pins
+        _is(symbolic.fresh(root, named.type), value, named.type) for root, named, value in pins
     )
 
 
@@ -87,7 +88,7 @@ class _Case:
         self._fails = self._arrives(lambda event: event.role is Role.FAIL)
 
     def _arrives(self, wanted):
-        return arrives(self.encoder.frame.events, wanted, lambda e: e.role is not Role.REACH)
+        return arrives(self.encoder.state.frame.events, wanted, lambda e: e.role is not Role.REACH)
 
     def gives(self, outcome):
         if place := outcome.failure:
@@ -98,7 +99,7 @@ class _Case:
             return self._arrivals[place]
         if self.result is None:
             return any_of([])
-        written = self.encoder.flow.state.items()
+        written = self.encoder.state.flow.state.items()
         return all_of(
             [
                 not_(self._fails),
@@ -112,7 +113,7 @@ def _solved(goal, form):
     """A model, or None if there is none."""
     lowering = form and form(goal)
     session = Session(query(lowering.goal if lowering else goal))
-    answer = session.check(60)
+    answer = session.check(units(60))
     assert answer is not None, "the solver gave no answer"
     if answer:
         return model_of(lowering.values(session.values()) if lowering else session.values())
@@ -125,7 +126,9 @@ def check_with_solver(function, runs):
     wrong, right = [], []
     for arguments, state, outcome in runs:
         pinned = _pinned(function, arguments, state)
-        agreeing = (and_(c.encoder.hypothesis, any_of([c.cut, c.gives(outcome)])) for c in cases)
+        agreeing = (
+            and_(c.encoder.state.hypothesis, any_of([c.cut, c.gives(outcome)])) for c in cases
+        )
         agrees = any_of(agreeing)
         wrong.append(and_(pinned, not_(agrees)))
         right.append(and_(pinned, agrees))

@@ -27,7 +27,7 @@ def _options():
     add("--seed", type=int, default=0)
     add("--timeout", type=float, default=SECONDS, help="CPU seconds for one verdict")
     add("--only", nargs="+", choices=[*SHARES, "parsers"], default=[*SHARES, "parsers"])
-    add("--no-contracts", dest="contracts", action="store_false")
+    add("--released", action="store_true", help="for f371741: no contracts, its own thresholds")
     add("--out", type=Path, help="the folder for wrong and refused programs [a temporary one]")
     return parser.parse_args()
 
@@ -53,7 +53,15 @@ def _work(options, batch):
     if job == "parsers":
         tally = fuzz_with_damage(rng)
     else:
-        tally = trial(cases.batch(job, rng, size, options.contracts), options.timeout)
+        drawn = cases.batch(job, rng, size, not options.released)
+        if options.released:
+            tally = trial(drawn, options.timeout)
+        else:
+            from oracle.thresholds import counting  # It reaches into today's engine.
+
+            with counting(rng) as counts:
+                tally = trial(drawn, options.timeout)
+            tally.fired.update(counts.read())
     return tally, sum(os.times()[:4]) - started
 
 
@@ -84,6 +92,10 @@ def main():
             f"{job}: {tally.programs} programs, {seconds[job] / tally.programs:.3f} CPU s each, "
             f"{tally.decided:.1%} decided, {len(tally.wrong)} wrong\n    {verdicts}"
         )
+    fired = Counter()
+    for tally in tallies.values():
+        fired.update(tally.fired)
+    print("fired:", ", ".join(f"{name} {count}" for name, count in fired.items()))
     return int(any(tally.wrong for tally in tallies.values()))
 
 

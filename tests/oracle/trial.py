@@ -30,12 +30,14 @@ class Wrong(NamedTuple):
 class Tally:
     programs: int = 0
     verdicts: Counter = field(default_factory=Counter)
+    fired: Counter = field(default_factory=Counter)
     wrong: list = field(default_factory=list)
     refusals: list = field(default_factory=list)
 
     def add(self, other):
         self.programs += other.programs
         self.verdicts += other.verdicts
+        self.fired.update(other.fired)
         self.wrong += other.wrong
         self.refusals += other.refusals
 

@@ -84,8 +84,12 @@ def of_comparison(old, new, result):
     if result["verdict"] in ("added", "removed"):
         return "both revisions have it"
     if result["verdict"] == "equivalent":
-        return _difference(old, new, function)
+        overloads = function.program.functions(function.name)
+        return next(filter(None, (_difference(old, new, other) for other in overloads)), None)
     if result["verdict"] == "different":
+        # A result is about all the overloads of a name, and its witness about one of them.
+        examples = result["counterexamples"]
+        function = new.function_at(examples[0]["failure"]) if examples else function
         return _no_difference(old, new, function, result)
     return None
 

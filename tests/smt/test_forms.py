@@ -10,18 +10,19 @@ from ptoverify.smt import arithmetic as a
 from ptoverify.smt import bitvectors as bv
 from ptoverify.smt import terms
 from ptoverify.smt.backend import Session
+from ptoverify.smt.effort import Budget, units
 from ptoverify.smt.linearise import Linearised, without_products
 from ptoverify.smt.lowering import ToBits, ToIntegers
-from ptoverify.smt.rewrite import Model
+from ptoverify.smt.rewrite import Model, propagate
 from ptoverify.smt.smtlib import query
-from ptoverify.smt.strategy import Solver, propagate
+from ptoverify.smt.solver import Solver
 from ptoverify.smt.sums import long_sums, with_selections, without_elements
 from ptoverify.smt.terms import INT, Symbol
 
 SYMBOLS = [
-    Symbol("input", "x", INT, ((-4, 6),)),
-    Symbol("input", "y", INT, ((0, 9),)),
-    Symbol("input", "w", 3),
+    Symbol("x", "input", "x", INT, ((-4, 6),)),
+    Symbol("y", "input", "y", INT, ((0, 9),)),
+    Symbol("w", "input", "w", 3),
 ]
 POINTS = list(product(range(-4, 7), range(10), range(8)))
 NUMBERS = [
@@ -41,6 +42,14 @@ NUMBERS = [
     ),
 ]
 TESTS = [(a.equal, operator.eq), (a.at_most, operator.le), (a.less, operator.lt)]
+
+
+def decide(goal):
+    return Solver().decide(goal, Budget(units(30)))
+
+
+def sums_in(goal):
+    return long_sums(terms.walk([goal]))
 
 
 def combined(operators, rng, depth):
@@ -87,15 +96,15 @@ def test_no_form_loses_a_model_and_the_exact_ones_gain_none(seed):
         possible = any(map(all, zip(*(holds for _, holds in parts), strict=True)))
         seen.add(possible)
         for exact in (goal, propagate(goal), ToIntegers(goal).goal, ToBits(goal).goal):
-            assert Session(query(exact)).check(30) == possible
+            assert Session(query(exact)).check(units(30)) == possible
         for weaker in (without_products(goal), Linearised(goal).goal) if possible else ():
-            assert Session(query(weaker)).check(30)
-        assert (Solver(30).decide(goal) is not None) == possible
+            assert Session(query(weaker)).check(units(30))
+        assert (decide(goal) is not None) == possible
     assert seen == {True, False}
 
 
-SIZES = Symbol("state", "sizes[[]]", INT, ((0, 9),))
-INDICES = [Symbol("input", name, INT, ((0, 45),)) for name in "ij"]
+SIZES = Symbol("sizes[[]]", "state", "sizes[[]]", INT, ((0, 9),))
+INDICES = [Symbol(name, "input", name, INT, ((0, 45),)) for name in "ij"]
 
 
 def total_after(writes, factor=1):
@@ -113,8 +122,8 @@ def total_after(writes, factor=1):
 def test_taking_the_selected_elements_out_of_a_sum_keeps_its_value(factor):
     (i, j), rng = map(terms.leaf, INDICES), random.Random(0)
     total = total_after([(i, a.ZERO), (j, terms.leaf(SYMBOLS[1]))], factor)
-    once = with_selections(total, long_sums(total))
-    twice = with_selections(once, long_sums(once))
+    once = with_selections(total, sums_in(total))
+    twice = with_selections(once, sums_in(once))
     assert len({total, once, twice}) == 3
     for _ in range(200):
         first = rng.randrange(46)
@@ -128,22 +137,22 @@ def test_taking_the_selected_elements_out_of_a_sum_keeps_its_value(factor):
 def test_one_write_changes_a_long_sum_by_no_more_than_its_value(growth, possible):
     after = total_after([(terms.leaf(INDICES[0]), a.integer(5))])
     goal = a.at_most(a.plus(total_after([]), growth), after)
-    assert (Solver(30).decide(goal) is not None) == possible
+    assert (decide(goal) is not None) == possible
 
 
 @pytest.mark.parametrize(("broken", "possible"), [(None, False), (0, True), (69, True)])
 def test_both_sides_of_a_wide_branch_are_searched(broken, possible):
-    flag = terms.leaf(Symbol("input", "flag", terms.BOOL))
+    flag = terms.leaf(Symbol("flag", "input", "flag", terms.BOOL))
     elements = [terms.leaf(SIZES, (a.integer(n),)) for n in range(70)]
     changed = [
         a.less(terms.choose(flag, *[x, a.plus(x, -1 if n == broken else 1)][:: 1 if n else -1]), x)
         for n, x in enumerate(elements)
     ]
-    assert (Solver(30).decide(terms.any_of(changed)) is not None) == possible
+    assert (decide(terms.any_of(changed)) is not None) == possible
 
 
 def test_a_sums_stand_in_is_not_one_that_the_goal_already_has():
     total = total_after([])
-    earlier = without_elements(total, long_sums(total))
+    earlier = without_elements(total, sums_in(total))
     goal = a.less(earlier, total)
-    assert Solver(30).decide(without_elements(goal, long_sums(goal))) is not None
+    assert decide(without_elements(goal, sums_in(goal))) is not None

@@ -350,3 +350,10 @@ def steps(place: Expr) -> tuple[Expr, list[Item | Index]]:
         selectors.append(place)
         place = place.base
     return place, selectors[::-1]
+
+
+def unchecked(value: Expr) -> Expr:
+    """The value under any casts and checks of its type."""
+    while isinstance(value, Narrow | Retype):
+        value = value.value
+    return value

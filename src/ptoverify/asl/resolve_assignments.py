@@ -37,10 +37,8 @@ class AssignmentResolver(ExpressionResolver):
         return held
 
     def name_choices(self, value: ir.Expr, taker: str) -> None:
-        while isinstance(value, ir.Narrow | ir.Retype):
-            value = value.value
-        if isinstance(value, ir.Arbitrary):
-            value.taker = taker
+        if isinstance(choice := ir.unchecked(value), ir.Arbitrary):
+            choice.taker = taker
 
     def assignment(self, node: s.Assign) -> None:
         root = node.target

@@ -43,8 +43,13 @@ budget = _all(
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The random seed [0]."
 )
-shard = click.option(
-    "--shard", metavar="K/N", help="Runs only the K-th of N parts; `merge` joins their JSON."
+shard = _all(
+    click.option(
+        "--shard", metavar="K/N", help="Runs only the K-th of N parts; `merge` joins their JSON."
+    ),
+    click.option(
+        "--costs", type=PATH, metavar="FILE", help="An earlier run's JSON, to balance shards by."
+    ),
 )
 json = click.option("--json", type=OUTPUT, metavar="FILE", help="Writes the results as JSON.")
 summaries = _all(

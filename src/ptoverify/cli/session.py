@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import shlex
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ptoverify.cli.outputs import write_outputs
 from ptoverify.cli.settings import settings_from
-from ptoverify.jobs.workspace import Settings, Workspace
+from ptoverify.jobs.workspace import Progress, Settings, Workspace
 from ptoverify.report.findings import Replay
 from ptoverify.report.terminal import Terminal
 from ptoverify.results import Report, Result, exit_status
@@ -38,6 +38,31 @@ class Session:
     def write(self, report: Report, replay: Replay | None = None) -> None:
         """Writes the files that the options ask for."""
         write_outputs(report, self.options, self.terminal, self.workspace, replay)
+
+    @contextlib.contextmanager
+    def running(
+        self,
+        command: str,
+        shown: Callable[[Result], bool] = lambda _: True,
+        kept: Callable[[Result], bool] = lambda _: True,
+    ) -> Iterator[Progress]:
+        """Shows the progress. On an interrupt, it writes the results so far that are `kept`."""
+        results: list[Result] = []
+        try:
+            with self.terminal.progress(shown) as show:
+
+                def progress(result: Result, total: int) -> None:
+                    results.append(result)
+                    show(result, total)
+
+                yield progress
+        except KeyboardInterrupt:
+            report = self.workspace.report(command, [*filter(kept, results)])
+            # It is no shard of a run, so `merge` will refuse it.
+            report.shard, report.details = None, {"interrupted": True}
+            write_outputs(report, self.options, self.terminal)
+            self.terminal.tally(report.results, time.monotonic() - self.started)
+            raise
 
     def finish(self, report: Report, replayable: bool = True) -> int:
         """Shows what went wrong and the totals, writes the reports, and gives the exit status."""

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import read_text
 from ptoverify.jobs.workspace import Settings
+from ptoverify.results import read_report
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -74,6 +75,12 @@ def _shard(text: str | None) -> tuple[int, int] | None:
     return int(match[1]), int(match[2])
 
 
+def _costs(path: Path | None) -> dict[str, float]:
+    """A result from the cache says nothing of what it costs."""
+    results = read_report(path).results if path else []
+    return {result.id: result.seconds for result in results if not result.cached}
+
+
 def settings_from(options: Mapping[str, Any], timeout: float | None = None) -> Settings:
     """`timeout` is the command's own default."""
     path, file = _stored()
@@ -95,6 +102,7 @@ def settings_from(options: Mapping[str, Any], timeout: float | None = None) -> S
         config=config,
         generate=bool(options.get("generate")),
         shard=_shard(options.get("shard")),
+        costs=_costs(options.get("costs")),
         cache=file.cache is not False and not options.get("no_cache"),
         **{name: value for name, value in numbers.items() if value is not None},
     )

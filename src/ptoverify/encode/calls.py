@@ -22,7 +22,7 @@ from ptoverify.smt.terms import FALSE, TRUE, Term, and_, not_
 
 # A recursion on known arguments is followed this deep.
 _DEEPEST = 1000
-_CALL_EFFORT = 100
+_CALL_EFFORT = 200
 
 
 class Outcome(NamedTuple):
@@ -35,6 +35,19 @@ class Outcome(NamedTuple):
     value: Value
 
 
+class _Shared(NamedTuple):
+    outcome: Outcome
+    opened: list[Function]
+    effort: int
+
+
+# The calls that other encoders of this process can use again, the least recent first.
+_SHARED: dict[Hashable, _Shared] = {}
+_MOST_SHARED = 64
+# What these facts say of a call depends on more than the call's own inputs.
+_CONTEXTUAL = (Kind.LEMMA, Kind.ABSTRACTION, Kind.LOOP)
+
+
 class Calls:
     """`block` encodes statements. `opened` gains each function whose body is encoded."""
 
@@ -43,7 +56,7 @@ class Calls:
         self.opened: dict[Function, None] = {}
         self._under_way = Counter[Function]()
         self._recursions = Counter[Component]()
-        self._reaches_hint: dict[Component, bool] = {}
+        self._kinds: dict[Component, frozenset[Kind]] = {}
 
     def within_limited_recursion(self, function: Function) -> bool:
         """Whether calls under way count towards a limit that this call may meet.
@@ -71,27 +84,66 @@ class Calls:
             or total.writes
             or total.traits - {"print"}
             or cycle.limited
-            or self._is_hinted(cycle)
+            or function.node.recursion_limit
+            or not self._facts_below(cycle).isdisjoint(_CONTEXTUAL)
         ):
             return self.apply(self.enter(function, arguments, span, state.flow.known), span)
         key = (function, state.mode, *arguments, *map(state.flow.state.get, total.reads))
         if (known := state.remembered.get(key)) is None:
-            outcome = self.enter(function, arguments, span, {})
+            enter = self._shared if self._may_share(function, arguments) else self.enter
+            outcome = enter(function, arguments, span, {})
             known = state.remembered[cast(Hashable, key)] = outcome
         return self.apply(cast(Outcome, known), span, keep_state=True)
 
-    def _is_hinted(self, cycle: Component) -> bool:
-        """Whether it reaches a fact whose use depends on more than the call's own inputs."""
-        if cycle not in self._reaches_hint:
+    def _facts_below(self, cycle: Component) -> frozenset[Kind]:
+        """The kinds of the facts that a call may meet."""
+        if cycle not in self._kinds:
             plan = self.state.plan
-            annotated = {owner for owner, _ in plan.loops}
-            facts = map(plan.in_place_of, cycle.members)
-            self._reaches_hint[cycle] = (
-                any(fact and fact.kind in (Kind.LEMMA, Kind.ABSTRACTION) for fact in facts)
-                or not annotated.isdisjoint(cycle.members)
-                or any([self._is_hinted(inner) for inner in cycle.below])  # noqa: C419
-            )
-        return self._reaches_hint[cycle]
+            facts = [*map(plan.in_place_of, cycle.members)]
+            facts += [fact for (owner, _), fact in plan.loops.items() if owner in cycle.members]
+            own = frozenset(fact.kind for fact in facts if fact)
+            self._kinds[cycle] = own.union(*[self._facts_below(inner) for inner in cycle.below])
+        return self._kinds[cycle]
+
+    def _may_share(self, function: Function, arguments: list[Value]) -> bool:
+        """Whether it is a loop over the untouched state, such as a sum over all registers."""
+        cycle = component(function)
+        reads = cycle.effects.reads
+        return (
+            any(variable.mutable for variable in reads)
+            and self.state.flow.state.keys().isdisjoint(reads)
+            and all(isinstance(argument, Term) for argument in arguments)
+            and any(isinstance(statement, ir.Loop) for statement in function.body.flat)
+            and not self._facts_below(cycle)
+        )
+
+    def _shared(
+        self, function: Function, arguments: list[Value], span: Span, known: dict[Term, Term]
+    ) -> Outcome:
+        """A call as other encodings of this process have it, at the effort that it took them."""
+        state, plan = self.state, self.state.plan
+        setting = (plan.unroll, plan.summarise_above, plan.from_start, state.mode)
+        key = (function, *arguments, setting, frozenset(state.facts.items()))
+        if (shared := _SHARED.pop(key, None)) is None:
+            inexact = len(state.hidden), len(state.case_counts), len(state.unknowns)
+            outer, self.opened, started = self.opened, {}, effort.spent()
+            try:
+                with state.afresh():
+                    outcome = self.enter(function, arguments, span, known)
+            finally:
+                opened, self.opened = list(self.opened), outer | self.opened
+            exact = inexact == (len(state.hidden), len(state.case_counts), len(state.unknowns))
+            if not exact or not isinstance(outcome.value, Term):
+                return outcome
+            shared = _Shared(outcome, opened, effort.spent() - started)
+        else:
+            effort.charge(shared.effort)
+            state.profile[function] += shared.effort
+            self.opened |= dict.fromkeys(shared.opened)
+        _SHARED[key] = shared
+        if len(_SHARED) > _MOST_SHARED:
+            del _SHARED[next(iter(_SHARED))]
+        return shared.outcome
 
     def enter(
         self, function: Function, arguments: list[Value], span: Span, known: dict[Term, Term]

@@ -21,7 +21,7 @@ from ptoverify.smt import effort, terms
 from ptoverify.smt.effort import Budget, ExhaustedError
 from ptoverify.smt.terms import TRUE, Term, not_
 
-_BLOCK_EFFORT = 40
+_BLOCK_EFFORT = 80
 
 
 class EncodingExhaustedError(ExhaustedError):

@@ -24,7 +24,7 @@ from ptoverify.encode.events import (
     having,
 )
 from ptoverify.encode.plan import Fact, Plan
-from ptoverify.encode.state import Choice, NoRunsError, input_symbol
+from ptoverify.encode.state import Choice, NoRunsError, input_symbols
 from ptoverify.encode.values import UnsupportedError, Value
 from ptoverify.smt.effort import Budget
 from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term, and_, not_, or_, walk
@@ -94,8 +94,8 @@ def run(encoder: Encoder, function: Function, arguments: list[Value] | None = No
     frame = state.frame
     try:
         if arguments is None:
-            inputs = function.signature.inputs
-            arguments = [values.fresh(input_symbol(formal), formal.type) for formal in inputs]
+            types_ = [formal.type for formal in function.signature.inputs]
+            arguments = [*map(values.fresh, input_symbols(function), types_)]
         return calls.apply(calls.enter(function, arguments, span, {}), span)
     except UnsupportedError as error:
         state.note(Role.CUT, TRUE, f"unsupported: {error}", span, Cause.UNSUPPORTED)

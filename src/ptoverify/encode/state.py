@@ -91,8 +91,18 @@ def state_symbol(variable: Global) -> Symbol:
     return Symbol(variable, "state", variable.name)
 
 
-def input_symbol(formal: ir.Local) -> Symbol:
-    return Symbol(formal, "input", formal.name)
+class Parameter(NamedTuple):
+    """What owns the unknowns of an entry's input: its position in the signature.
+
+    So the goals of proofs that start alike have most of their terms in common.
+    """
+
+    position: int
+
+
+def input_symbols(function: Function) -> list[Symbol]:
+    inputs = enumerate(function.signature.inputs)
+    return [Symbol(Parameter(position), "input", formal.name) for position, formal in inputs]
 
 
 def written_paths(total: ir.Footprint) -> dict[ir.Local | Global, Paths]:
@@ -140,6 +150,16 @@ class State:
             yield
         finally:
             self.mode = outer
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """Encodes as if nothing had been computed yet, and leaves nothing computed behind."""
+        outer = self.remembered, self._initial
+        self.remembered, self._initial = {}, {}
+        try:
+            yield
+        finally:
+            self.remembered, self._initial = outer
 
     # Variables
 

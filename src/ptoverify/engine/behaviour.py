@@ -11,8 +11,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function, Global
+from ptoverify.encode.state import Parameter
 from ptoverify.encode.values import Value
 from ptoverify.smt import terms
 from ptoverify.smt.arithmetic import equal
@@ -54,8 +54,8 @@ def record(function: Function, result: Value, failures: Sequence[Term]) -> Behav
         args, data, unknown = tuple(position[arg] for arg in term.args), term.data, ""
         if term.op == "leaf":
             owner = data.owner
-            if isinstance(owner, ir.Local):
-                unknown = f"{inputs.index(owner)}{data.path.removeprefix(owner.name)}"
+            if isinstance(owner, Parameter):
+                unknown = f"{owner.position}{data.path.removeprefix(inputs[owner.position].name)}"
             elif isinstance(owner, Global):
                 unknown = f"{owner.label}{data.path.removeprefix(owner.name)}"
             else:

@@ -51,12 +51,6 @@ def by_function(contracts: Iterable[Fact]) -> dict[Function, Fact]:
     return found
 
 
-def _bare(value: ir.Expr) -> ir.Expr:
-    while isinstance(value, ir.Narrow | ir.Retype):
-        value = value.value
-    return value
-
-
 def _check_call(statement: Function, function: Function) -> None:
     """Every run that its assumptions let through must make the call, once."""
     body = statement.body
@@ -66,11 +60,13 @@ def _check_call(statement: Function, function: Function) -> None:
         for node in traversal.expressions(roots)
         if isinstance(node, ir.Call) and node.function is function
     ]
-    whole = [_bare(s.value) for s in body.statements if isinstance(s, ir.Assign | ir.Evaluate)]
+    whole = [
+        ir.unchecked(s.value) for s in body.statements if isinstance(s, ir.Assign | ir.Evaluate)
+    ]
     if (
         len(calls) != 1
         or calls[0] not in whole
-        or [*map(_bare, calls[0].arguments)] != statement.signature.inputs
+        or [*map(ir.unchecked, calls[0].arguments)] != statement.signature.inputs
     ):
         raise AslError(
             calls[-1].span if calls else statement.span,

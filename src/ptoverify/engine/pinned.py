@@ -15,6 +15,7 @@ from ptoverify.encode.events import Place, Role, ends_run, first_met
 from ptoverify.encode.expressions import constant
 from ptoverify.encode.operators import spelled
 from ptoverify.encode.plan import Plan
+from ptoverify.encode.state import Parameter
 from ptoverify.engine.runs import locate
 from ptoverify.execute.values import Array, Value, base_value, part
 from ptoverify.smt.arithmetic import integer
@@ -68,7 +69,7 @@ class OpenEncoding:
         roots: dict[object, tuple[Value, ir.Type]] = {
             variable: (value, variable.type) for variable, value in (state or {}).items()
         }
-        roots |= {formal: (value, formal.type) for formal, value in inputs}
+        roots |= {Parameter(n): (value, formal.type) for n, (formal, value) in enumerate(inputs)}
         return _outcome(self.function, self._cases, _Given(roots))
 
 

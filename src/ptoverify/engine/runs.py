@@ -14,7 +14,7 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.errors import InputError
 from ptoverify.encode.events import Place
-from ptoverify.encode.state import Choice
+from ptoverify.encode.state import Choice, Parameter
 from ptoverify.engine.models import second_opinion
 from ptoverify.execute import machine as execution
 from ptoverify.execute import notation
@@ -40,10 +40,10 @@ def witness_of(
     for (symbol, indices), value in model.entries.items():
         parts[symbol.owner].append((symbol, indices, value))
     witness = Witness()
-    for formal in function.signature.inputs:
-        witness.inputs |= notation.flatten(
-            formal.name, _value(parts[formal], formal.type), formal.type
-        )
+    inputs = function.signature.inputs
+    for position, formal in enumerate(inputs):
+        value = _value(parts[Parameter(position)], formal.type)
+        witness.inputs |= notation.flatten(formal.name, value, formal.type)
     variables = {name_in(v, function): v for v in parts if isinstance(v, Global)}
     for name, variable in sorted(variables.items()):
         if (value := _value(parts[variable], variable.type)) != base_value(variable.type):
@@ -54,6 +54,7 @@ def witness_of(
             witness.arbitrary.append(notation.flatten(_CHOICE, value, choice.type))
     for unknown in read:
         owner = unknown.data.owner
+        owner = inputs[owner.position] if isinstance(owner, Parameter) else owner
         if isinstance(owner, Global | ir.Local) and "." in unknown.data.path:
             found = locate(unknown.data, tuple(map(model.value, unknown.args)), owner.type)
             if found and found.bit is None:

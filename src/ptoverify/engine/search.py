@@ -29,6 +29,7 @@ from ptoverify.encode.events import (
     first_met,
 )
 from ptoverify.encode.plan import Kind, Plan
+from ptoverify.encode.state import input_symbols
 from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import Run, Runner, witness_of
 from ptoverify.results import Witness
@@ -206,7 +207,7 @@ class Case:
         return True
 
     def small_model(self, goal: Term, model: Model) -> Model:
-        inputs = self.search.obligation.entry.signature.inputs
+        inputs = [symbol.owner for symbol in input_symbols(self.search.obligation.entry)]
         try:
             return shrink(goal, model, inputs, Budget(self.search.shrinking))
         except MemoryError:

@@ -74,7 +74,7 @@ def _print(text: str) -> None:
 class Machine:
     """With `traced`, `trace` records the calls since the last `reset`.
 
-    With `steps`, it refuses to take more calls and turns of loops than that between resets.
+    With `metered`, it refuses more than `most_steps` calls and turns of loops between resets.
 
     ASLRef's versions differ on the pass of a `for` loop that is past its limit. Later ones fail
     before the body, and so does a machine, since a claim must hold in both. With `late_limits` it
@@ -82,10 +82,14 @@ class Machine:
     """
 
     def __init__(
-        self, traced: bool = False, steps: int | None = None, late_limits: bool = False
+        self,
+        traced: bool = False,
+        metered: bool = False,
+        late_limits: bool = False,
+        most_steps: int = MAX_CONSTANT_STEPS,
     ) -> None:
         self.traced, self.late_limits = traced, late_limits
-        self.metered, self._most_steps, self.steps_taken = steps is not None, steps or 0, 0
+        self.metered, self.most_steps, self.steps_taken = metered, most_steps, 0
         self.trace = Trace()
         # The assertions and covers of proofs that runs have reached since the last `reset`.
         self.reached: set[Span] = set()
@@ -167,8 +171,8 @@ class Machine:
 
     def _step(self) -> None:
         self.steps_taken += 1
-        if self.steps_taken > self._most_steps:
-            raise LimitError(f"the run takes more steps than the limit of {self._most_steps}")
+        if self.steps_taken > self.most_steps:
+            raise LimitError(f"the run takes more steps than the limit of {self.most_steps}")
 
     def _stack(self, traceback: TracebackType | None) -> list[Frame]:
         frames = {}
@@ -297,6 +301,6 @@ class Machine:
 def evaluate_constant(expression: ir.Expr, span: Span) -> Value:
     """The evaluator that a Program needs for the constant expressions in its types."""
     try:
-        return Machine(steps=MAX_CONSTANT_STEPS, late_limits=True).evaluate(expression, span)
+        return Machine(metered=True, late_limits=True).evaluate(expression, span)
     except Failure as failure:
         raise AslError(failure.stack[0].span, failure.message) from None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 import msgspec
@@ -52,7 +52,10 @@ class Proving:
         proofs: Sequence[Proof],
         progress: Progress = quiet,
         evidence: bool = False,
+        afresh: Collection[Proof] = (),
     ) -> None:
+        """The proofs in `afresh` do not come from the cache."""
+        self.afresh = afresh
         self.workspace, self.progress, self.evidence = workspace, progress, evidence
         self.obligations = Obligations(workspace, proofs)
         self.outcomes: dict[Proof, Outcome] = {}
@@ -111,7 +114,8 @@ class Proving:
         facts = frozenset(self.obligations.facts[contract] for contract in held)
         prints = [self._fingerprints(harness.proof.book, some) for some in (facts, frozenset())]
         keys = self._keys[harness.proof] = _Keys(self.workspace, harness, facts, *prints)
-        for key in () if self.evidence else (keys.behind_contracts, keys.text, keys.placed):
+        fresh = self.evidence or harness.proof in self.afresh
+        for key in () if fresh else (keys.behind_contracts, keys.text, keys.placed):
             if stored := self.workspace.cache.get(key, Outcome):
                 result = self._result(harness, stored)
                 result.cached = True

@@ -42,7 +42,8 @@ def show_check(terminal: Terminal, report: Report) -> None:
             )
     undecided = [result for result in report.results if result.verdict in ("unknown", "error")]
     undecided.sort(key=lambda result: result.verdict)
-    terminal.details(undecided[:_UNKNOWN_SHOWN])
+    terminal.reasons(undecided[:_UNKNOWN_SHOWN])
+    terminal.limits(report.results)
     terminal.line()
     if len(undecided) > _UNKNOWN_SHOWN:
         terminal.line(

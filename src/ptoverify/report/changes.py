@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from ptoverify.report.defects import Defect
 from ptoverify.report.findings import Replay, findings, headline, notable_functions, some, tallies
 from ptoverify.report.terminal import Terminal
@@ -32,7 +34,8 @@ def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None
     if fixed := [result.id for result in report.results if result.change == "fixed"]:
         terminal.line()
         terminal.field("fixed", some(fixed))
-    terminal.limits([r for r in report.results if r.verdict != "unaffected"])
+    ran = [result for result in report.results if result.verdict != "unaffected"]
+    terminal.limits([*ran, *(replace(result, bounds=[]) for result in report.functions)])
     terminal.line()
     for note in report.details.get("notes", ()):
         terminal.line(note)

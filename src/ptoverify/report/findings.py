@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Literal, NamedTuple, TypeAlias
 
 from ptoverify.report.defects import place_of, size_of
 from ptoverify.results import (
     INCONCLUSIVE,
+    NOT_TYPE_CHECKED,
     Counterexample,
     Location,
     Report,
@@ -176,6 +178,8 @@ def headline(report: Report) -> str:
             return "The change breaks no proof that was run."
         return "No change in behaviour was found."
     whole = counting(total, noun(report))
+    if report.details.get("interrupted"):
+        return f"The run was interrupted after {whole}, of which {failures} failed."
     if failures:
         verb = {"mutate": "survived", "check": "can fail"}.get(report.command, "failed")
         return f"{failures} of {whole} {verb}."
@@ -195,10 +199,15 @@ def account(example: Counterexample) -> list[tuple[str, list[str]]]:
     def places(found: Iterable[Location]) -> list[str]:
         return [f"{place.function}  {place.file}:{place.line}".strip() for place in found]
 
+    def choice(parts: dict[str, str], taker: str) -> str:
+        named = {taker + path.removeprefix("value"): text for path, text in parts.items()}
+        return ", ".join(assignments(named)) or f"{taker} has its base value"
+
     groups = [
+        ("where", assignments(example.values)),
         ("inputs", assignments(example.inputs) + ["(supplied by the proof)"] * example.supplied),
         ("state", assignments(example.state)),
-        ("arbitrary", [", ".join(assignments(c)) or "base value" for c in example.arbitrary]),
+        ("arbitrary", [*map(choice, example.arbitrary, chain(example.chosen, repeat("value")))]),
         ("stack", places(reversed(example.stack))),
         ("model", [example.model] if example.model else []),
         *((side, [str(ending)]) for side, ending in example.outcomes.items()),
@@ -232,12 +241,21 @@ def subject_name(info: SubjectInfo) -> str:
 
 
 def limits(results: Iterable[Result]) -> dict[str, list[str]]:
-    """Each bound and axiom, with the results that rest on it."""
+    """Each bound, axiom, contract and note, with the results that it is about."""
     found: dict[str, list[str]] = {}
     for result in results:
-        axioms = (text for text in result.assumptions if text.startswith("axiom "))
-        for text in (*(f"bound: {bound}" for bound in result.bounds), *axioms):
+        texts = [
+            *(f"bound: {bound}" for bound in result.bounds),
+            *(text for text in result.assumptions if text.startswith("axiom ")),
+            *(f"contract: {id_}" for id_ in result.contracts),
+            *(f"note: {note}" for note in result.notes),
+        ]
+        for text in texts:
             found.setdefault(text, []).append(result.id)
+    # This one is about nearly all of them.
+    general = f"note: {NOT_TYPE_CHECKED}"
+    if ids := found.pop(general, None):
+        found[general] = ids if len(ids) == 1 else [counting(len(ids), "result")]
     return found
 
 

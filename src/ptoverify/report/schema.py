@@ -13,6 +13,7 @@ _PROOFS = ["proved", "skipped", "refuted", "unknown", "vacuous", "stale", "error
 _RUNS = ["passed", "failed", "unknown", "error"]
 _VERDICTS = {
     "prove": _PROOFS,
+    "explain": _PROOFS,
     "replay": ["passed", "skipped", "refuted", "unknown", "stale", "error"],
     "diff": [*_PROOFS, "unaffected"],
     "list": ["listed"],

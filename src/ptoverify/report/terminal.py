@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import shlex
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,6 +28,9 @@ _UNSAFE = re.compile(
 )
 
 
+_ESTIMATE_AFTER = 3.0
+
+
 def inert(text: str) -> str:
     """Text from a specification, unable to steer a terminal or a CI log."""
 
@@ -42,6 +47,21 @@ def verdict_style(result: Result) -> str:
     return "yellow" if result.verdict in INCONCLUSIVE else "bold red"
 
 
+class _Estimate:
+    """The time that is left, if the rest goes as fast as the results that took any work."""
+
+    def __init__(self) -> None:
+        self.started, self.worked = time.monotonic(), 0
+
+    def after(self, result: Result, remaining: int) -> str:
+        self.worked += not result.cached
+        elapsed = time.monotonic() - self.started
+        if not remaining or not self.worked or elapsed < _ESTIMATE_AFTER:
+            return ""
+        left = elapsed / self.worked * remaining
+        return f"  about {left / 60:.0f} min left" if left > 90 else f"  about {left:.0f} s left"
+
+
 class Terminal:
     def __init__(self, stderr: bool = False) -> None:
         self.console = Console(stderr=stderr, highlight=False, soft_wrap=True, emoji=False)
@@ -56,7 +76,7 @@ class Terminal:
     def subject(self, info: SubjectInfo, label: str = "Subject") -> None:
         self.line((f"{label}: ", "bold"), subject_name(info))
 
-    def result(self, result: Result, prefix: str = "") -> None:
+    def result(self, result: Result, prefix: str = "", suffix: str = "") -> None:
         note = "as expected, " * (result.ok and result.verdict == "refuted")
         note += "supplied witness, " * any(example.supplied for example in result.counterexamples)
         note += "cached" if result.cached else f"{result.seconds:.1f} s"
@@ -64,7 +84,7 @@ class Terminal:
             (prefix, "dim"),
             (f"{result.verdict:<8} ", verdict_style(result)),
             result.id,
-            (f"  ({note})", "dim"),
+            (f"  ({note}){suffix}", "dim"),
         )
 
     @contextmanager
@@ -72,18 +92,19 @@ class Terminal:
         self, shown: Callable[[Result], bool] = lambda _: True, label: str = ""
     ) -> Iterator[Progress]:
         """A line for each result that is `shown`, and on a terminal a bar under them."""
-        done = 0
+        done, estimate = 0, _Estimate()
         bar: Bar | None = None
 
         def advance(result: Result, total: int) -> None:
             nonlocal done
             done += 1
+            left = estimate.after(result, total - done)
             if shown(result):
-                self.result(result, f"[{done:>{len(str(total))}}/{total}] ")
+                self.result(result, f"[{done:>{len(str(total))}}/{total}] ", "" if bar else left)
             elif not bar and done % max(total // (4 if label else 20), 1) == 0:
-                self.line((f"[{done:>{len(str(total))}}/{total}] {label}".rstrip(), "dim"))
+                self.line((f"[{done:>{len(str(total))}}/{total}] {label}".rstrip() + left, "dim"))
             if bar:
-                bar.update(task, completed=done, total=total, refresh=True)
+                bar.update(task, completed=done, total=total, description=left, refresh=True)
 
         if not self.console.is_interactive:
             yield advance
@@ -93,7 +114,12 @@ class Terminal:
         columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
         # No refreshing thread: workers are forked, and must not inherit a lock that one holds.
         bar = progress.Progress(
-            *columns, label, console=self.console, transient=True, auto_refresh=False
+            *columns,
+            label,
+            "{task.description}",
+            console=self.console,
+            transient=True,
+            auto_refresh=False,
         )
         with bar:
             task = bar.add_task("", total=None)
@@ -104,6 +130,10 @@ class Terminal:
         """Each defect once, then each reason once, then the bounds and axioms."""
         for defect in defects(results):
             self.defect(defect, replay(defect.owner) if replay else None)
+        self.reasons(results)
+        self.limits(results)
+
+    def reasons(self, results: Sequence[Result]) -> None:
         reasons: dict[tuple[str, str], list[Result]] = {}
         for result in results:
             if result.reason:
@@ -112,7 +142,8 @@ class Terminal:
             self.line()
             self.line((f"{verdict}: ", verdict_style(alike[0])), reason)
             self.field("for", some([result.id for result in alike]))
-        self.limits(results)
+            if verdict == "unknown" and alike[0].open_goals:
+                self.field("next", [f"ptoverify explain {shlex.quote(alike[0].id)}"])
 
     def unused_contracts(self, contracts: Sequence[Result]) -> None:
         for result in contracts:

@@ -14,8 +14,8 @@ from ptoverify.smt.terms import BOOL, INT, REAL, Term
 
 MEMORY_MEGABYTES = 1500
 # What it costs to start a solver, and to hand it each character of a query.
-_START_EFFORT = effort.units(0.008)
-_TEXT_EFFORT = 2
+_START_EFFORT = effort.units(0.003)
+_TEXT_EFFORT = 1
 # Some of Z3's algorithms count next to nothing. A check that takes this many times as long as its
 # units should is stopped, and charged as if they had run out.
 _OVERRUN = 8

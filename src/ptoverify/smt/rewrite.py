@@ -10,7 +10,7 @@ from typing import Any
 from ptoverify.smt import arithmetic, bitvectors, effort, terms
 from ptoverify.smt.terms import Symbol, Term, all_of, conjuncts, const, learn, walk
 
-_REBUILD_EFFORT = 20
+_REBUILD_EFFORT = 7
 _BUILDERS: dict[str, Callable[..., Term]] = {
     "not": terms.not_,
     "and": terms.and_,

@@ -20,7 +20,7 @@ BOOL, INT, REAL = -1, -2, -3
 MOST_VALUES = 1024
 _HUGE = 1 << 512
 _LEAST = -_HUGE
-_VISIT_EFFORT = 4
+_VISIT_EFFORT = 3
 
 Bound: TypeAlias = int | float
 

@@ -23,7 +23,7 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     import time
 
     from ptoverify.cli.session import Session
-    from ptoverify.jobs.mutate.job import mutate
+    from ptoverify.jobs.mutate.job import NO_MUTANT, mutate
     from ptoverify.jobs.prove import prove
     from ptoverify.report.mutants import show_mutants
     from ptoverify.results import exit_status
@@ -38,7 +38,9 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
         terminal.line("No mutant was tried, since the proofs must pass without one.")
         return session.finish(workspace.report("prove", baseline))
     terminal.line("Trying the mutants")
-    with terminal.progress(lambda result: not result.ok) as progress:
+    with session.running(
+        "mutate", lambda r: not r.ok, lambda r: r.verdict != NO_MUTANT
+    ) as progress:
         results = mutate(workspace, proofs, baseline, options["timeout"] or _SECONDS, progress)
     show_mutants(terminal, results)
     terminal.tally(results, time.monotonic() - session.started)

@@ -24,6 +24,6 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     session = Session(options)
     chosen = session.workspace.catalogue.select(selectors)
     proofs = session.workspace.share(chosen, lambda proof: proof.id)
-    with session.terminal.progress() as progress:
+    with session.running("prove") as progress:
         results = prove(session.workspace, proofs, progress)
     return session.finish(session.workspace.report("prove", results))

@@ -22,6 +22,6 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     session = Session(options)
     everything = "all" in selectors
 
-    with session.terminal.progress(lambda result: not (everything and result.ok)) as progress:
+    with session.running("test", lambda result: not (everything and result.ok)) as progress:
         results = run_tests(session.workspace, selectors, progress)
     return session.finish(session.workspace.report("test", results), replayable=False)

@@ -10,6 +10,7 @@ from ptoverify.asl import ir, types
 from ptoverify.encode import values
 from ptoverify.encode.values import WIDE, Computed, UnsupportedError, Value
 from ptoverify.execute import notation
+from ptoverify.execute import values as concrete
 from ptoverify.smt import bitvectors, terms
 from ptoverify.smt.arithmetic import ZERO, between, equal, integer, pick
 from ptoverify.smt.rewrite import Model, base_value
@@ -51,6 +52,35 @@ def interchangeable(a: ir.Type, b: ir.Type) -> bool:
         return None
 
     return alike(a, b) and names(a) == names(b)
+
+
+def _shared_scalars(a: ir.Type, b: ir.Type) -> list[tuple[ir.Type, ir.Type]]:
+    """The old and the new type of each scalar part that two types both have."""
+    if isinstance(a, _Fields) and isinstance(b, _Fields):
+        theirs = dict(zip(b.names, b.items, strict=True))
+        ours = [(name, item) for name, item in zip(a.names, a.items, strict=True) if name in theirs]
+        return [pair for name, item in ours for pair in _shared_scalars(item, theirs[name])]
+    if isinstance(a, ir.Array) and isinstance(b, ir.Array):
+        return _shared_scalars(a.element, b.element)
+    return [(a, b)]
+
+
+def has_other_values(a: ir.Type, b: ir.Type) -> bool:
+    """Whether a part that both types have takes a value in only one of them."""
+    return any(not alike(x, y) and not isinstance(x, ir.Bits) for x, y in _shared_scalars(a, b))
+
+
+def same_base(a: ir.Type, b: ir.Type) -> bool:
+    """Whether the parts that two types both have start from the same base values."""
+    return all(_same_scalar_base(x, y) for x, y in _shared_scalars(a, b))
+
+
+def _same_scalar_base(a: ir.Type, b: ir.Type) -> bool:
+    if isinstance(a, ir.Enumeration) and isinstance(b, ir.Enumeration):
+        return a.labels[0] == b.labels[0]
+    if isinstance(a, ir.Integer) and isinstance(b, ir.Integer):
+        return bool(concrete.base_value(a) == concrete.base_value(b))
+    return a == b or (isinstance(a, ir.Bits) and isinstance(b, ir.Bits))
 
 
 def only_in_one(a: ir.Integer, b: ir.Integer) -> int | None:

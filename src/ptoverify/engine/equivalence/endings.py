@@ -17,7 +17,6 @@ from ptoverify.execute.values import Value, base_value, differences, part
 from ptoverify.results import Counterexample, Ending, Failure, Witness, location
 
 _MOST_SHOWN = 8
-_MOST_STEPS = 2_000_000
 
 
 class _Held(NamedTuple):
@@ -47,8 +46,14 @@ def failure_class(kind: str) -> str:
 class Execution:
     """A run of one revision. `variables` are the globals that either revision touches."""
 
-    def __init__(self, function: Function, witness: Witness, variables: Mapping[str, Global]):
-        runner = Runner(function, machine=Machine(steps=_MOST_STEPS))
+    def __init__(
+        self,
+        function: Function,
+        witness: Witness,
+        variables: Mapping[str, Global],
+        machine: Machine,
+    ):
+        runner = Runner(function, machine=machine)
         run, result = runner.run(witness), function.signature.result
         self.ending = Ending()
         self.result: _Held | None = None
@@ -109,7 +114,7 @@ def refused(functions: Sequence[Function], position: int, number: int) -> Counte
         for other in inputs:
             value = number if other is formal else base_value(other.type)
             taken.inputs |= notation.flatten(other.name, value, other.type)
-        endings.append(Execution(function, taken, {}).ending)
+        endings.append(Execution(function, taken, {}, Machine(metered=True)).ending)
     return difference(functions[1], taken, *endings)
 
 

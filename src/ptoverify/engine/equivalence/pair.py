@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 
 from msgspec import Struct
@@ -17,19 +17,23 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global, resolve_all
 from ptoverify.asl.errors import LimitError
 from ptoverify.asl.graph import component, effects
+from ptoverify.asl.limits import MAX_CONSTANT_STEPS
+from ptoverify.asl.program import Program
 from ptoverify.encode import values
 from ptoverify.encode.encoder import Encoder
 from ptoverify.encode.entry import Encoding, each_case, finished
 from ptoverify.encode.events import Cause, Event, Role, arrives, every, first_met
 from ptoverify.encode.plan import Fact, Kind, Plan
-from ptoverify.encode.state import Flow, NoRunsError, input_symbol, state_symbol
+from ptoverify.encode.state import Flow, NoRunsError, input_symbols, state_symbol
 from ptoverify.encode.values import UnsupportedError, Value
 from ptoverify.engine.equivalence.counterparts import (
     Counterparts,
     Side,
     alike,
+    has_other_values,
     interchangeable,
     only_in_one,
+    same_base,
 )
 from ptoverify.engine.equivalence.endings import (
     Execution,
@@ -41,6 +45,7 @@ from ptoverify.engine.equivalence.endings import (
 )
 from ptoverify.engine.runs import MisfitError, locate, name_in, witness_of
 from ptoverify.execute import notation
+from ptoverify.execute.machine import Machine
 from ptoverify.execute.values import base_value
 from ptoverify.results import Counterexample, Witness
 from ptoverify.smt import terms
@@ -52,8 +57,10 @@ from ptoverify.smt.solver import Solver
 from ptoverify.smt.terms import FALSE, TRUE, Term, and_, any_of, not_, or_
 from ptoverify.tasks.workers import retire
 
+SHARED_VALUES = "only values that both revisions' types have"
+_SEED_STEPS = 20_000
 _UNFOLLOWED = (Role.CUT, Role.DOUBT)
-_DEPTHS = (2, 16, 64, 256, 1024)
+_DEPTHS = (1, 16, 64, 256, 1024)
 _SHRINKING, _FURTHER = units(2), units(3)
 # The contracts that hold in the old revision and in the new.
 Contracts = tuple[Mapping[Function, Fact], Mapping[Function, Fact]]
@@ -76,6 +83,8 @@ class Comparison(Struct):
     retyped: bool = False
     out_of_time: bool = False
     nested: bool = False
+    # Whether the two are proved alike on the values that both take, whatever the verdict.
+    agrees: bool = False
     contracts: list[str] = []
 
     @property
@@ -91,12 +100,16 @@ def compare(
     seed: int = 0,
     most: int = 1,
     contracts: Contracts = ({}, {}),
+    seeds: Sequence[Witness] = (),
 ) -> Comparison:
-    """`equivalent`, `different` with up to `most` inputs, or `unknown`. Raises AslError."""
+    """`equivalent`, `different` with up to `most` inputs, or `unknown`. Raises AslError.
+
+    The `seeds`, in the new revision's names, are executed before any solving.
+    """
     resolve_all([old, new])
     pair = _Pair(old, new, Solver(seed), Budget(allowed), most)
     try:
-        comparison = pair.decide(contracts)
+        comparison = pair.decide(contracts, seeds)
     except ExhaustedError:
         comparison = Comparison("unknown", "the time ran out", out_of_time=True)
     except UnsupportedError as error:
@@ -112,6 +125,36 @@ def compare(
     # Shrinking and the search for more witnesses get a part of what is left.
     hurried = pair.gave_up or pair.budget.left < allowed / 2
     return Comparison("different", None, pair.found, out_of_time=hurried)
+
+
+def _variables(old: Function, new: Function) -> list[dict[str, Global]]:
+    """For each revision, the variables that either touches, by name."""
+    touched = {
+        name_in(variable, function)
+        for function in (old, new)
+        for variable in (*effects(function).reads, *(v for v, _ in effects(function).writes))
+        if isinstance(variable, Global)
+    }
+    return [
+        {name: v for v in f.program.globals() if v.mutable and (name := name_in(v, f)) in touched}
+        for f in (old, new)
+    ]
+
+
+def _shared_types(old: Function, new: Function) -> list[tuple[ir.Type, ir.Type]]:
+    """The old and the new type of each input, and of each variable that both revisions have."""
+    before, after = _variables(old, new)
+    inputs = zip(old.signature.inputs, new.signature.inputs, strict=True)
+    state = [(v.type, after[name].type) for name, v in before.items() if name in after]
+    return [*((a.type, b.type) for a, b in inputs), *state]
+
+
+def changed_types(old: Function, new: Function) -> tuple[bool, bool]:
+    """Whether a type that the function touches has changed; and whether one has other values."""
+    pairs = _shared_types(old, new)
+    results = old.signature.result, new.signature.result
+    retyped = not all(interchangeable(a, b) for a, b in (*pairs, results))
+    return retyped, any(has_other_values(a, b) for a, b in pairs)
 
 
 def _is_nested(function: Function) -> bool:
@@ -156,30 +199,16 @@ class _Pair:
     ) -> None:
         self.functions, self.solver, self.most = (old, new), solver, most
         self.budget = budget
-        # The old revision's parameters own the unknowns that both share.
-        self.inputs = old.signature.inputs
+        self.inputs = input_symbols(old)
         self.counterparts = Counterparts()
         self.found: list[Counterexample] = []
         # Whether a search for a further witness ran out of time.
         self.gave_up = False
-        totals = [effects(function) for function in self.functions]
-        touched = {
-            name_in(variable, function)
-            for total, function in zip(totals, self.functions, strict=True)
-            for variable in (*total.reads, *(v for v, _ in total.writes))
-            if isinstance(variable, Global)
-        }
-        self.variables = [
-            {
-                name: v
-                for v in f.program.globals()
-                if v.mutable and (name := name_in(v, f)) in touched
-            }
-            for f in self.functions
-        ]
+        self.variables = _variables(old, new)
         self.used: list[str] = []
+        self.machines = [_machine_for(function.program) for function in self.functions]
 
-    def decide(self, contracts: Contracts) -> Comparison:
+    def decide(self, contracts: Contracts, seeds: Sequence[Witness]) -> Comparison:
         old, new = (function.signature for function in self.functions)
         if len(old.inputs) != len(new.inputs) or (old.result is ir.NOTHING) != (
             new.result is ir.NOTHING
@@ -191,6 +220,8 @@ class _Pair:
             for a, b in pairs
         ):
             return Comparison("different", "the signature changed")
+        if any(map(self._tells_apart, seeds)):
+            return Comparison("different", None, self.found)
         starts = self._starts(pairs)
         gap = self._deepening(starts, contracts)
         if gap and self.used and not self.found:
@@ -202,7 +233,9 @@ class _Pair:
             return Comparison("different", None, self.found)
         if refusals := self._refusals():
             agree = "the two agree on the arguments that both accept"
-            return Comparison("different", None if gap else agree, refusals[: self.most])
+            found = Comparison("different", None if gap else agree, refusals[: self.most])
+            found.agrees = not gap and not self.counterparts.lopsided and not self.used
+            return found
         if gap:
             return Comparison("unknown", gap)
         if self.counterparts.lopsided:
@@ -211,7 +244,9 @@ class _Pair:
         pairs += [(v.type, after[name].type) for name, v in before.items() if name in after]
         retyped = not all(interchangeable(a, b) for a, b in (*pairs, (old.result, new.result)))
         bounds = ["only values that both revisions' types have"] * self.counterparts.narrowed
-        return Comparison("equivalent", bounds=bounds, retyped=retyped, contracts=self.used)
+        return Comparison(
+            "equivalent", bounds=bounds, retyped=retyped, agrees=True, contracts=self.used
+        )
 
     def _deepening(self, starts: list[_Start], contracts: Contracts) -> str | None:
         for depth in _DEPTHS:
@@ -234,9 +269,7 @@ class _Pair:
     def _starts(self, pairs: list[tuple[ir.Type, ir.Type]]) -> list[_Start]:
         """The arguments and the state of each revision."""
         any_value, (before, after) = self.counterparts.any_value, self.variables
-        arguments = [
-            any_value(input_symbol(v), *t) for v, t in zip(self.inputs, pairs, strict=True)
-        ]
+        arguments = [any_value(v, *t) for v, t in zip(self.inputs, pairs, strict=True)]
         shared = {
             name: any_value(state_symbol(variable), variable.type, after[name].type)
             for name, variable in before.items()
@@ -329,7 +362,9 @@ class _Pair:
         """Replays a model, and then others that do not owe the difference to the same label."""
         model: Model | None = first
         while model:
-            model = shrink(goal, model, self.inputs, self.budget.part(1 / 3, _SHRINKING))
+            model = shrink(
+                goal, model, [v.owner for v in self.inputs], self.budget.part(1 / 3, _SHRINKING)
+            )
             if not self._replay(goal, model, old, new) or len(self.found) >= min(most, self.most):
                 break
             if (label := self._decisive_label(goal, model)) is None:
@@ -339,7 +374,10 @@ class _Pair:
 
     def _decisive_label(self, goal: Term, model: Model) -> Term | None:
         """That an enumeration argument has its label, for the one that has the fewest choices."""
-        labelled = {formal for formal in self.inputs if isinstance(formal.type, ir.Enumeration)}
+        inputs = zip(self.inputs, self.functions[0].signature.inputs, strict=True)
+        labelled = {
+            root.owner for root, formal in inputs if isinstance(formal.type, ir.Enumeration)
+        }
         best, label = 1.0, None
         for term in _unknowns(goal):
             if term.data.owner in labelled and term.values:
@@ -349,13 +387,43 @@ class _Pair:
                     best, label = share, equal(term, integer(model.value(term)))
         return label
 
+    def _same_base(self) -> bool:
+        """Whether what a witness leaves out has one value in both revisions."""
+        return all(same_base(a, b) for a, b in _shared_types(*self.functions))
+
+    def _tells_apart(self, seed: Witness) -> bool:
+        """Executes a run in both revisions. What the old one has no place for is left out."""
+        old, new = self.functions
+        if any("arbitrary" in effects(function).traits for function in self.functions):
+            return False
+        inputs = zip(new.signature.inputs, old.signature.inputs, strict=True)
+        names = {now.name: was for now, was in inputs}
+        earlier = Witness()
+        for path, text in seed.inputs.items():
+            if formal := names.get(root := notation.root(path)):
+                earlier.inputs |= _fitting(formal.name + path.removeprefix(root), text, formal.type)
+        later = Witness(inputs=seed.inputs)
+        for witness, variables in zip((earlier, later), self.variables, strict=True):
+            for path, text in seed.state.items():
+                if variable := variables.get(notation.root(path)):
+                    witness.state |= _fitting(path, text, variable.type)
+        try:
+            return self._same_base() and self._differ(earlier, later, _SEED_STEPS)
+        except (LimitError, MisfitError):
+            return False
+
     def _replay(self, goal: Term, model: Model, old: _Runs, new: _Runs) -> bool:
         spelt = self.counterparts.spelt_out(model, _unknowns(goal))
         first, second = self._witness(spelt, 0, old), self._witness(spelt, 1, new)
         # Where both choose, and not alike, other choices might have given the same outcomes.
         if first.arbitrary and second.arbitrary and first.arbitrary != second.arbitrary:
             return False
-        runs = [*map(Execution, self.functions, (first, second), self.variables)]
+        return self._differ(first, second, MAX_CONSTANT_STEPS)
+
+    def _differ(self, first: Witness, second: Witness, steps: int) -> bool:
+        for machine in self.machines:
+            machine.most_steps = steps
+        runs = [*map(Execution, self.functions, (first, second), self.variables, self.machines)]
         if not ends_differently(*runs):
             return False
         both = Witness(
@@ -376,7 +444,8 @@ class _Pair:
         for formal in inputs:
             witness.inputs |= notation.flatten(formal.name, base_value(formal.type), formal.type)
         owners: dict[object, tuple[str, ir.Type]] = {
-            shared: (own.name, own.type) for shared, own in zip(self.inputs, inputs, strict=True)
+            shared.owner: (own.name, own.type)
+            for shared, own in zip(self.inputs, inputs, strict=True)
         }
         for name, own in self.variables[side].items():
             owners[self.variables[0].get(name, own)] = name, own.type
@@ -392,6 +461,21 @@ class _Pair:
                 value = int(entries.get(path, "0"), 0) | value << found.bit
             entries[path] = self.counterparts.written(symbol, value, leaf)
         return witness
+
+
+@lru_cache(maxsize=4)
+def _machine_for(_: Program) -> Machine:
+    """One for each revision, so that no function is compiled twice."""
+    return Machine(metered=True)
+
+
+def _fitting(path: str, text: str, type_: ir.Type) -> dict[str, str]:
+    """The entry, unless the type has no such part."""
+    try:
+        notation.follow(path.removeprefix(notation.root(path)), type_)
+    except ValueError:
+        return {}
+    return {path: text}
 
 
 def _resized(a: ir.Type, b: ir.Type) -> bool:

@@ -6,14 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from ptoverify.asl import ir, traversal
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.graph import closure
 from ptoverify.encode.events import Cause, Place
 from ptoverify.encode.plan import Fact, Kind
 from ptoverify.engine.examining import Findings, Task
 from ptoverify.engine.obligation import Obligation
-from ptoverify.execute import notation
+from ptoverify.engine.seeds import lifted
 from ptoverify.jobs.check.summaries import Coverage, Spot, Spots, Stored
 from ptoverify.results import Witness
 
@@ -73,11 +72,7 @@ def task_of(
     return Task(
         Obligation(function, assumed, in_question, not brief.focused, framed=True),
         stages,
-        [
-            lifted
-            for name, run in brief.seeds
-            for lifted in _lift(function, spots.by_name[name], run)
-        ],
+        [lifted(function, spots.by_name[name], run) for name, run in brief.seeds],
         set(map(spots.place, brief.hard)),
     )
 
@@ -86,26 +81,6 @@ def _facts(stage: list[Hide], spots: Spots) -> Iterator[Fact]:
     for hide in stage:
         function = spots.by_name[hide.function]
         yield Fact(Kind.SUMMARY, function, result=hide.result, may_fail=hide.may_fail)
-
-
-def _lift(caller: Function, callee: Function, run: Witness) -> Iterator[Witness]:
-    """The callee's run from the same state, for a call that passes the caller's parameters on."""
-    roots = (root for statement in caller.body.flat for root in traversal.operands(statement))
-    calls = (n for n in traversal.expressions(roots) if isinstance(n, ir.Call))
-    for call in (call for call in calls if call.function is callee):
-        names = {}
-        for formal, argument in zip(callee.signature.inputs, call.arguments, strict=True):
-            while isinstance(argument, ir.Narrow | ir.Retype):
-                argument = argument.value
-            if isinstance(argument, ir.Local) and argument in caller.signature.inputs:
-                names[formal.name] = argument.name
-        inputs = {
-            names[root] + path.removeprefix(root): text
-            for path, text in run.inputs.items()
-            if (root := notation.root(path)) in names
-        }
-        yield Witness(inputs=inputs, state=run.state, arbitrary=run.arbitrary)
-        return
 
 
 def stored_of(findings: Findings, spots: Spots, contracts: Mapping[Function, Fact]) -> Stored:

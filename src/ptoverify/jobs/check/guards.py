@@ -8,6 +8,7 @@ from functools import cache
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.graph import closure, component
 from ptoverify.encode.events import Place
+from ptoverify.jobs.check.summaries import GAP
 from ptoverify.jobs.check.sweep import Sweep
 
 _Question = tuple[Function, Place]

@@ -47,7 +47,7 @@ class Sweep:
         self.allowed, self.seconds = allowed, seconds
         self.summaries: dict[Function, Summary] = {}
         # Those whose summaries tell of every place.
-        self._whole: set[Function] = set()
+        self.whole: set[Function] = set()
         self.spots = Spots(functions)
         self.memory = Memory(workspace, self.spots, allowed, invariants, contracts)
         # On the monotonic clock; after it, no more functions are examined.
@@ -62,7 +62,7 @@ class Sweep:
         focus: Collection[Place] | None = None,
     ) -> None:
         """Adds their summaries. With `focus`, these tell of those places alone."""
-        settings, machine = self.workspace.settings, Machine(steps=MOST_STEPS)
+        settings, machine = self.workspace.settings, Machine(metered=True, most_steps=MOST_STEPS)
         tasks = sorted(chosen, key=self.functions.rank.__getitem__)
         position = {function: at for at, function in enumerate(tasks)}
         under_way: dict[Function, tuple[Brief, list[str]]] = {}
@@ -75,6 +75,7 @@ class Sweep:
                 return None
             if isinstance(brief := self._brief(function, focus), Summary):
                 self.summaries[function] = brief
+                self.whole.update([function] if focus is None else [])
             else:
                 plain = self._inherited(function, focus, but=self.contracts)
                 keys = self.memory.keys(function, brief, [*map(self.spots.spot, plain)])
@@ -124,7 +125,7 @@ class Sweep:
         owner = self.functions.owner(place.span)
         if (
             owner is None
-            or owner not in self._whole
+            or owner not in self.whole
             or place.span.start < owner.subprogram.body_start
         ):
             return False
@@ -278,7 +279,7 @@ class Sweep:
         )
         summary.blind = recursive and summary.is_partial
         if focus is None:
-            self._whole.add(function)
+            self.whole.add(function)
             if not summary.invariants and not summary.contracts and not brief.reopened:
                 self.memory.learn(function, stored)
         return summary

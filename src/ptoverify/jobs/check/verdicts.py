@@ -29,6 +29,7 @@ from ptoverify.tasks.scheduler import run_tasks
 # By default a function gets this much effort, and is stopped after this much CPU time. A shorter
 # --timeout leaves it less effort, and a longer one more.
 FUNCTION_SECONDS = 30.0
+_UNFINISHED = "the run ended before its callers were examined"
 _USUAL_SECONDS, _EFFORT_SHARE = 6.0, 0.6
 
 
@@ -129,7 +130,10 @@ class _Checker:
         below = closure(outer, graph.callees.__getitem__)
 
         def done(function: Function) -> None:
-            result = Result(id=graph.names[function], verdict="examined", ok=True)
+            """Its verdict as far as it is known, in case the run is interrupted."""
+            result = self._result(function, [*summaries[function].live], [], ())
+            if result.verdict == "unknown" or function not in self.sweep.whole:
+                result.verdict, result.ok, result.reason = "unknown", False, _UNFINISHED
             progress(result, max(len(below), len(summaries)))
 
         self.sweep.examine(below, done)

@@ -2,30 +2,43 @@
 
 from __future__ import annotations
 
-import contextlib
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import product
+from typing import NamedTuple
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, reach
+from ptoverify.asl.declarations import Function, reach, resolve_all
 from ptoverify.asl.errors import AslError, UndefinedError
+from ptoverify.asl.graph import closure, cycles
 from ptoverify.engine.equivalence import Comparison, compare
+from ptoverify.engine.equivalence.pair import SHARED_VALUES, changed_types
+from ptoverify.engine.equivalence.structure import same_steps
+from ptoverify.engine.seeds import lifted
 from ptoverify.jobs.diff.edits import Edits
 from ptoverify.jobs.prove import proved_contracts
 from ptoverify.jobs.workspace import Progress, Workspace
-from ptoverify.results import Result
+from ptoverify.results import NOT_TYPE_CHECKED, Result, Witness, witness_in
 from ptoverify.smt.effort import units
-from ptoverify.tasks.scheduler import run_tasks
+from ptoverify.tasks.scheduler import schedule
 
 _WITNESSES = 4
 # The seconds of a function's first tries. The last one has the whole --timeout.
 _TRIES = (0.5, 2.5, 12.0)
-_WITNESS_SECONDS = 8.0
+_MOST_SEEDS = 12
+# A worker is stopped once it has taken this many times as long as its effort should.
+_OVERRUN = 3
 _GRACE_SECONDS = 1.0
 _WORST_FIRST = ("error", "different", "unknown", "equivalent")
+_BY_CALLEES = "all that it calls is equivalent"
 _OUT_OF_BUDGET = "the --budget ran out"
+
+
+class _Brief(NamedTuple):
+    """The effort of one try, and the runs to start with, each with the callee that it is of."""
+
+    seconds: float
+    seeds: list[tuple[str, Witness]]
 
 
 class FunctionDiff:
@@ -35,7 +48,15 @@ class FunctionDiff:
         self.names = [name for name in edits.causes if name in either]
         self.decided: dict[str, Comparison] = {}
         self.seconds: dict[str, float] = defaultdict(float)
-        self.tries = Counter[str]()
+        self.callees: dict[str, list[str]] = {name: [] for name in self.names}
+        for name in self.names:
+            for user in edits.users([name]):
+                self.callees.get(user, []).append(name)
+        self.order = [
+            n for members in cycles(self.names, self.callees.__getitem__) for n in members
+        ]
+        # The states from which some function was seen to differ, the latest first.
+        self.states: list[dict[str, str]] = []
         self.contracts = proved_contracts(old)[0], proved_contracts(new)[0]
         timeout = new.settings.timeout
         self.allowances = [*(seconds for seconds in _TRIES if seconds < timeout), timeout]
@@ -46,13 +67,13 @@ class FunctionDiff:
 
     def run(self, deadline: float) -> list[Result]:
         """Each function gets a short try, and those that need more get longer and longer ones."""
-        while time.monotonic() < deadline and (wave := self._next_wave()):
-            self._compare(wave, deadline)
-        for name in self._suspects():
-            self.decided.setdefault(name, Comparison("unknown", _OUT_OF_BUDGET))
-        suspects = set(self._suspects())
-        for name in self.names:
-            if name not in suspects and not self._is_settled(name):
+        for allowance in self.allowances:
+            self._round(allowance, deadline)
+        suspects = self._suspects()
+        for name in self.order:
+            if name in suspects:
+                self.decided.setdefault(name, Comparison("unknown", _OUT_OF_BUDGET))
+            elif not self._is_settled(name):
                 self.decided[name] = self._by_callees(name)
         return [*map(self._result, self.names)]
 
@@ -63,7 +84,9 @@ class FunctionDiff:
                 reach(self.new.subject.program.functions(name))
         except AslError as error:
             return Comparison("unknown", self._unresolved(error))
-        return Comparison("equivalent", "all that it calls is equivalent")
+        below = [self.decided[callee] for callee in self.callees[name] if callee in self.decided]
+        contracts = list({id_: None for found in below for id_ in found.contracts})
+        return Comparison("equivalent", _BY_CALLEES, agrees=True, contracts=contracts)
 
     def landings(self) -> list[str]:
         """After `run`: where a change lands, and may have changed what the function does."""
@@ -90,87 +113,143 @@ class FunctionDiff:
         found = dict.fromkeys((*edits.edited, *edits.users(data), *limited))
         return [name for name in found if name in functions]
 
-    def _suspects(self, through_undecided: bool = True) -> list[str]:
-        """The roots, and the callers of any suspect that is not settled, nearest first."""
-        found = self._roots()
-        unseen = set(self.names).difference(found)
-        for name in found:
-            if not self._is_settled(name) and (through_undecided or name in self.decided):
-                callers = [user for user in self.edits.users([name]) if user in unseen]
-                unseen.difference_update(callers)
-                found += callers
-        return found
+    def _suspects(self) -> set[str]:
+        """The roots, and the callers of any suspect that is not settled."""
 
-    def _next_wave(self) -> list[str]:
-        """The edits first, then callees before callers. What calls a hard function waits a turn."""
-        tries = self.tries
-        hard = {name for name, found in self.decided.items() if found.out_of_time}
-        suspects = self._suspects(through_undecided=False)
-        waiting = [
-            name
-            for name in suspects
-            if name not in self.decided or (name in hard and tries[name] < len(self.allowances))
-        ]
-        if untried := [n for n in waiting if n in self.edits.edited and not tries[n]]:
-            return untried
-        burden: dict[str, int] = {}
-        for count in sorted({tries[name] for name in hard}):
-            burden |= dict.fromkeys(self.edits.above(n for n in hard if tries[n] == count), count)
-        turns = {name: tries[name] + (burden.get(name, 0) > tries[name]) for name in waiting}
-        first = min(turns.values(), default=0)
-        due = [name for name in waiting if turns[name] == first]
-        later = self.edits.above(due)
-        return [name for name in due if name not in later] or due
+        def callers(name: str) -> list[str]:
+            users = [] if self._is_settled(name) else self.edits.users([name])
+            return [user for user in users if user in self.callees]
 
-    def _compare(self, names: list[str], deadline: float) -> None:
-        allowances = {name: self.allowances[self.tries[name]] for name in names}
-        thorough = min(_WITNESS_SECONDS, self.allowances[-1])
+        return set(closure(self._roots(), callers))
 
-        def work(name: str, interim: Callable[[Comparison], None]) -> Comparison:
-            seconds = allowances[name]
-            found = self._overloads(name, seconds)
-            if found.counterexamples and found.out_of_time and seconds < thorough:
-                # There was no time to make the witnesses small.
-                interim(found)
-                found = max(self._overloads(name, thorough), found, key=_has_witness)
-            return found
+    def _round(self, seconds: float, deadline: float) -> None:
+        """Tries what is undecided, each function after its callees, whose findings it starts from."""
+        roots, suspects = set(self._roots()), self._suspects()
+        waiting = [n for n in self.order if n in suspects and self._may_change(n)]
+        position = {name: at for at, name in enumerate(waiting)}
+        rank = {name: at for at, name in enumerate(self.order)}
 
-        # What is resolved here, no worker has to resolve again.
-        for side, name in product((self.old, self.new), names):
-            with contextlib.suppress(AslError):
-                reach(side.subject.program.functions(name))
-        left = max(deadline - time.monotonic(), 0)
-        longest = min(max(allowances.values()) + thorough, left) + _GRACE_SECONDS
-        for finished in run_tasks(names, work, self.new.settings.jobs, longest):
-            name = finished.task
-            found = self.decided[name] = finished.value or (
+        def needs(at: int) -> list[int]:
+            name = waiting[at]
+            return [
+                position[n] for n in self.callees[name] if n in position and rank[n] < rank[name]
+            ]
+
+        def start(name: str) -> _Brief | None:
+            callees = self.callees[name]
+            unsettled = [n for n in callees if n in suspects and not self._is_settled(n)]
+            if time.monotonic() > deadline:
+                return None
+            if name not in roots and not unsettled:
+                # It waited in vain: no caller can tell its callees' versions apart.
+                self._record(name, self._by_callees(name), 0)
+                return None
+            if found := self._by_structure(name):
+                self._record(name, found, 0)
+                return None
+            known = [self.decided.get(callee) for callee in unsettled]
+            # What calls an undecided function is no easier, so it gets only what execution can show.
+            stuck = any(found is None or found.out_of_time for found in known)
+            patient = not stuck or (seconds > self.allowances[0] and name in self.edits.edited)
+            return _Brief(
+                seconds if patient or seconds == self.allowances[-1] else 0, self._seeds(name)
+            )
+
+        def work(name: str, brief: _Brief, _: Callable[[Comparison], None]) -> Comparison:
+            return self._overloads(name, brief)
+
+        limit = min(_OVERRUN * seconds, max(deadline - time.monotonic(), 0)) + _GRACE_SECONDS
+        for finished in schedule(waiting, needs, start, work, self.new.settings.jobs, limit):
+            found = finished.value or (
                 Comparison("error", finished.detail)
                 if finished.status == "crashed"
-                else Comparison("unknown", "the time ran out", out_of_time=True)
+                else Comparison("unknown", finished.why_stopped, out_of_time=True)
             )
-            found.out_of_time &= found.verdict == "unknown"
-            self.tries[name] += 1
-            self.seconds[name] += finished.seconds
-            if self.tries[name] == 1:
-                self.progress(self._result(name), len(self.names))
+            self._record(finished.task, found, finished.seconds)
             if time.monotonic() > deadline:
                 break
 
-    def _overloads(self, name: str, seconds: float) -> Comparison:
+    def _may_change(self, name: str) -> bool:
+        return name not in self.decided or self.decided[name].out_of_time
+
+    def _record(self, name: str, found: Comparison, seconds: float) -> None:
+        first, earlier = name not in self.decided, self.decided.get(name)
+        if earlier and earlier.counterexamples and not found.counterexamples:
+            found = earlier
+        # An edited function is worth another try for more witnesses, and smaller ones.
+        found.out_of_time &= found.verdict == "unknown" or (first and name in self.edits.edited)
+        self.decided[name] = found
+        self.seconds[name] += seconds
+        for state in (example.state for example in found.counterexamples):
+            self.states = [state, *(other for other in self.states if other != state)]
+        if first:
+            self.progress(self._result(name), len(self.names))
+
+    def _seeds(self, name: str) -> list[tuple[str, Witness]]:
+        """The runs that told its callees apart, and then the states that told others apart."""
+        if (
+            name in self.edits.edited
+            and name in self.decided
+            and self.decided[name].counterexamples
+        ):
+            return []
+        below = ((n, self.decided[n]) for n in self.callees[name] if n in self.decided)
+        own = [(n, witness_in(c)) for n, found in below for c in found.counterexamples]
+        return [*own[:_MOST_SEEDS], *(("", Witness(state=s)) for s in self.states[:_MOST_SEEDS])]
+
+    def _by_structure(self, name: str) -> Comparison | None:
+        """For a function that takes the same steps in both revisions, over callees that agree."""
+        used: list[Comparison] = []
+
+        def agree(old: Function, new: Function) -> bool:
+            if old.name != new.name or _kinds(old) != _kinds(new):
+                return False
+            if new.name not in self.callees:
+                return True
+            found = self.decided.get(new.name)
+            used.extend([found] if found else [])
+            return found is not None and found.agrees and not found.nested
+
+        try:
+            pairs = self._paired(name)
+            for old, new in pairs or ():
+                resolve_all([old, new])
+            if not pairs or not all(same_steps(old, new, agree) for old, new in pairs):
+                return None
+        except AslError:
+            return None
+        touched = [changed_types(old, new) for old, new in pairs]
+        narrowed = any(narrow for _, narrow in touched) or any(found.bounds for found in used)
+        return Comparison(
+            "equivalent",
+            bounds=[SHARED_VALUES] * narrowed,
+            retyped=any(retyped for retyped, _ in touched),
+            agrees=True,
+            contracts=list({id_: None for found in used for id_ in found.contracts}),
+        )
+
+    def _paired(self, name: str) -> list[tuple[Function, Function]] | None:
+        """Each overload, and each half of an accessor, with its counterpart; None if one has none."""
+        old, new = (side.subject.program.functions(name) for side in (self.old, self.new))
+        if len(old) > 1 or len(new) > 1:
+            old, new = sorted(old, key=_kinds), sorted(new, key=_kinds)
+            if [*map(_kinds, old)] != [*map(_kinds, new)]:
+                return None
+        return list(zip(old, new, strict=True))
+
+    def _overloads(self, name: str, brief: _Brief) -> Comparison:
         """The worst verdict among the overloads, and the halves of an accessor."""
         try:
-            old, new = (side.subject.program.functions(name) for side in (self.old, self.new))
-            if len(old) != len(new):
+            if (pairs := self._paired(name)) is None:
                 return Comparison("different", "an overload was added or removed")
-            if len(old) > 1:
-                old, new = sorted(old, key=_kinds), sorted(new, key=_kinds)
-                if [*map(_kinds, old)] != [*map(_kinds, new)]:
-                    return Comparison("different", "the signature of an overload changed")
-            found = [self._pair(a, b, seconds / len(old)) for a, b in zip(old, new, strict=True)]
+            found = [
+                self._pair(old, new, brief.seconds / len(pairs), brief.seeds) for old, new in pairs
+            ]
         except AslError as error:
             return Comparison("unknown", self._unresolved(error))
         worst = min(found, key=lambda comparison: _WORST_FIRST.index(comparison.verdict))
         worst.retyped = any(comparison.retyped for comparison in found)
+        worst.agrees = all(comparison.agrees for comparison in found)
         worst.nested = any(comparison.nested for comparison in found)
         worst.contracts = list({id_: None for comparison in found for id_ in comparison.contracts})
         worst.bounds = list({text: None for comparison in found for text in comparison.bounds})
@@ -187,7 +266,9 @@ class FunctionDiff:
             return str(error)
         return f"in the old revision: {error}"
 
-    def _pair(self, old: Function, new: Function, seconds: float) -> Comparison:
+    def _pair(
+        self, old: Function, new: Function, seconds: float, seeds: list[tuple[str, Witness]]
+    ) -> Comparison:
         before, after = (
             side.placed([function, *(s for fact in held.values() for s in fact.statements)])
             for side, function, held in zip(
@@ -197,7 +278,13 @@ class FunctionDiff:
         key = self.new.key("diff", new.node.role, before, after)
         if (comparison := self.new.cache.get(key, Comparison)) is None:
             seed = self.new.settings.seed
-            comparison = compare(old, new, units(seconds), seed, _WITNESSES, self.contracts)
+            runs = [
+                lifted(new, callee, run)
+                for name, run in seeds
+                for callee in new.program.functions(name) or [new]
+            ]
+            most = _WITNESSES if new.name in self.edits.edited or seconds > _TRIES[0] else 1
+            comparison = compare(old, new, units(seconds), seed, most, self.contracts, runs)
             if not comparison.out_of_time:
                 self.new.cache.put(key, comparison)
         return comparison
@@ -211,15 +298,12 @@ class FunctionDiff:
             seconds=round(self.seconds[name], 3),
             bounds=found.bounds,
             contracts=found.contracts,
+            notes=[NOT_TYPE_CHECKED] * (found.verdict == "equivalent"),
             counterexamples=found.counterexamples,
             reason=found.reason,
             location=self.edits.place(name),
             details={"edited": name in self.edits.edited, "through": self.edits.causes[name]},
         )
-
-
-def _has_witness(comparison: Comparison) -> bool:
-    return bool(comparison.counterexamples)
 
 
 def _kinds(function: Function) -> list[str]:

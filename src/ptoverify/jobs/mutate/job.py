@@ -12,12 +12,12 @@ from ptoverify.asl.errors import InputError
 from ptoverify.engine.harness import Harness
 from ptoverify.jobs.mutate import scores
 from ptoverify.jobs.mutate.edits import Edit, edits_of
-from ptoverify.jobs.mutate.judge import Judge, Trial, blank, witness
+from ptoverify.jobs.mutate.judge import Judge, Trial, blank
 from ptoverify.jobs.mutate.mutant import editable, reached
 from ptoverify.jobs.mutate.pool import pool_for
 from ptoverify.jobs.obligations import Obligations
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
-from ptoverify.results import Result, Witness
+from ptoverify.results import Result, Witness, witness_in
 from ptoverify.spec.files import digest
 from ptoverify.spec.proofs import Proof
 from ptoverify.tasks.scheduler import run_tasks
@@ -77,7 +77,7 @@ def mutate(
             cache.put(keys[edit.id], result)
         if result.details.get("how") == "solver":
             kept = stored[edit.function]
-            kept.insert(0, _Stored(result.details["proof"], witness(result.counterexamples[0])))
+            kept.insert(0, _Stored(result.details["proof"], witness_in(result.counterexamples[0])))
             cache.put(_store_key(edit.function), kept[:_MOST_STORED])
         result.seconds = round(finished.seconds, 3)
         results[edit.id] = result

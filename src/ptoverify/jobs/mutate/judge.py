@@ -22,7 +22,7 @@ from ptoverify.jobs.mutate.edits import Edit
 from ptoverify.jobs.mutate.mutant import Mutant, specified
 from ptoverify.jobs.prove import as_expected
 from ptoverify.jobs.workspace import Workspace
-from ptoverify.results import Counterexample, Result, Witness, location
+from ptoverify.results import Counterexample, Result, Witness, location, witness_in
 from ptoverify.smt.effort import units
 from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof
@@ -163,7 +163,7 @@ class _Case:
         if example := kill.example:
             example.calls, example.functions, example.model = [], [], None
             result.counterexamples = [example]
-            trial = Trial(kill.proof, witness(example))
+            trial = Trial(kill.proof, witness_in(example))
             others = (old for old in self.judge.recent if old != trial)
             self.judge.recent = [trial, *islice(others, _RECENT)]
         noticed = set(kill.proof.header.requirements)
@@ -304,7 +304,3 @@ class _Case:
         """The contracts that have been proved again of this mutant."""
         same_book = (f for proof, f in self.contracts.items() if proof.book is harness.proof.book)
         return {fact.function: fact for fact in same_book}
-
-
-def witness(example: Counterexample) -> Witness:
-    return Witness(inputs=example.inputs, state=example.state, arbitrary=example.arbitrary)

@@ -1,0 +1,116 @@
+"""Thresholds so low that small programs meet every summary and tactic, and a count of each."""
+
+import multiprocessing
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+from ptoverify.encode import loops
+from ptoverify.encode.contracts import Contracts
+from ptoverify.encode.plan import Kind
+from ptoverify.engine import examining, harness
+from ptoverify.jobs.check import sweep
+from ptoverify.smt import solver, sums, tactics
+
+LOW = [
+    (harness, "UNROLL", 2),
+    (harness, "LONGEST_LOOP", 2),
+    (examining, "UNROLL", 2),
+    (examining, "LONGEST_LOOP", 2),
+    (sweep, "HEAVY", 300),
+    (sums, "LONG", 2),
+    (sums, "FEW", 1),
+    (tactics, "WIDE_BRANCH", 3),
+    (tactics, "LARGE", 20),
+]
+FACTS = {
+    Kind.LEMMA: "lemma",
+    Kind.CONTRACT: "contract",
+    Kind.ABSTRACTION: "abstraction",
+    Kind.SUMMARY: "summary of a callee",
+}
+SUMMARIES = [*FACTS.values(), "summary of a loop", "annotation", "bound on a counter"]
+NAMES = [*SUMMARIES, *(row.name for row in tactics.TACTICS)]
+
+
+class Counts:
+    """In shared memory, since the work is done in forked processes."""
+
+    def __init__(self):
+        self._numbers = multiprocessing.get_context("fork").RawArray("q", len(NAMES))
+
+    def add(self, name):
+        self._numbers[NAMES.index(name)] += 1
+
+    def read(self):
+        return dict(zip(NAMES, self._numbers, strict=True))
+
+
+@contextmanager
+def counting(rng):
+    """Counts each summary that is applied, and each goal that a tactic decides.
+
+    Most runs get the low thresholds. The first row that applies would decide nearly every small
+    goal, so most also leave out some rows: each must be right whatever stands beside it.
+    """
+    counts = Counts()
+    with ExitStack() as stack:
+        if rng.random() < 0.75:
+            for module, name, value in LOW:
+                stack.enter_context(patch.object(module, name, value))
+            stack.enter_context(patch.object(tactics, "TACTICS", _some_rows(rng)))
+        for owner, name, spy in _spies(counts):
+            stack.enter_context(patch.object(owner, name, spy(getattr(owner, name))))
+        yield counts
+
+
+def _some_rows(rng):
+    """A row that is left out keeps its place, since others resume there."""
+    last = rng.choice(["integers", "bits", "value cases"])
+    rows = []
+    for row in tactics.TACTICS:
+        if row.name == "value cases" and last == row.name:
+            rows.insert(next(n for n, r in enumerate(rows) if r.name == tactics.BY_CASES) + 1, row)
+        elif row.name in (last, "bits, first") or rng.random() < 0.6:
+            rows.append(row)
+        else:
+            rows.append(tactics.Tactic(row.name, row.direction, lambda _: None))
+    return (*rows, next(row for row in tactics.TACTICS if row.name == "integers"))
+
+
+def _spies(counts):
+    def facts(call):
+        def spy(self, node, arguments):
+            before = len(self.used)
+            try:
+                return call(self, node, arguments)
+            finally:
+                for fact in list(self.used)[before:]:
+                    counts.add(FACTS[fact.kind])
+
+        return spy
+
+    def heads(init):
+        def spy(self, state, node, annotation):
+            init(self, state, node, annotation)
+            counts.add("annotation" if annotation else "summary of a loop")
+            if self.growth:
+                counts.add("bound on a counter")
+
+        return spy
+
+    def rows(decide):
+        def spy(self, goal, budget):
+            before = self.decided.copy()
+            try:
+                return decide(self, goal, budget)
+            finally:
+                for name in self.decided - before:
+                    counts.add(name)
+
+        return spy
+
+    return [
+        (Contracts, "call", facts),
+        (loops._Head, "__init__", heads),
+        (solver.Solver, "decide", rows),
+    ]
