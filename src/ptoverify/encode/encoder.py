@@ -18,10 +18,10 @@ from ptoverify.encode.plan import Plan
 from ptoverify.encode.state import Frame, Mode, NoRunsError, State, Thrown
 from ptoverify.encode.values import UnsupportedError, Value, part, with_part
 from ptoverify.smt import effort, terms
-from ptoverify.smt.effort import Budget, ExhaustedError
+from ptoverify.smt.effort import ExhaustedError
 from ptoverify.smt.terms import TRUE, Term, not_
 
-_BLOCK_EFFORT = 80
+_BLOCK_EFFORT = 40
 
 
 class EncodingExhaustedError(ExhaustedError):
@@ -34,12 +34,9 @@ class EncodingExhaustedError(ExhaustedError):
 
 
 class Encoder:
-    """`decisions` picks the case of each split. Past the `budget` it raises ExhaustedError."""
+    """`decisions` picks the case of each split."""
 
-    def __init__(
-        self, plan: Plan, decisions: Iterable[int] = (), budget: Budget | None = None
-    ) -> None:
-        self.budget = budget
+    def __init__(self, plan: Plan, decisions: Iterable[int] = ()) -> None:
         self.state = state = State(plan, self.expression, decisions)
         self.calls = Calls(state, self.block)
         self.contracts = Contracts(state, self.calls)
@@ -53,8 +50,6 @@ class Encoder:
     def block(self, block: ir.Block) -> None:
         state = self.state
         outer = state.flow.locals
-        if self.budget and block and not self.budget.left:
-            raise EncodingExhaustedError(state.frames, block[0].span)
         effort.charge(_BLOCK_EFFORT)
         for statement in block:
             before = state.flow
@@ -65,6 +60,10 @@ class Encoder:
             except UnsupportedError as error:
                 state.flow = before
                 state.cut(f"unsupported: {error}", statement.span, Cause.UNSUPPORTED)
+            except EncodingExhaustedError:
+                raise
+            except ExhaustedError:
+                raise EncodingExhaustedError(state.frames, statement.span) from None
         state.keep_locals(outer)
 
     def _statement(self, node: ir.Stmt) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -75,8 +76,10 @@ def each_case(
     """Calls `build` with a new encoder for each combination of the cases that it meets."""
     decisions: list[int] = []
     while True:
-        encoder = Encoder(plan, decisions, budget)
-        yield build(encoder)
+        encoder = Encoder(plan, decisions)
+        with budget.enforced() if budget else nullcontext():
+            built = build(encoder)
+        yield built
         decisions, counts = encoder.state.decisions, encoder.state.case_counts
         while decisions and decisions[-1] + 1 == counts[len(decisions) - 1]:
             decisions.pop()

@@ -14,7 +14,7 @@ from ptoverify.encode.plan import Fact
 from ptoverify.smt import effort
 from ptoverify.smt.terms import FALSE, Term, and_, not_, or_
 
-_EVENT_EFFORT = 15
+_EVENT_EFFORT = 5
 INFERRED = "what was inferred of a loop may not hold"
 
 

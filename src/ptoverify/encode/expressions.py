@@ -15,7 +15,7 @@ from ptoverify.smt import effort, terms
 from ptoverify.smt.arithmetic import ZERO, at_most, equal, less
 from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term, and_, const, not_
 
-_NODE_EFFORT, _ARGUMENT_EFFORT = 35, 4
+_NODE_EFFORT = 16
 
 
 class Expressions:
@@ -26,10 +26,7 @@ class Expressions:
     def expression(self, node: ir.Expr) -> Value:
         effort.charge(_NODE_EFFORT)
         value = self._evaluate(node)
-        if not isinstance(value, Term):
-            return value
-        effort.charge(_ARGUMENT_EFFORT * len(value.args))
-        return self.state.simplify(value)
+        return self.state.simplify(value) if isinstance(value, Term) else value
 
     def _evaluate(self, node: ir.Expr) -> Value:
         match node:

@@ -20,7 +20,7 @@ Paths: TypeAlias = set[tuple[int, ...]]
 
 WIDE = 2048
 _CHUNK = 64
-_VALUE_EFFORT = 30
+_VALUE_EFFORT = 12
 # Up to this length, arrays from different origins are compared element by element.
 _LISTED = 64
 

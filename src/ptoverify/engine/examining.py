@@ -27,9 +27,11 @@ from ptoverify.smt.terms import Term, and_
 
 # Loops of up to so many unknown or known iterations are unrolled, and longer ones summarised.
 UNROLL, LONGEST_LOOP = 16, 300
-MOST_STEPS = 200_000
+MOST_STEPS = 1_500_000
 _HUNTS = (1, 2, 8)
 _FIRST_ROUND, _FIRST_QUESTION, _SHRINKING = units(0.1), units(0.3), units(0.05)
+# An encoding that took less than this is asked about all at once; others start with so many places.
+_SMALL, _FIRST_GROUP = units(0.03), 4
 # A function that is seen to fail has its verdict. It gets this much more for its other places, and
 # again after each of its own that is found.
 _AFTER_FAILURE = units(0.7)
@@ -156,23 +158,37 @@ class Examination:
             self._ask(case, case.unanswered, share)
 
     def _ask(self, case: Case, places: list[Place], share: float) -> None:
-        """Answers places for a share of the budget. A group that is too hard is halved."""
+        """Answers places for a share of the budget, in the order of the run.
+
+        The goal for an early place leaves out all that follows, so groups start small where the
+        encoding is large. They grow while they are easy, and one that is too hard is halved.
+        """
         part = self.budget.part(share)
         hard = [place for place in places if place in self.task.hard]
-        easy = [place for place in places if place not in self.task.hard]
-        groups = deque([(easy, _FIRST_QUESTION), (hard, _FIRST_QUESTION)])
-        while groups and (left := min(self.budget.left, part.left)):
-            group, allowed = groups.popleft()
+        waiting = [place for place in places if place not in self.task.hard]
+        size = len(waiting) if self.findings.cost < _SMALL else _FIRST_GROUP
+        later = deque([(hard, _FIRST_QUESTION)])
+        while (waiting or later) and (left := min(self.budget.left, part.left)):
             unanswered = set(case.unanswered)
+            waiting = [place for place in waiting if place in unanswered]
+            if not waiting and not later:
+                return
+            group, allowed = (waiting[:size], _FIRST_QUESTION) if waiting else later.popleft()
             if not (group := [place for place in group if place in unanswered]):
                 continue
-            if case.ask(group, Budget(min(allowed, left))):
-                groups.appendleft((group, allowed))
-            elif len(group) == 1:
-                groups.append((group, allowed * 3))
+            before, middle = self.budget, len(group) // 2
+            answered = case.ask(group, Budget(min(allowed, left)))
+            part = part if self.budget is before else self.budget.part(share)
+            if waiting and answered:
+                size *= 1 if set(group) & set(case.unanswered) else 2
+            elif waiting:
+                size = max(middle, 1)
+                later += [] if middle else [([waiting.pop(0)], allowed * 3)]
+            elif answered:
+                later.appendleft((group, allowed))
             else:
-                middle = len(group) // 2
-                groups.extend([(group[:middle], allowed), (group[middle:], allowed)])
+                halves = [group[:middle], group[middle:]]
+                later += [(half, allowed) for half in halves] if middle else [(group, allowed * 3)]
 
     # What a pass shows
 

@@ -100,9 +100,10 @@ class Search:
         while True:
             try:
                 encoding = next(encodings, None)
-            except EncodingExhaustedError as error:
-                place = Place("", error.stack[-1][1])
-                into.stopped = Open(Cause.EFFORT, place, error.stack)
+            except ExhaustedError as error:
+                inside = error.stack if isinstance(error, EncodingExhaustedError) else []
+                stack = inside or [(entry, entry.span)]
+                into.stopped = Open(Cause.EFFORT, Place("", stack[-1][1]), stack)
                 return
             except (RecursionError, MemoryError):
                 into.stopped = Open(Cause.MEMORY, Place("", entry.span), [(entry, entry.span)])

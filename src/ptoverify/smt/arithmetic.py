@@ -10,6 +10,7 @@ from functools import partial
 from itertools import compress
 from typing import Any, TypeAlias
 
+from ptoverify.smt import effort
 from ptoverify.smt.terms import (
     BOOL,
     FALSE,
@@ -34,6 +35,7 @@ from ptoverify.smt.terms import (
 
 # A product or quotient by a term with this few values becomes one linear case for each.
 _FEW = 8
+_PART_EFFORT = {INT: 4, REAL: 40}
 
 Factors: TypeAlias = dict[Term, Any]
 
@@ -63,6 +65,7 @@ def _times(a: Bound, b: Bound) -> Bound:
 
 
 def _sum(sort: int, constant: Any, factors: Factors) -> Term:
+    effort.charge(_PART_EFFORT[sort] * (len(factors) + 2))
     parts = sorted(compress(factors, factors.values()), key=KEY)
     if not parts:
         return const(sort, constant)

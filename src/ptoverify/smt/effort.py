@@ -6,10 +6,18 @@ size of the term alone, and never by what an earlier task left in a cache.
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 # About how many units one CPU second buys.
 PER_SECOND = 4_000_000
 
+# An enforced budget may be overdrawn by this much, to finish with an answer that it has.
+_GRACE = PER_SECOND // 8
+
 _spent = 0
+_ceiling: float = math.inf
 
 
 class ExhaustedError(Exception):
@@ -21,8 +29,13 @@ def units(seconds: float) -> int:
 
 
 def charge(amount: int) -> None:
+    """Raises ExhaustedError past the end of an enforced budget."""
     global _spent
     _spent += amount
+    if _spent > _ceiling:
+        # Wherever in a cached computation this happens, the same has been spent.
+        _spent = int(_ceiling)
+        raise ExhaustedError
 
 
 def spent() -> int:
@@ -48,6 +61,14 @@ class Budget:
         """Gives up all but so much of what is left."""
         self._end = min(self._end, _spent + most)
 
-    def check(self) -> None:
-        if _spent >= self._end:
+    @contextmanager
+    def enforced(self) -> Iterator[None]:
+        """Raises ExhaustedError if nothing is left, and from any work that goes well past that."""
+        global _ceiling
+        if not self.left:
             raise ExhaustedError
+        outer, _ceiling = _ceiling, min(_ceiling, self._end + self.left // 4 + _GRACE)
+        try:
+            yield
+        finally:
+            _ceiling = outer

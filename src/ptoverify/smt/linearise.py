@@ -11,7 +11,6 @@ from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 from ptoverify.smt import arithmetic as a
-from ptoverify.smt import effort
 from ptoverify.smt.arithmetic import at_most, equal, less
 from ptoverify.smt.rewrite import Model, rebuild, rewrite
 from ptoverify.smt.terms import (
@@ -37,7 +36,6 @@ _ALL_PAIRS = 4
 _MOST_PAIRED = 40
 # With more comparisons than this, each is stated only once a model gets it wrong.
 _MOST_FACTS = 600
-_FACT_EFFORT = 500
 
 Polynomial = dict[tuple[Term, ...], Any]
 
@@ -74,7 +72,6 @@ class Linearised:
         self._count = 0
         weaker = rewrite(goal, {}, self._step)
         self._relate()
-        effort.charge(_FACT_EFFORT * (len(self._facts) + len(self._held_back)))
         self.goal = and_(weaker, all_of(self._facts))
 
     def refine(self, model: Model) -> bool:

@@ -66,7 +66,7 @@ def _minimise(session: Session, unknown: Term, size: int, budget: Budget) -> dic
         if values := session.try_within(unknown, probe, min(_ONE_CHECK, budget.left)):
             found, size = values, abs(values[unknown])
         else:
-            low, step = probe + 1, max(step * 2, step * step // 4)
+            low, step = probe + 1, min(max(step * 2, step * step // 4), size)
     return found or session.try_within(unknown, size, min(_ONE_CHECK, budget.left))
 
 

@@ -55,8 +55,8 @@ class Solver:
         """A model of the goal, or None if it has none. Raises ExhaustedError or MemoryError."""
         if goal in self._impossible:
             return None
-        budget.check()
-        answer = self._in_rounds(self._node(goal, budget), budget)
+        with budget.enforced():
+            answer = self._in_rounds(self._node(goal, budget), budget)
         if answer is _No.ANSWER:
             raise ExhaustedError
         if isinstance(answer, dict):
@@ -139,7 +139,7 @@ class Solver:
             child = node.children[form] = self._node(form.goal, budget, row.resume)
             if row.resume == tactics.BY_BRANCH:
                 child.problem.branches = node.problem.branches + 1
-            if row.resume == tactics.BY_CASES:
+            elif row.splits and count > 1:
                 child.problem.cases = node.problem.cases * count
         return node.children[form]
 

@@ -6,7 +6,7 @@ the business of `solver.py` alone.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from ptoverify.smt import sums
-from ptoverify.smt.arithmetic import equal
+from ptoverify.smt.arithmetic import equal, linear
 from ptoverify.smt.effort import units
 from ptoverify.smt.linearise import Linearised, is_nonlinear, without_products
 from ptoverify.smt.lowering import Lowering, ToBits, ToIntegers
@@ -26,6 +26,8 @@ from ptoverify.smt.terms import (
     Term,
     all_of,
     and_,
+    any_of,
+    conjuncts,
     const,
     havoc,
     leaf,
@@ -40,6 +42,8 @@ LARGE = 1000
 WIDE_BRANCH, _MOST_BRANCHES = 60, 8
 # An unknown with up to this many values is split on, until there are this many cases.
 _MOST_VALUES, _MOST_CASES = 64, 256
+# A factor that is compared with at least this many numbers is split on.
+LISTED = 6
 _MOST_UNLIKE = 8
 _SMALL = 15
 _SIMPLEX = {"arith.solver": 2}
@@ -183,6 +187,31 @@ def _wide_branch(problem: Problem) -> Forms:
     ]
 
 
+def _tested_factor(problem: Problem) -> Forms:
+    """By a factor that the goal compares with a list of numbers, such as the powers of two.
+
+    There is a case for each of them, and one for all other values.
+    """
+    factors = Counter(
+        part
+        for term in filter(is_nonlinear, problem.order)
+        for operand in (term.args if term.op == "mul" else term.args[1:])
+        for part in linear(operand)[1]
+        if part.op == "leaf"
+    )
+    settled = {part.args[0] for part in conjuncts(problem.goal) if part.op == "not"}
+    tested: dict[Term, list[Term]] = defaultdict(list)
+    for term in problem.order if factors and problem.cases < _MOST_CASES else ():
+        if term.op == "eq" and term.args[1].op == "const" and term not in settled:
+            tested[term.args[0]].append(term)
+    for pivot, _ in factors.most_common():
+        if LISTED <= len(tests := tested[pivot]) <= _MOST_VALUES:
+            others = substitute(problem.goal, dict.fromkeys(tests, FALSE))
+            values = sorted(test.args[1].data for test in tests)
+            return [*_by_value(problem, pivot, values), Form(and_(not_(any_of(tests)), others))]
+    return None
+
+
 def _factor_cases(problem: Problem) -> Forms:
     """By an unknown that selects a factor, or is one. A summand would leave the product."""
     under = walk(filter(is_nonlinear, problem.order))
@@ -201,16 +230,27 @@ def _cases(problem: Problem, users: Iterable[Term]) -> Forms:
     uses = Counter(arg for arg in operands if arg.op == "leaf" and arg.sort == INT)
     for pivot, count in uses.most_common():
         if count > 1 and not pivot.args and (values := possible_values(pivot, _MOST_VALUES)):
-            specialise = substituter(problem.goal, pivot)
-            # Many values often give one and the same goal.
-            goals: dict[Term, int] = {}
-            for value in values:
-                goals.setdefault(specialise(const(INT, value)), value)
-            return [_case(goal, pivot, n) for goal, n in goals.items() if goal is not FALSE]
+            return _by_value(problem, pivot, values)
     return None
 
 
-def _case(goal: Term, pivot: Term, value: int) -> Form:
+def _by_value(problem: Problem, pivot: Term, values: list[Any]) -> list[Form]:
+    specialise = substituter(problem.goal, pivot)
+    # Many values often give one and the same goal.
+    goals: dict[Term, list[Term]] = defaultdict(list)
+    for value in values:
+        goals[specialise(const(pivot.sort, value))].append(const(pivot.sort, value))
+    goals.pop(FALSE, None)
+    if pivot.args:
+        # Another element may be the same one, so the form must still say what this one is.
+        return [
+            Form(and_(any_of(equal(pivot, value) for value in alike), goal))
+            for goal, alike in goals.items()
+        ]
+    return [_case(goal, pivot, alike[0].data) for goal, alike in goals.items()]
+
+
+def _case(goal: Term, pivot: Term, value: Any) -> Form:
     return Form(goal, lambda values: values | {pivot: value})
 
 
@@ -291,6 +331,7 @@ TACTICS: tuple[Tactic, ...] = (
     Tactic("few elements", STRONGER, _of_sums(sums.with_few_elements), _START, once=_share(0.5)),
     Tactic("opaque products", WEAKER, _opaque_products, options=_SIMPLEX, once=_rough_effort),
     Tactic(BY_CASES, EQUIVALENT, _factor_cases, BY_CASES, splits=True),
+    Tactic("listed factor", EQUIVALENT, _tested_factor, "opaque products", splits=True),
     # Words are often only moved about, which a short try at equalities settles.
     Tactic("integers, briefly", EQUIVALENT, _integers(lambda p: p.suits_bits), options=_SIMPLEX,
            weight=1 / 6),

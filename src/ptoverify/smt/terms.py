@@ -20,7 +20,7 @@ BOOL, INT, REAL = -1, -2, -3
 MOST_VALUES = 1024
 _HUGE = 1 << 512
 _LEAST = -_HUGE
-_VISIT_EFFORT = 3
+_VISIT_EFFORT, _CONSTANT_EFFORT, _TERM_EFFORT = 3, 4, 20
 
 Bound: TypeAlias = int | float
 
@@ -81,6 +81,7 @@ def make(
     """The one term of this structure; or a constant, if the bounds leave a single value."""
     if low == high and op not in ("const", "leaf"):
         return const(sort, low)
+    effort.charge(_CONSTANT_EFFORT if op == "const" else _TERM_EFFORT)
     identity = (op, sort, data, *args)
     term = _table.get(identity)
     if term is None:
@@ -103,6 +104,7 @@ def _loosened(bound: Bound) -> Bound:
 
 def const(sort: int, value: Any) -> Term:
     if (known := _table.get(("const", sort, value))) is not None:
+        effort.charge(_CONSTANT_EFFORT)
         return known
     if sort == REAL:
         return make("const", sort, (), Fraction(value))

@@ -240,10 +240,8 @@ class _Pair:
             return Comparison("unknown", gap)
         if self.counterparts.lopsided:
             return Comparison("unknown", "the results agree in the parts that both have")
-        before, after = self.variables
-        pairs += [(v.type, after[name].type) for name, v in before.items() if name in after]
-        retyped = not all(interchangeable(a, b) for a, b in (*pairs, (old.result, new.result)))
-        bounds = ["only values that both revisions' types have"] * self.counterparts.narrowed
+        retyped, _ = changed_types(*self.functions)
+        bounds = [SHARED_VALUES] * self.counterparts.narrowed
         return Comparison(
             "equivalent", bounds=bounds, retyped=retyped, agrees=True, contracts=self.used
         )

@@ -21,7 +21,7 @@ _IGNORED = ("span", "type", "scope", "taker")
 
 
 def same_steps(old: Function, new: Function, agree: Callable[[Function, Function], bool]) -> bool:
-    """`agree` tells whether two callees are proved alike, on the values that both revisions have."""
+    """`agree` tells whether two callees are proved alike on the values that both have."""
     if any(len(component(f).members) > 1 or f.node.recursion_limit for f in (old, new)):
         return False
     was, now = old.signature, new.signature

@@ -123,7 +123,7 @@ class FunctionDiff:
         return set(closure(self._roots(), callers))
 
     def _round(self, seconds: float, deadline: float) -> None:
-        """Tries what is undecided, each function after its callees, whose findings it starts from."""
+        """Tries what is undecided, each function after the callees whose findings it uses."""
         roots, suspects = set(self._roots()), self._suspects()
         waiting = [n for n in self.order if n in suspects and self._may_change(n)]
         position = {name: at for at, name in enumerate(waiting)}
@@ -148,7 +148,7 @@ class FunctionDiff:
                 self._record(name, found, 0)
                 return None
             known = [self.decided.get(callee) for callee in unsettled]
-            # What calls an undecided function is no easier, so it gets only what execution can show.
+            # What calls an undecided function is no easier, so it is only executed.
             stuck = any(found is None or found.out_of_time for found in known)
             patient = not stuck or (seconds > self.allowances[0] and name in self.edits.edited)
             return _Brief(
@@ -229,7 +229,7 @@ class FunctionDiff:
         )
 
     def _paired(self, name: str) -> list[tuple[Function, Function]] | None:
-        """Each overload, and each half of an accessor, with its counterpart; None if one has none."""
+        """Each overload and half of an accessor with its counterpart; None if one has none."""
         old, new = (side.subject.program.functions(name) for side in (self.old, self.new))
         if len(old) > 1 or len(new) > 1:
             old, new = sorted(old, key=_kinds), sorted(new, key=_kinds)
