@@ -4,7 +4,7 @@ import multiprocessing
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from ptoverify.encode import loops
+from ptoverify.encode import loops, tables
 from ptoverify.encode.contracts import Contracts
 from ptoverify.encode.plan import Kind
 from ptoverify.engine import examining, harness
@@ -17,7 +17,9 @@ LOW = [
     (examining, "UNROLL", 2),
     (examining, "LONGEST_LOOP", 2),
     (sweep, "HEAVY", 300),
+    (tables, "LONG", 0),
     (sums, "LONG", 2),
+    (tactics, "LISTED", 1),
     (sums, "FEW", 1),
     (tactics, "WIDE_BRANCH", 3),
     (tactics, "LARGE", 20),

@@ -50,7 +50,8 @@ class Contracts:
         if fact and function in self._applying:
             if self.state.frame.function in fact.statements:
                 return self._hide_call_of_contract(fact, arguments)
-        elif fact and not self.calls.within_limited_recursion(function):
+            raise UnsupportedError(f"the contract {fact.id}, which is stated in terms of itself")
+        if fact and not self.calls.within_limited_recursion(function):
             self.used[fact] = None
             match fact.kind:
                 case Kind.LEMMA:
@@ -60,7 +61,7 @@ class Contracts:
                 case Kind.CONTRACT:
                     return self._contract(fact, node, arguments)
             return self._summary(fact, node, arguments)
-        elif fact and fact.kind is Kind.LEMMA:
+        if fact and fact.kind is Kind.LEMMA:
             raise UnsupportedError("a lemma inside a recursion that it takes part in")
         return self.calls.inline(function, arguments, node.span)
 
@@ -76,10 +77,9 @@ class Contracts:
             nothing = node.type is ir.NOTHING
             self._results[key] = () if nothing else state.any_value(node.type, node.span)
         result = self._results[key]
-        shown = []
+        inputs = zip(function.signature.inputs, arguments, strict=True)
+        shown = [Shown(formal.name, "before", value, formal.type) for formal, value in inputs]
         if fact.kind is Kind.CONTRACT:
-            inputs = zip(function.signature.inputs, arguments, strict=True)
-            shown = [Shown(formal.name, "before", value, formal.type) for formal, value in inputs]
             for moment, flow in (("before", before), ("after", state.flow)):
                 shown += [Shown(v.name, moment, state.value_of(v, flow), v.type) for v in written]
             shown.append(Shown("result", "after", result, node.type))

@@ -7,6 +7,7 @@ from functools import partial
 
 from ptoverify.asl import ir
 from ptoverify.asl.source import Span
+from ptoverify.encode import tables
 from ptoverify.encode.annotations import Annotations
 from ptoverify.encode.calls import Calls
 from ptoverify.encode.contracts import Contracts
@@ -72,8 +73,7 @@ class Encoder:
             case ir.Assign():
                 self.expressions.assign(node.place, evaluate(node.value))
             case ir.If():
-                cases = ((partial(evaluate, c), partial(self.block, b)) for c, b in node.branches)
-                branch(state, cases, partial(self.block, node.otherwise))
+                self._if(node)
             case ir.Return():
                 value = evaluate(node.value) if node.value else ()
                 state.frame.returns.append((state.flow, value))
@@ -99,6 +99,15 @@ class Encoder:
                 self._directive(node)
             case ir.Unchanged():
                 self._unchanged(node)
+
+    def _if(self, node: ir.If) -> None:
+        evaluate = self.expressions.expression
+        table = tables.table_of(node) if len(node.branches) > tables.LONG else None
+        if table and (subject := evaluate(table.subject)).op == "const":
+            self.block(table.blocks.get(subject.data, node.otherwise))
+        else:
+            cases = ((partial(evaluate, c), partial(self.block, b)) for c, b in node.branches)
+            branch(self.state, cases, partial(self.block, node.otherwise))
 
     def _try(self, node: ir.Try) -> None:
         state = self.state

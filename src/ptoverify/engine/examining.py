@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function
@@ -18,6 +19,7 @@ from ptoverify.engine.behaviour import Behaviour, record
 from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import MisfitError, Run, Runner
 from ptoverify.engine.search import Case, Pass, Search
+from ptoverify.engine.seeds import lifted, through_call
 from ptoverify.execute.machine import Machine
 from ptoverify.results import Witness
 from ptoverify.smt.arithmetic import ZERO, less
@@ -29,7 +31,7 @@ from ptoverify.smt.terms import Term, and_
 UNROLL, LONGEST_LOOP = 16, 300
 MOST_STEPS = 1_500_000
 _HUNTS = (1, 2, 8)
-_FIRST_ROUND, _FIRST_QUESTION, _SHRINKING = units(0.1), units(0.3), units(0.05)
+_FIRST_ROUND, _FIRST_QUESTION, _SHRINKING = units(0.15), units(0.3), units(0.05)
 # An encoding that took less than this is asked about all at once; others start with so many places.
 _SMALL, _FIRST_GROUP = units(0.03), 4
 # A function that is seen to fail has its verdict. It gets this much more for its other places, and
@@ -43,8 +45,8 @@ class Task:
 
     obligation: Obligation
     stages: Sequence[Mapping[Function, Fact]]
-    # Runs of its callees that failed, as far as they carry over.
-    seeds: Sequence[Witness] = ()
+    # Its callees, each with a run in which it fails.
+    seeds: Sequence[tuple[Function, Witness]] = ()
     # The places that a callee's own examination had no time for.
     hard: Collection[Place] = ()
 
@@ -96,14 +98,18 @@ class Examination:
         self.search = Search(task.obligation, runner, self.solver, _SHRINKING, self._on_found)
 
     def run(self) -> Findings:
-        for seed in (Witness(), *self.task.seeds):
-            with contextlib.suppress(LimitError, MisfitError):
-                self.search.keep(self.search.execute(seed))
+        self._try(Witness())
+        for callee, run in self.task.seeds:
+            self._try(lifted(self.entry, callee, run))
         for number, facts in enumerate(self.task.stages):
             if number and not self._worth_opening():
                 break
             self._stage(Plan(UNROLL, LONGEST_LOOP, in_place_of=facts.get), first=not number)
         return self.findings
+
+    def _try(self, witness: Witness) -> None:
+        with contextlib.suppress(LimitError, MisfitError):
+            self.search.keep(self.search.execute(witness))
 
     def _on_found(self, run: Run) -> None:
         assert run.place is not None
@@ -125,15 +131,32 @@ class Examination:
 
     def _stage(self, plan: Plan, first: bool) -> None:
         findings = self.findings
-        done = self._encoded(plan, self.total.part(0.6))
+        done = self._encoded(plan, self.total.part(0.35))
+        if done.stopped and any(isinstance(what, ir.Loop) for what in self.search.profile):
+            # Too large with its loops unrolled.
+            plan = replace(plan, unroll=1, summarise_above=1)
+        if done.stopped:
+            done = self._encoded(plan, self.total.part(0.7))
         findings.cost = self.search.profile[self.entry] if first else findings.cost
-        self._settle(done, 1 / 3)
+        self._lift_seeds(done)
+        for case in done.cases:
+            self._in_order(case, [p for p in case.unanswered if p not in self.task.hard], 1 / 4)
+            self._together(case)
         if any(goal.cause is Cause.INFERENCE for goal in done.open):
             done = self._encoded(replace(plan, counters=False), self.budget)
-        if done.open and (done.stopped or any(hidden.loop for hidden in done.hidden)):
+        if any(hidden.loop for hidden in done.hidden):
             self._hunt(plan, done)
-        self._settle(done, 1)
+        for case in done.cases:
+            self._by_halves(case)
         self._account(done)
+
+    def _lift_seeds(self, done: Pass) -> None:
+        """Until it is seen to fail, looks for ways to the calls at which hidden callees fail."""
+        budget = self.budget.part(1 / 2)
+        for case, (callee, run) in product(done.cases, self.task.seeds):
+            if not self.findings.witnesses and budget.left:
+                if found := through_call(case, callee, run, budget.part(most=2 * _FIRST_QUESTION)):
+                    self._try(found)
 
     def _encoded(self, plan: Plan, budget: Budget) -> Pass:
         done = Pass()
@@ -144,51 +167,58 @@ class Examination:
         """Looks for real runs with few iterations, at the places that a summary left open."""
         for depth in _HUNTS:
             wanted = {goal.place for goal in done.open if goal.cause is not Cause.EFFORT}
-            if not self.findings.witnesses:
+            if not self.findings.witnesses and depth == _HUNTS[0]:
                 wanted |= {goal.place for goal in done.open}
             if not wanted or not self.budget.left:
                 return
             exact = replace(plan, unroll=depth, summarise_above=None)
-            for case in self._encoded(exact, self.budget.part(1 / 2)).cases:
+            for case in self._encoded(exact, self.budget.part(1 / 3)).cases:
                 failing = [p for p in case.unanswered if case.role(p) is Role.FAIL]
-                self._ask(case, [p for p in failing if done.stopped or p in wanted], 1 / 2)
+                self._in_order(case, [place for place in failing if place in wanted], 1 / 3)
 
-    def _settle(self, done: Pass, share: float) -> None:
-        for case in done.cases:
-            self._ask(case, case.unanswered, share)
+    def _ask(self, case: Case, places: list[Place], most: int) -> bool:
+        return case.ask(places, self.budget.part(most=most))
 
-    def _ask(self, case: Case, places: list[Place], share: float) -> None:
-        """Answers places for a share of the budget, in the order of the run.
+    def _in_order(self, case: Case, places: list[Place], share: float) -> None:
+        """Gives each place a short try, in the order of the run, for a share of the budget.
 
         The goal for an early place leaves out all that follows, so groups start small where the
         encoding is large. They grow while they are easy, and one that is too hard is halved.
         """
-        part = self.budget.part(share)
-        hard = [place for place in places if place in self.task.hard]
-        waiting = [place for place in places if place not in self.task.hard]
-        size = len(waiting) if self.findings.cost < _SMALL else _FIRST_GROUP
-        later = deque([(hard, _FIRST_QUESTION)])
-        while (waiting or later) and (left := min(self.budget.left, part.left)):
-            unanswered = set(case.unanswered)
-            waiting = [place for place in waiting if place in unanswered]
-            if not waiting and not later:
-                return
-            group, allowed = (waiting[:size], _FIRST_QUESTION) if waiting else later.popleft()
-            if not (group := [place for place in group if place in unanswered]):
-                continue
-            before, middle = self.budget, len(group) // 2
-            answered = case.ask(group, Budget(min(allowed, left)))
-            part = part if self.budget is before else self.budget.part(share)
-            if waiting and answered:
-                size *= 1 if set(group) & set(case.unanswered) else 2
-            elif waiting:
-                size = max(middle, 1)
-                later += [] if middle else [([waiting.pop(0)], allowed * 3)]
-            elif answered:
-                later.appendleft((group, allowed))
+        part, size = (
+            self.budget.part(share),
+            len(places) if self.findings.cost < _SMALL else _FIRST_GROUP,
+        )
+        while (places := _unanswered(case, places)) and part.left and self.budget.left:
+            group, before = places[:size], self.budget
+            if self._ask(case, group, min(_FIRST_QUESTION, part.left)):
+                size *= 1 if _unanswered(case, group) else 2
+            elif len(group) > 1:
+                size = len(group) // 2
             else:
-                halves = [group[:middle], group[middle:]]
-                later += [(half, allowed) for half in halves] if middle else [(group, allowed * 3)]
+                places = places[1:]
+            # A new failure of its own renews the budget.
+            part = part if self.budget is before else self.budget
+
+    def _together(self, case: Case) -> None:
+        """One longer try at all that is left, as a function that cannot fail often needs."""
+        while case.unanswered and not self.findings.witnesses:
+            if not self._ask(case, case.unanswered, self.budget.left * 2 // 3):
+                return
+
+    def _by_halves(self, case: Case) -> None:
+        """Spends what is left. A group that is too hard is halved; one place gets more effort."""
+        groups = deque([(case.unanswered, _FIRST_QUESTION)])
+        while groups and self.budget.left:
+            group, allowed = groups.popleft()
+            if not (group := _unanswered(case, group)):
+                continue
+            if self._ask(case, group, allowed):
+                groups.appendleft((group, allowed))
+            elif middle := len(group) // 2:
+                groups += [(group[:middle], allowed), (group[middle:], allowed)]
+            else:
+                groups.append((group, allowed * 3))
 
     # What a pass shows
 
@@ -246,6 +276,11 @@ class Examination:
 
 
 _OF_FACTS = (Cause.WEAK_FACT, Cause.PRECONDITION)
+
+
+def _unanswered(case: Case, places: list[Place]) -> list[Place]:
+    left = set(case.unanswered)
+    return [place for place in places if place in left]
 
 
 def _is_at(places: Collection[Place], event: Event) -> bool:

@@ -272,7 +272,7 @@ class Prover:
             stops = (Role.DISCARD, Role.CUT, *([Role.EXCLUDE] if encoding.hidden else []))
             while missing:
                 goal = and_(encoding.hypothesis, arrives(encoding.events, wanted, having(*stops)))
-                if (model := self.solver.decide(goal, self.budget)) is None:
+                if (model := self.solver.find(goal, self.budget)) is None:
                     break
                 if not self._executes(case, goal, model, missing):
                     possible = True

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ptoverify.asl import ir, traversal
-from ptoverify.asl.declarations import Function
+from ptoverify.asl.declarations import Function, Global
+from ptoverify.encode.events import Event, Hidden, Role
+from ptoverify.encode.expressions import constant
+from ptoverify.engine.runs import locate, name_in, witness_of
+from ptoverify.engine.search import Case
 from ptoverify.execute import notation
 from ptoverify.results import Witness
+from ptoverify.smt.arithmetic import equal
+from ptoverify.smt.effort import Budget, ExhaustedError
+from ptoverify.smt.terms import Term, all_of, and_, any_of, walk
+
+_CALLS = 3
 
 
 def lifted(caller: Function, callee: Function, run: Witness) -> Witness:
@@ -26,3 +37,45 @@ def lifted(caller: Function, callee: Function, run: Witness) -> Witness:
         if (root := notation.root(path)) in names
     }
     return Witness(inputs=inputs, state=run.state, arbitrary=run.arbitrary)
+
+
+def through_call(case: Case, callee: Function, run: Witness, budget: Budget) -> Witness | None:
+    """A run of the entry that gets to a hidden call of the callee as the callee's own run began.
+
+    It is only a guess, for execution to try: the state may change on the way to the call.
+    """
+    calls = [h for h in case.encoding.hidden if h.fact and h.fact.function is callee]
+    entry = case.search.obligation.entry
+    reaches = any_of(
+        and_(case.goal(partial(_marks, call)), _arguments_are(call, run)) for call in calls[:_CALLS]
+    )
+    pins = []
+    for term in walk([reaches]):
+        if term.op == "leaf" and isinstance(variable := term.data.owner, Global):
+            if all(index.op == "const" for index in term.args):
+                found = locate(term.data, tuple(index.data for index in term.args), variable.type)
+                if found and found.bit is None:
+                    path, leaf = notation.spell(name_in(variable, entry), variable.type, found.path)
+                    pins += [_is(term, run.state[path], leaf)] if path in run.state else []
+    goal = and_(all_of(pins), reaches)
+    try:
+        if (model := case.search.solver.decide(goal, budget)) is None:
+            return None
+    except (ExhaustedError, MemoryError):
+        return None
+    found_run = witness_of(case.small_model(goal, model), entry, case.encoding.choices)
+    found_run.state = found_run.state | run.state
+    return found_run
+
+
+def _marks(call: Hidden, event: Event) -> bool:
+    return event.role is Role.REACH and event.about is call
+
+
+def _arguments_are(call: Hidden, run: Witness) -> Term:
+    scalars = (item for item in call.shown if isinstance(item.value, Term))
+    return all_of(_is(s.value, run.inputs[s.name], s.type) for s in scalars if s.name in run.inputs)
+
+
+def _is(term: Term, text: str, type_: ir.Type) -> Term:
+    return equal(term, constant(notation.read(text, type_), type_))

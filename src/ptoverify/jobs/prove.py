@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from functools import cache
 
 import msgspec
@@ -16,6 +16,7 @@ from ptoverify.engine.proving import Outcome, Prover
 from ptoverify.jobs.obligations import Obligations, described
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Result
+from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof, ProofBook
 from ptoverify.tasks.fingerprints import Fingerprints, interface_of, text_of
 from ptoverify.tasks.scheduler import schedule
@@ -35,9 +36,15 @@ def prove(
     return list(Proving(workspace, proofs, progress, evidence).run().values())
 
 
-def proved_contracts(workspace: Workspace) -> tuple[dict[Function, Fact], list[Result]]:
-    """The subject's contracts that hold, for another job to use, and the results of them all."""
-    chosen = [proof for proof in workspace.catalogue.default if proof in proof.book.contracts]
+def proved_contracts(
+    workspace: Workspace, names: Container[str]
+) -> tuple[dict[Function, Fact], list[Result]]:
+    """For another job to use: the contracts on these functions that hold, and every result."""
+    chosen = [
+        proof
+        for proof in workspace.catalogue.default
+        if isinstance(proof.header, ContractHeader) and proof.header.function in names
+    ]
     proving = Proving(workspace, chosen)
     results, facts = proving.run(), proving.obligations.facts
     held = [facts[proof] for proof in chosen if results[proof].verdict == "proved"]

@@ -16,6 +16,8 @@ MEMORY_MEGABYTES = 1500
 # What it costs to start a solver, and to hand it each character of a query.
 _START_EFFORT = effort.units(0.003)
 _TEXT_EFFORT = 1
+# Z3's older simplex counts this many units for the work that is one unit elsewhere.
+_SIMPLEX_RATE = 3
 # Some of Z3's algorithms count next to nothing. A check that takes this many times as long as its
 # units should is stopped, and charged as if they had run out.
 _OVERRUN = 8
@@ -34,6 +36,7 @@ class Session:
         z3.set_param("memory_max_size", MEMORY_MEGABYTES)
         effort.charge(_START_EFFORT + _TEXT_EFFORT * len(query.text))
         self._z3, self.query, self._counted = z3, query, 0
+        self._rate = _SIMPLEX_RATE if options and options.get("arith.solver") == 2 else 1
         try:
             self._context = z3.Context()
             simple = options is not None
@@ -59,7 +62,7 @@ class Session:
         watcher = threading.Thread(target=watch, daemon=True)
         try:
             watcher.start()
-            self._solver.set(rlimit=min(max(units, 1), 2**32 - 1))
+            self._solver.set(rlimit=min(max(units * self._rate, 1), 2**32 - 1))
             answer = {"sat": True, "unsat": False}.get(str(self._solver.check()))
             if answer is None:
                 _raise_for_memory(self._solver.reason_unknown())
@@ -71,7 +74,7 @@ class Session:
         finally:
             done.set()
             watcher.join()
-        effort.charge(units if answer is None else int(used))
+        effort.charge(units if answer is None else int(used) // self._rate)
         return answer
 
     def _constant(self, leaf: Term) -> Any:

@@ -7,8 +7,10 @@ size of the term alone, and never by what an earlier task left in a cache.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 # About how many units one CPU second buys.
 PER_SECOND = 4_000_000
@@ -16,6 +18,8 @@ PER_SECOND = 4_000_000
 # An enforced budget may be overdrawn by this much, to finish with an answer that it has.
 _GRACE = PER_SECOND // 8
 
+P = ParamSpec("P")
+T = TypeVar("T")
 _spent = 0
 _ceiling: float = math.inf
 
@@ -41,6 +45,29 @@ def charge(amount: int) -> None:
 def spent() -> int:
     """All that this process has charged. Only differences mean anything."""
     return _spent
+
+
+def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Keeps so many results of a pure function. One that is known is charged for all the same."""
+
+    def decorate(compute: Callable[P, T]) -> Callable[P, T]:
+        known: dict[object, tuple[T, int]] = {}
+
+        @wraps(compute)
+        def lookup(*args: P.args, **keywords: P.kwargs) -> T:
+            if found := known.get(args):
+                charge(found[1])
+                return found[0]
+            if len(known) > most:
+                known.clear()
+            started = _spent
+            result = compute(*args, **keywords)
+            known[args] = result, _spent - started
+            return result
+
+        return lookup
+
+    return decorate
 
 
 class Budget:

@@ -27,6 +27,7 @@ from ptoverify.smt.terms import (
     not_,
     or_,
     ordered,
+    walk,
 )
 
 _MOST_MONOMIALS = 64
@@ -61,6 +62,24 @@ def without_products(goal: Term) -> Term:
     return rewrite(goal, {}, step)
 
 
+def _digits_of_factors(goal: Term) -> dict[Term, Term]:
+    """Each unknown that is a factor both itself and divided by a constant that it is tested to be
+    a multiple of, as quotient and remainder. The products of the two then have monomials in common.
+    """
+    order = walk([goal])
+    operands = (arg for term in order if term.op == "mul" for arg in term.args)
+    factors = {part: None for operand in operands for part in a.linear(operand)[1]}
+    remainders = {term.args[0] for term in order if term.op == "eq" and term.args[1] is a.ZERO}
+    digits: dict[Term, Term] = {}
+    for part in factors:
+        if part.op == "div" and part.args[1].op == "const":
+            whole, radix = part.args
+            if whole.op == "leaf" and whole in factors:
+                if (remainder := a.modulo(whole, radix)) in remainders:
+                    digits.setdefault(whole, a.add(a.scale(radix.data, part), remainder))
+    return digits
+
+
 class Linearised:
     def __init__(self, goal: Term) -> None:
         self._facts: list[Term] = []
@@ -70,6 +89,7 @@ class Linearised:
         self._quotients: dict[tuple[Term, Term], Term] = {}
         self._held_back: list[Term] = []
         self._count = 0
+        self._digits = _digits_of_factors(goal)
         weaker = rewrite(goal, {}, self._step)
         self._relate()
         self.goal = and_(weaker, all_of(self._facts))
@@ -143,6 +163,9 @@ class Linearised:
 
     def _polynomial(self, term: Term) -> Polynomial:
         constant, factors = a.linear(term)
+        if not self._digits.keys().isdisjoint(factors):
+            parts = ((factor, self._digits.get(part, part)) for part, factor in factors.items())
+            constant, factors = a.linear(a.weighted(term.sort, constant, parts))
         found: Polynomial = {self._factors.get(part, (part,)): f for part, f in factors.items()}
         return {(): constant, **found} if constant else found
 

@@ -11,8 +11,6 @@ from ptoverify.smt import arithmetic, bitvectors, effort, terms
 from ptoverify.smt.terms import Symbol, Term, all_of, conjuncts, const, learn, walk
 
 _REBUILD_EFFORT = 3
-_MOST_REBUILT = 1 << 17
-_rebuilt: dict[tuple[Term, tuple[Term, ...]], tuple[Term, int]] = {}
 _BUILDERS: dict[str, Callable[..., Term]] = {
     "not": terms.not_,
     "and": terms.and_,
@@ -40,19 +38,13 @@ _BUILDERS: dict[str, Callable[..., Term]] = {
 
 def rebuild(term: Term, args: Sequence[Term]) -> Term:
     new = tuple(args)
-    if new == term.args:
-        return term
-    # The cases of a goal, and the goals of related proofs, have most of their terms in common.
-    # A term that is known already is charged for all the same.
-    if known := _rebuilt.get((term, new)):
-        effort.charge(known[1])
-        return known[0]
-    if len(_rebuilt) > _MOST_REBUILT:
-        _rebuilt.clear()
-    started = effort.spent()
-    built = build(term.op, term.sort, term.data, new)
-    _rebuilt[term, new] = built, effort.spent() - started
-    return built
+    return term if new == term.args else _rebuilt(term, new)
+
+
+@effort.remembered(1 << 17)
+def _rebuilt(term: Term, args: tuple[Term, ...]) -> Term:
+    """The cases of a goal, and the goals of related proofs, have most of their terms in common."""
+    return build(term.op, term.sort, term.data, args)
 
 
 def build(op: str, sort: int, data: Any, args: tuple[Term, ...]) -> Term:

@@ -7,6 +7,7 @@ counts only once the goal itself has been evaluated under it.
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
@@ -16,6 +17,7 @@ from ptoverify.smt.backend import Session
 from ptoverify.smt.effort import Budget, ExhaustedError, units
 from ptoverify.smt.rewrite import Model, model_of, propagate
 from ptoverify.smt.smtlib import query
+from ptoverify.smt.sums import with_base_elements
 from ptoverify.smt.tactics import Direction, Form, Problem, Tactic, Values
 from ptoverify.smt.terms import FALSE, TRUE, Term, not_
 
@@ -64,13 +66,29 @@ class Solver:
         self._impossible.add(goal)
         return None
 
+    def find(self, goal: Term, budget: Budget) -> Model | None:
+        """Like `decide`, for a goal that is expected to have a model: most have one with every
+        array at its base value, which is a much smaller goal."""
+        with suppress(ExhaustedError):
+            plain = with_base_elements(goal)
+            model = None if plain is goal else self.decide(plain, budget.part(1 / 4, FIRST_ROUND))
+            if model and model.value(goal):
+                return model
+        return self.decide(goal, budget)
+
     def _node(self, goal: Term, budget: Budget, start: str | None = None) -> _Node:
         def is_valid(claim: Term) -> bool:
             return self._in_rounds(self._node(not_(claim), budget), budget) is _No.MODEL
 
         rows = list(tactics.TACTICS)
         first = [row.name for row in rows].index(start) if start else 0
-        return _Node(Problem(propagate(goal), is_valid), rows[first:])
+        return _Node(Problem(propagate(goal), is_valid), self._winners_first(rows[first:]))
+
+    def _winners_first(self, rows: list[Tactic]) -> list[Tactic]:
+        """The cases of a goal are alike, so the theory that decided most gets the first try."""
+        theories = [row for row in rows if row.resume is None and not row.once]
+        ranked = iter(sorted(theories, key=lambda row: -self.decided[row.name]))
+        return [next(ranked) if row in theories else row for row in rows]
 
     def _in_rounds(self, node: _Node, budget: Budget) -> _Answer:
         effort = self.first_round

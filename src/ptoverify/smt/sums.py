@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ptoverify.smt import effort
 from ptoverify.smt.arithmetic import ZERO, linear, scale, weighted
 from ptoverify.smt.rewrite import base_value, rebuild, rewrite, substitute
 from ptoverify.smt.terms import (
@@ -52,10 +53,11 @@ def long_sums(order: list[Term]) -> list[Term]:
 def with_selections(goal: Term, sums: list[Term]) -> Term:
     """An equivalent goal. A sum in which an unknown index singles out one element, to write it or
     to leave it out, becomes the plain sum, less that element's part, plus what replaces it."""
-    return substitute(goal, {total: _peeled(total, sums) for total in sums})
+    return substitute(goal, {total: _peeled(total, tuple(sums)) for total in sums})
 
 
-def _peeled(total: Term, sums: list[Term]) -> Term:
+@effort.remembered(256)
+def _peeled(total: Term, sums: tuple[Term, ...]) -> Term:
     constant, factors = linear(total)
     if not (chosen := _selector_tests(list(factors), sums)):
         return total
@@ -77,7 +79,7 @@ def _peeled(total: Term, sums: list[Term]) -> Term:
     return weighted(INT, constant, [(sign, new), (-sign, old), *rest, *plain])
 
 
-def _selector_tests(parts: list[Term], sums: list[Term]) -> dict[Term, Term]:
+def _selector_tests(parts: list[Term], sums: Sequence[Term]) -> dict[Term, Term]:
     """For the index that most parts depend on: each part, and its one test `index == constant`."""
     below: dict[Term, frozenset[Term]] = dict.fromkeys(sums, frozenset())
     for term in walk(parts, below):
@@ -108,7 +110,7 @@ def _choice(values: dict[Term, Term]) -> Term:
     return chosen
 
 
-def _bulk(sums: list[Term]) -> set[Term]:
+def _bulk(sums: Sequence[Term]) -> set[Term]:
     """The parts that are one of many over the same arrays, or that read much of an array."""
     families: dict[frozenset[Symbol], list[Term]] = defaultdict(list)
     found = set()
@@ -120,7 +122,8 @@ def _bulk(sums: list[Term]) -> set[Term]:
     return found.union(*(parts for parts in families.values() if len(parts) > FEW))
 
 
-def _groups(sums: list[Term]) -> list[list[Term]]:
+@effort.remembered(256)
+def _groups(sums: tuple[Term, ...]) -> list[list[Term]]:
     """The bulk of the parts, grouped by the sums and factors that they stand with."""
     marked = _bulk(sums)
     uses: dict[Term, list[tuple[int, int]]] = defaultdict(list)
@@ -138,7 +141,7 @@ def without_elements(goal: Term, sums: list[Term]) -> Term:
     """A weaker goal: parts that stand in the same sums with the same factors are one unknown."""
     # The first part of a group stands for all of it, and the others for nothing.
     replaced: dict[Term, Term] = {}
-    for parts in _groups(sums):
+    for parts in _groups(tuple(sums)):
         whole = weighted(INT, 0, ((1, part) for part in parts))
         replaced |= dict.fromkeys(parts, ZERO)
         replaced[parts[0]] = havoc(whole)
@@ -171,7 +174,7 @@ def with_few_elements(goal: Term, sums: list[Term]) -> Term:
     two and the highest index of each array may leave their base value."""
     idle: set[Term] = set()
     kept: set[Term] = set()
-    for parts in _groups(sums):
+    for parts in _groups(tuple(sums)):
         arrays: dict[Symbol, list[Term]] = defaultdict(list)
         for term in walk(parts):
             if _is_element(term) and all(index.op == "const" for index in term.args):

@@ -331,7 +331,8 @@ TACTICS: tuple[Tactic, ...] = (
     Tactic("few elements", STRONGER, _of_sums(sums.with_few_elements), _START, once=_share(0.5)),
     Tactic("opaque products", WEAKER, _opaque_products, options=_SIMPLEX, once=_rough_effort),
     Tactic(BY_CASES, EQUIVALENT, _factor_cases, BY_CASES, splits=True),
-    Tactic("listed factor", EQUIVALENT, _tested_factor, "opaque products", splits=True),
+    Tactic("products, briefly", EQUIVALENT, _integers(lambda p: p.nonlinear), options={},
+           weight=1 / 6),
     # Words are often only moved about, which a short try at equalities settles.
     Tactic("integers, briefly", EQUIVALENT, _integers(lambda p: p.suits_bits), options=_SIMPLEX,
            weight=1 / 6),
@@ -341,6 +342,7 @@ TACTICS: tuple[Tactic, ...] = (
     Tactic("small numbers", STRONGER, _small_numbers, weight=1 / 2),
     Tactic("integers", EQUIVALENT, _integers(lambda _: True)),
     Tactic("bits", EQUIVALENT, _bits(lambda p: not p.suits_bits)),
+    Tactic("listed factor", EQUIVALENT, _tested_factor, BY_CASES, splits=True),
     Tactic("value cases", EQUIVALENT, _value_cases, BY_CASES, splits=True),
 )
 # fmt: on

@@ -12,7 +12,6 @@ from ptoverify.encode.events import Cause, Place
 from ptoverify.encode.plan import Fact, Kind
 from ptoverify.engine.examining import Findings, Task
 from ptoverify.engine.obligation import Obligation
-from ptoverify.engine.seeds import lifted
 from ptoverify.jobs.check.summaries import Coverage, Spot, Spots, Stored
 from ptoverify.results import Witness
 
@@ -72,7 +71,7 @@ def task_of(
     return Task(
         Obligation(function, assumed, in_question, not brief.focused, framed=True),
         stages,
-        [lifted(function, spots.by_name[name], run) for name, run in brief.seeds],
+        [(spots.by_name[name], run) for name, run in brief.seeds],
         set(map(spots.place, brief.hard)),
     )
 

@@ -46,7 +46,6 @@ class Memory:
         # Asked for apart, since the functions that these reach may not have been examined yet.
         behind = Fingerprints(instead=interfaces.get).of(facts)
         self._setting = digest([str(allowed), *ids, behind])
-        self._fully = workspace.texts.of(statements)
         self._has_contracts = bool(contracts)
 
     def keys(self, function: Function, brief: Brief, outside_contracts: list[Spot]) -> list[str]:
@@ -62,7 +61,7 @@ class Memory:
 
         # The seeds only save work, and a stored witness is executed again before it is shown.
         brief = replace(brief, seeds=[])
-        keys = [key(self._whole.of([function]) + self._fully, brief)]
+        keys = [key(self._whole.of([function]), brief)]
         if self._has_contracts:
             first = replace(brief, asked=outside_contracts, hard=[], stages=[])
             keys.append(key(self._modular.of([function]), first))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -68,7 +69,7 @@ def new_alarms(
     What is not examined within about that many seconds is left out, or counts as no guard.
     """
     checker = _Checker(new, *[min(new.settings.timeout, seconds / 4, _USUAL_SECONDS)] * 2)
-    checker.sweep.deadline = time.monotonic() + seconds
+    checker.deadline = time.monotonic() + seconds
     chosen = [function for function in checker.graph.all if function.name in names]
     alarms = [
         result
@@ -114,20 +115,25 @@ class _Checker:
         self.graph = Functions(subject, self.program)
         self.invariants = applicable(catalogue.invariants)
         self.reset = state_after_reset(self.program, self.invariants)
-        facts = [Fact(Kind.STATE, i.function, id=i.header.id) for i in self.invariants]
-        self.contracts, self.contract_results = proved_contracts(workspace)
-        allowed = units(nominal * _EFFORT_SHARE)
-        self.sweep = Sweep(workspace, self.graph, facts, self.contracts, allowed, seconds)
-        self.guards = Guards(self.sweep)
+        self.allowed, self.seconds, self.deadline = (
+            units(nominal * _EFFORT_SHARE),
+            seconds,
+            math.inf,
+        )
 
     def run(
         self, chosen: list[Function], baseline: Collection[Known], strict: bool, progress: Progress
     ) -> Checked:
-        graph, summaries = self.graph, self.sweep.summaries
+        graph = self.graph
         # A shard examines its functions' callers as the whole run would, so that the two agree.
         sharded = self.workspace.settings.shard is not None
         outer = closure(chosen, graph.callers.__getitem__) if sharded else chosen
         below = closure(outer, graph.callees.__getitem__)
+        contracts, contract_results = proved_contracts(self.workspace, {f.name for f in below})
+        facts = [Fact(Kind.STATE, i.function, id=i.header.id) for i in self.invariants]
+        self.sweep = Sweep(self.workspace, graph, facts, contracts, self.allowed, self.seconds)
+        self.sweep.deadline, summaries = self.deadline, self.sweep.summaries
+        self.guards = Guards(self.sweep)
 
         def done(function: Function) -> None:
             """Its verdict as far as it is known, in case the run is interrupted."""
@@ -160,7 +166,7 @@ class _Checker:
             result.ok |= result.verdict == "unknown" and not strict
             results.append(result)
         return Checked(
-            ranked(results), [*map(self._identify, alarms)], len(summaries), self.contract_results
+            ranked(results), [*map(self._identify, alarms)], len(summaries), contract_results
         )
 
     def _witnesses(self, place: Place) -> dict[Function, Witness]:

@@ -57,7 +57,10 @@ class FunctionDiff:
         ]
         # The states from which some function was seen to differ, the latest first.
         self.states: list[dict[str, str]] = []
-        self.contracts = proved_contracts(old)[0], proved_contracts(new)[0]
+        both = edits.old.functions & edits.new.functions
+        below = closure(self.names, lambda name: edits.new.mentions(edits.new.text(name)) & both)
+        (was, _), (now, _) = (proved_contracts(w, both.intersection(below)) for w in (old, new))
+        self.contracts = was, now
         timeout = new.settings.timeout
         self.allowances = [*(seconds for seconds in _TRIES if seconds < timeout), timeout]
         for name in self.names:
