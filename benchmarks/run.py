@@ -10,39 +10,20 @@ import json
 import os
 import random
 import re
-import resource
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+
+from measuring import PTOVERIFY, Cost, aslref_command, cost_of, cube_test, deepen_stack, suite_of
 
 from ptoverify.jobs.workspace import Settings, Workspace
 from ptoverify.spec.tests import SpecTest, Suite
-from ptoverify.spec.validation import Validators
-
-PTOVERIFY = (sys.executable, "-m", "ptoverify")
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-    status: int
 
 
 def measure(label: str, *command: object) -> Cost:
-    """Runs a command and prints its row. The memory is that of its largest process."""
-    started = time.monotonic()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen([*map(str, command)], stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    cpu = usage.ru_utime + usage.ru_stime
-    cost = Cost(time.monotonic() - started, cpu, usage.ru_maxrss / 1024, process.returncode)
+    """Runs a command and prints its row."""
+    cost = cost_of(command)
     if label:
         print("| {} | {:.2f} | {:.2f} | {:.0f} | {} |".format(label, *cost), flush=True)
     return cost
@@ -65,8 +46,8 @@ class Bench:
     def cube(self) -> None:
         cold = self.cold_and_warm("`prove cube --spec`", "prove", "cube", "--spec", self.spec)
         if self.options.aslref:
-            suite = self._suite()
-            test = next(t for t in suite.tests if "CUBE" in t.id and "Reset" in t.source.text)
+            suite = suite_of(self.spec, generate=True)
+            test = cube_test(suite)
             reference = self._aslref(suite, test, f"ASLRef, {test.id}")
             print(
                 f"| The cold proofs over that one test | {cold.wall / reference.wall:.2f} | | | |"
@@ -78,7 +59,7 @@ class Bench:
         command = (*PTOVERIFY, "test", "--spec", self.spec, "--generate")
         whole = measure("`test all --generate`, cold", *command, "all", "--json", report)
         seconds = {r["id"]: r["seconds"] for r in json.loads(report.read_text())["results"]}
-        suite = self._suite()
+        suite = suite_of(self.spec, generate=True)
         sample = random.Random(self.options.seed).sample(suite.tests, self.options.sample)
         measure("One test, warm", *command, sample[0].id)
         if self.options.aslref:
@@ -112,16 +93,8 @@ class Bench:
             seconds = json.loads(report.read_text())["results"][0]["seconds"]
             print(f"| {label}: solving `cube.index.injective` | {seconds:.2f} | | | |")
 
-    def _suite(self) -> Suite:
-        return Suite(Workspace(Settings(spec=self.spec, generate=True)).subject)
-
     def _aslref(self, suite: Suite, test: SpecTest, label: str = "") -> Cost:
-        """As upstream runs a test: in one file with the spec, under strict type checking."""
-        generated = Validators(suite.subject, [test.source]).sources([test.source])
-        path = self.scratch / "whole.asl"
-        sources = (*suite.subject.sources, *generated, test.source)
-        path.write_text("\n".join(source.text for source in sources), encoding="utf-8")
-        return measure(label, self.options.aslref, "--type-check-strict", path)
+        return measure(label, *aslref_command(self.options.aslref, suite, test, self.scratch))
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
@@ -143,8 +116,7 @@ def main() -> None:
     possible = list(PARTS) if options.spec else ["bundled"]
     if unknown := set(options.parts) - set(possible):
         parser.error(f"no such part, or it needs --spec: {', '.join(unknown)}")
-    # ASLRef needs a deep stack for this specification.
-    resource.setrlimit(resource.RLIMIT_STACK, (resource.getrlimit(resource.RLIMIT_STACK)[1],) * 2)
+    deepen_stack()
     print("| Work | Wall s | CPU s | MB | Exit |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["PTOVERIFY_CACHE"] = f"{scratch}/cache"
