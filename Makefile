@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: prove test lint
+.PHONY: prove test oracle lint
 
 prove: $(VENV)/.installed
 	$(BIN)/ptoverify prove all
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto -q
+
+oracle: $(VENV)/.installed-dev
+	PYTHONPATH=tests $(BIN)/python -m oracle --programs 20000 --jobs 2 --seed 1
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
