@@ -10,31 +10,25 @@ import contextlib
 import random
 import re
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from fractions import Fraction
-from functools import partial
 from itertools import chain, islice, zip_longest
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Global
 from ptoverify.asl.errors import InputError
-from ptoverify.encode.entry import encode
-from ptoverify.encode.events import Event, Place, Role, arrives, every
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.plain import numbers_in
-from ptoverify.engine.runs import witness_of
+from ptoverify.engine.samples import reaching_runs
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
 from ptoverify.execute.values import Value
 from ptoverify.results import Witness
-from ptoverify.smt.effort import Budget, ExhaustedError, units
-from ptoverify.smt.solver import Solver
-from ptoverify.smt.terms import and_
+from ptoverify.smt.effort import units
 from ptoverify.tasks.workers import time_limit
 
 _TRIES = 500
 _MOST_RUNS = 150
-_MOST_CASES = 8
 _SECONDS = 8.0
 _CHANGING_SECONDS = 1.5
 _RUN_SECONDS = 0.2
@@ -55,7 +49,7 @@ def pool_for(harness: Harness, seed: int) -> list[Witness]:
                 alike += [witness] * (witness not in alike)
 
     with contextlib.suppress(TimeoutError, InputError), time_limit(_SECONDS):
-        for witness in _solved(harness, seed):
+        for witness in reaching_runs(harness, seed, units(_SECONDS)):
             offer(witness)
     end = time.process_time() + _CHANGING_SECONDS
     for _ in range(_TRIES):
@@ -66,24 +60,6 @@ def pool_for(harness: Harness, seed: int) -> list[Witness]:
         alike.reverse()
     mixed = chain.from_iterable(zip_longest(*kinds.values()))
     return list(islice(filter(None, mixed), _MOST_RUNS))
-
-
-def _solved(harness: Harness, seed: int) -> Iterator[Witness]:
-    """For each case of the proof, a run to its last assertion and to each cover."""
-    solver, budget = Solver(seed), Budget(units(_SECONDS))
-    covers = {span for span in harness.targets if span.text.startswith("Cover")}
-    wanted = {harness.function.span, *covers}
-    for encoding in islice(encode(harness.function, harness.plan()), _MOST_CASES):
-        reached = (event.place for event in every(encoding.events) if event.role is Role.REACH)
-        for place in dict.fromkeys(place for place in reached if place.span in wanted):
-            goal = and_(encoding.hypothesis, arrives(encoding.events, partial(_reaches, place)))
-            with contextlib.suppress(ExhaustedError):
-                if model := solver.decide(goal, budget.part(most=units(_SECONDS / 3))):
-                    yield witness_of(model, harness.function, encoding.choices)
-
-
-def _reaches(place: Place, event: Event) -> bool:
-    return event.role is Role.REACH and event.place == place
 
 
 def _course(machine: Machine) -> Hashable:
