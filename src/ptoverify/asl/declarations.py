@@ -2,27 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 from ptoverify.asl import ir, syntax, traversal
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.limits import MAX_DEFINITION_DEPTH
-from ptoverify.asl.outline import Subprogram
+from ptoverify.asl.outline import Outline, Subprogram
 from ptoverify.asl.source import Span
-
-if TYPE_CHECKING:
-    from ptoverify.asl.program import Program
 
 T = TypeVar("T")
 _depth = ContextVar("definitions being resolved", default=0)
 
 
+class Resolving(Protocol):
+    """Turns the syntax of one declaration into the resolved language."""
+
+    scope: dict[str, ir.Expr]
+
+    def type(self, node: syntax.Type) -> ir.Type: ...
+    def expression(self, node: syntax.Expr) -> ir.Expr: ...
+    def global_(self, variable: Global) -> tuple[ir.Type, ir.Expr]: ...
+    def signature(self, node: syntax.Signature) -> Signature: ...
+    def body(self, function: Function) -> Body: ...
+
+
+class Layer(Hashable, Protocol):
+    """A `Program`, as its declarations and their resolver see it: the names, and the settings."""
+
+    outlines: list[Outline]
+    data: list[TypeDefinition | Global]
+    evaluate: Callable[[ir.Expr, Span], object]
+    config: Mapping[str, str]
+    clauses: Collection[str]
+    proofs: bool
+
+    @property
+    def parent(self) -> Layer | None: ...
+    def layers(self) -> Sequence[Layer]: ...
+    def declared(self, name: str) -> list[TypeDefinition | Global]: ...
+    def lookup(self, name: str, span: Span | None = None) -> TypeDefinition | Global | None: ...
+    def functions(self, name: str) -> list[Function]: ...
+    def globals(self) -> list[Global]: ...
+    def resolver(self, declaration: Declaration) -> Resolving: ...
+    def expression(self, text: str, name: str = ...) -> tuple[ir.Expr, Span]: ...
+
+
 class Declaration:
-    def __init__(self, program: Program, name: str, span: Span) -> None:
+    def __init__(self, program: Layer, name: str, span: Span) -> None:
         self.program = program
         self.name = name
         self.span = span
@@ -68,7 +98,7 @@ class ClauseQuestion(Declaration):
 
 
 class TypeDefinition(Declaration):
-    def __init__(self, program: Program, node: syntax.TypeDeclaration, span: Span) -> None:
+    def __init__(self, program: Layer, node: syntax.TypeDeclaration, span: Span) -> None:
         super().__init__(program, node.name, span)
         self.node = node
 
@@ -81,7 +111,7 @@ class TypeDefinition(Declaration):
 
 
 class Global(Declaration):
-    def __init__(self, program: Program, node: syntax.GlobalDeclaration, span: Span) -> None:
+    def __init__(self, program: Layer, node: syntax.GlobalDeclaration, span: Span) -> None:
         super().__init__(program, node.name, span)
         self.node = node
         self.mutable = node.keyword == "var"
@@ -145,7 +175,7 @@ class Body:
 class Function(Declaration):
     """A function, a procedure, or one half of an accessor."""
 
-    def __init__(self, program: Program, subprogram: Subprogram, node: syntax.Signature) -> None:
+    def __init__(self, program: Layer, subprogram: Subprogram, node: syntax.Signature) -> None:
         super().__init__(program, node.name, subprogram.span)
         self.subprogram = subprogram
         self.node = node

@@ -16,8 +16,7 @@ from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
 
-from ptoverify.asl.declarations import Global
-from ptoverify.asl.program import Program
+from ptoverify.asl.declarations import Global, Layer
 from ptoverify.engine.plain import plain
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine, TracedCall
@@ -79,7 +78,7 @@ class SpecView:
     def __init__(
         self,
         machine: Machine,
-        program: Program,
+        program: Layer,
         state: Mapping[Global, Value],
         clauses: Container[str],
     ) -> None:
@@ -96,7 +95,7 @@ class SpecView:
         return plain(value, variable.type)
 
 
-def expected_result(call: TracedCall, machine: Machine, program: Program) -> Any:
+def expected_result(call: TracedCall, machine: Machine, program: Layer) -> Any:
     """What the model gives for a call; NotImplemented if it does not know it in this revision."""
     binding = None if call.function.program.proofs else bindings().get(call.function.name)
     if binding is None:
@@ -122,7 +121,7 @@ def _as_they_end(calls: list[TracedCall]) -> Iterator[TracedCall]:
     yield from reversed(open_)
 
 
-def second_opinion(machine: Machine, program: Program) -> str | None:
+def second_opinion(machine: Machine, program: Layer) -> str | None:
     """Where the last run and the models first part, or that they agree."""
     known = 0
     for call in _as_they_end(machine.trace.calls):

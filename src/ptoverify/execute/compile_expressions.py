@@ -9,8 +9,7 @@ from __future__ import annotations
 from typing import Protocol
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, Global
-from ptoverify.asl.program import Program
+from ptoverify.asl.declarations import Function, Global, Layer
 from ptoverify.asl.source import Span
 from ptoverify.asl.types import hull, size_hull
 from ptoverify.execute.values import FAN
@@ -42,11 +41,11 @@ class Linker(Protocol):
 
     def function(self, function: Function) -> str: ...
     def variable(self, variable: Global) -> str: ...
-    def constant(self, value: object, owner: Program | None) -> str: ...
+    def constant(self, value: object, owner: Layer | None) -> str: ...
 
 
 class ExpressionCompiler:
-    def __init__(self, linker: Linker, layer: Program | None) -> None:
+    def __init__(self, linker: Linker, layer: Layer | None) -> None:
         self.linker = linker
         self.layer = layer
         self.spans: list[Span] = []

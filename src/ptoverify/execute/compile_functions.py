@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ptoverify.asl import ir
-from ptoverify.asl.declarations import Function
-from ptoverify.asl.program import Program
+from ptoverify.asl.declarations import Function, Layer
 from ptoverify.asl.source import Span
 from ptoverify.asl.types import as_expression, truth
 from ptoverify.execute.compile_expressions import MARK, ExpressionCompiler, Linker
@@ -47,7 +46,7 @@ def compile_expression(expression: ir.Expr, linker: Linker) -> Compiled:
 
 
 class _Compiler(ExpressionCompiler):
-    def __init__(self, linker: Linker, layer: Program | None) -> None:
+    def __init__(self, linker: Linker, layer: Layer | None) -> None:
         super().__init__(linker, layer)
         self.in_proof = layer is not None and layer.proofs
         self.lines: list[str] = []

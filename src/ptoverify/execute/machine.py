@@ -12,7 +12,7 @@ from types import CodeType, TracebackType
 from typing import Any, NamedTuple
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.declarations import Function, Global, Layer
 from ptoverify.asl.errors import AslError, LimitError
 from ptoverify.asl.limits import MAX_CONSTANT_STEPS
 from ptoverify.asl.program import Program
@@ -103,7 +103,7 @@ class Machine:
         self._code: dict[str, tuple[Function | None, dict[int, Span]]] = {}
         self._numbers = count()
         # The entries of `_space` and `_code` that each layer's declarations have made.
-        self._owned: dict[Program | None, list[str]] = defaultdict(list)
+        self._owned: dict[Layer | None, list[str]] = defaultdict(list)
         self._space: dict[str, Any] = {
             **HELPERS,
             "__builtins__": {"range": range, "abs": abs},
@@ -225,7 +225,7 @@ class Machine:
 
     # Linking
 
-    def constant(self, value: object, owner: Program | None = None) -> str:
+    def constant(self, value: object, owner: Layer | None = None) -> str:
         name = f"k{next(self._numbers)}"
         self._space[name] = value
         self._owned[owner].append(name)

@@ -14,11 +14,10 @@ from itertools import product
 from msgspec import Struct
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, Global, resolve_all
+from ptoverify.asl.declarations import Function, Global, Layer, resolve_all
 from ptoverify.asl.errors import LimitError
 from ptoverify.asl.graph import component, effects
 from ptoverify.asl.limits import MAX_CONSTANT_STEPS
-from ptoverify.asl.program import Program
 from ptoverify.encode import values
 from ptoverify.encode.encoder import Encoder
 from ptoverify.encode.entry import Encoding, each_case, finished
@@ -462,7 +461,7 @@ class _Pair:
 
 
 @lru_cache(maxsize=4)
-def _machine_for(_: Program) -> Machine:
+def _machine_for(_: Layer) -> Machine:
     """One for each revision, so that no function is compiled twice."""
     return Machine(metered=True)
 

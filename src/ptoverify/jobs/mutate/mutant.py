@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ptoverify.asl.declarations import Declaration, Function
+from ptoverify.asl.declarations import Declaration, Function, Layer
 from ptoverify.asl.graph import effects
 from ptoverify.asl.program import Program
 from ptoverify.engine.harness import Harness
@@ -46,7 +46,7 @@ class Mutant:
         old, new = edit.span.source, edit.applied()
         self._subject = subject if edit.function.program.proofs else subject.edited(new)
         needed = {d.span.source for harness in harnesses for d in harness.declarations}
-        self._programs: dict[Program, Program] = {subject.program: self._subject.program}
+        self._programs: dict[Layer, Program] = {subject.program: self._subject.program}
         self._proofs: dict[tuple[ProofBook, str], Proof] = {}
         for book in dict.fromkeys(harness.proof.book for harness in harnesses):
             sources = [
