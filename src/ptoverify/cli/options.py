@@ -31,7 +31,7 @@ subject = _all(
 )
 proofs = click.option("--proofs", type=PATH, multiple=True, help="A file or directory of proofs.")
 budget = _all(
-    click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Workers [all cores]."),
+    click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Workers [usable CPUs]."),
     click.option(
         "--timeout",
         type=click.FloatRange(min=0, max=1e9, min_open=True),

@@ -16,14 +16,16 @@ from ptoverify.engine.advice import costs, described
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.obligation import Obligation
 from ptoverify.engine.runs import MisfitError, Run
-from ptoverify.engine.search import Case, DisagreementError, Pass, Search
+from ptoverify.engine.search import STEP_EFFORT, Case, DisagreementError, Pass, Search
 from ptoverify.execute import notation
+from ptoverify.execute.machine import Machine
 from ptoverify.results import Cost, Counterexample, OpenGoal, Witness
 from ptoverify.smt import effort
 from ptoverify.smt.effort import Budget, ExhaustedError, units
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.solver import Solver
 from ptoverify.smt.terms import Term, and_
+from ptoverify.spec.headers import ContractHeader
 from ptoverify.tasks.workers import retire
 
 _DEPTHS = (1, 2, 4, 16, 64, 256, 1024)
@@ -81,10 +83,16 @@ class Prover:
         self.allowed, self.started = allowed, effort.spent()
         # The whole budget, and the part of it that the search is in.
         self.total = self.budget = Budget(allowed)
-        self.hunting = self.supplied = False
+        self.hunting = self.supplied = self.past_first_plan = False
         self.examples: list[Counterexample] = []
-        self.solver, self.runner = Solver(seed), harness.runner()
-        obligation = Obligation(harness.function)
+        steps = allowed // STEP_EFFORT
+        self.solver = Solver(seed)
+        self.runner = harness.runner(Machine(traced=True, metered=True, most_steps=steps))
+        # To show that an assertion is reached, a run need not go through the proofs of its lemmas.
+        self.shallow = harness.runner(Machine(metered=True, most_steps=steps))
+        self.shallow.machine.is_lemma = harness.proof.book.is_lemma
+        is_contract = isinstance(harness.proof.header, ContractHeader)
+        obligation = Obligation(harness.function, framed=is_contract)
         shrinking = min(_SHRINKING, allowed // 8)
         self.search = Search(obligation, self.runner, self.solver, shrinking, self._on_found)
 
@@ -162,6 +170,8 @@ class Prover:
         if any(goal.cause is Cause.INFERENCE for goal in best.open):
             best = self._explore(replace(plan, counters=False))
         goals = best.open
+        self._report_open(best)
+        self.past_first_plan = True
         loops = any(hidden.loop or not hidden.fact for hidden in best.hidden)
         deeper = any(g.cause is Cause.UNROLLING or (loops and g.deeper_may_help) for g in goals)
         for exact in self._exact_plans(contracts, budget) if goals and (hinted or deeper) else ():
@@ -189,6 +199,14 @@ class Prover:
             if self.budget.left:
                 yield replace(plan, unroll=depth)
 
+    def _report_open(self, done: Pass) -> None:
+        """Tells what the first plan leaves open. The later ones only look for a way round it."""
+        if done.open and not self.examples and not self.past_first_plan:
+            goals = self._goals(done)
+            outcome = Outcome("unknown", reason=str(goals[0]), open_goals=goals)
+            outcome.costs, outcome.units = costs(self.search.profile), effort.spent() - self.started
+            self.interim(outcome)
+
     def _explore(self, plan: Plan) -> Pass:
         done = Pass()
         for case in self.search.cases(plan, self.budget, done):
@@ -210,9 +228,7 @@ class Prover:
                     return
 
         ask(remaining(), 1 / 2, _TOGETHER)
-        if remaining() and not self.examples:
-            goals = self._goals(Pass([case]))
-            self.interim(Outcome("unknown", reason=str(goals[0]), open_goals=goals))
+        self._report_open(Pass([case]))
         for size in (_GROUP, 1) if len(remaining()) > _GROUP else (1,):
             places = remaining()
             for start in range(0, len(places), size):
@@ -282,16 +298,16 @@ class Prover:
     def _executes(self, case: Case, goal: Term, model: Model, missing: list[Span]) -> bool:
         hidden = case.encoding.hidden
         # A summarised loop may take any time to execute, unless its count is made small.
-        run = None if any(h.loop for h in hidden) else case.execute(model)
+        run = None if any(h.loop for h in hidden) else case.execute(model, runner=self.shallow)
         if run is None or (hidden and (run.failure or run.discarded)):
-            run = case.execute(case.small_model(goal, model))
-        reached = set(self.runner.machine.reached)
+            run = case.execute(case.small_model(goal, model), runner=self.shallow)
+        reached = set(self.shallow.machine.reached)
         if not run.failure and not run.discarded:
             reached.add(self.harness.function.span)
         progress = not reached.isdisjoint(missing)
         missing[:] = [span for span in missing if span not in reached]
         if run.failure and case.encoding.used:
-            self.search.keep(run)
+            self.search.keep(self.search.execute(run.witness))
         elif run.failure:
             raise DisagreementError(
                 f"the solver finds no failure, but execution does: {run.failure}"

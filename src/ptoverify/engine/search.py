@@ -42,7 +42,7 @@ from ptoverify.smt.terms import Term, and_
 from ptoverify.tasks.workers import retire
 
 _ASKED = (Role.FAIL, Role.DOUBT, Role.CUT)
-_STEP_EFFORT = 10
+STEP_EFFORT = 8
 _MOST_READ = 24
 
 
@@ -113,17 +113,18 @@ class Search:
             into.cases.append(Case(self, encoding))
             yield into.cases[-1]
 
-    def execute(self, witness: Witness) -> Run:
+    def execute(self, witness: Witness, runner: Runner | None = None) -> Run:
         """A run from a state that does not meet the assumptions counts as discarded."""
-        machine = self.runner.machine
+        runner = runner or self.runner
+        machine = runner.machine
         try:
             for assumption in self.obligation.assumptions:
                 state = Witness(state=witness.state)
                 if not Runner(assumption.function, machine=machine).run(state).result:
                     return Run(witness, discarded=True)
-            return self.runner.run(witness)
+            return runner.run(witness)
         finally:
-            effort.charge(_STEP_EFFORT * machine.steps_taken)
+            effort.charge(STEP_EFFORT * machine.steps_taken)
 
     def keep(self, run: Run) -> None:
         """Records the runner's last run, if it failed at a new place."""
@@ -215,9 +216,11 @@ class Case:
             retire()
             return model
 
-    def execute(self, model: Model, read: Collection[Term] = ()) -> Run:
+    def execute(
+        self, model: Model, read: Collection[Term] = (), runner: Runner | None = None
+    ) -> Run:
         entry = self.search.obligation.entry
-        return self.search.execute(witness_of(model, entry, self.encoding.choices, read))
+        return self.search.execute(witness_of(model, entry, self.encoding.choices, read), runner)
 
     def _confirm(self, met: Met, model: Model) -> Open | None:
         """Executes a model. Says why the place stays open, unless the run fails there."""

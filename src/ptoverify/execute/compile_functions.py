@@ -26,7 +26,9 @@ def compile_function(function: Function, linker: Linker) -> Compiled:
     compiler = _Compiler(linker, function.program)
     inputs = [compiler.local(variable) for variable in function.signature.inputs]
     body = function.body
-    compiler.step(1)
+    # Only calls and loops can make a run long.
+    if linker.metered and body.footprint.calls:
+        compiler.step(1)
     if body.recursion_limit is None:
         compiler.block(body.statements, 1)
     else:

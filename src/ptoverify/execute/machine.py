@@ -96,6 +96,9 @@ class Machine:
         self.output: Callable[[str], object] = _print
         # Gives the value of an ARBITRARY from its type, in which every size is a number.
         self.choose: Callable[[ir.Type], Value] = lambda type_: base_value(type_, lowest=True)
+        # A procedure that this picks out is left out when another of them calls it.
+        self.is_lemma: Callable[[Function], bool] = lambda _: False
+        self._in_lemma = False
         self._functions: dict[Function, str] = {}
         self._variables: dict[Global, str] = {}
         self._initial: dict[Global, Value] = {}
@@ -261,9 +264,11 @@ class Machine:
             len(body.flat) >= _TABLE_STATEMENTS
             and not (body.footprint.calls or body.footprint.reads or body.footprint.traits)
             and all(types.is_scalar(variable.type) for variable in function.signature.inputs)
-            and not self.metered
+            and not (self.metered and any(isinstance(s, ir.Loop) for s in body.flat))
         ):
             run = lru_cache(maxsize=1 << 14)(run)
+        if self.is_lemma(function):
+            run = self._outermost_only(run)
         return self._tracing(function, run) if self.traced and not function.in_library else run
 
     def _load(
@@ -279,6 +284,17 @@ class Machine:
         found: dict[str, Callable[..., Value]] = {}
         exec(code, self._space, found)
         return found["run"]
+
+    def _outermost_only(self, run: Callable[..., Value]) -> Callable[..., Value]:
+        def lemma(*arguments: Value) -> None:
+            if not self._in_lemma:
+                self._in_lemma = True
+                try:
+                    run(*arguments)
+                finally:
+                    self._in_lemma = False
+
+        return lemma
 
     def _tracing(self, function: Function, run: Callable[..., Value]) -> Callable[..., Value]:
         def traced(*arguments: Value) -> Value:

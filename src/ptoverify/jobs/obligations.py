@@ -53,16 +53,20 @@ def resolve(workspace: Workspace, proof: Proof) -> Harness | Result:
 
 
 class Contracts:
-    """The contracts of one book that fit this revision, whether or not they hold in it."""
+    """The contracts that a book's proofs may use and that fit this revision, proved or not.
 
-    def __init__(self, book: ProofBook) -> None:
+    They are the user's, and the book's own for any other function.
+    """
+
+    def __init__(self, book: ProofBook, users: ProofBook) -> None:
         self.facts: dict[Proof, Fact] = {}
-        for proof in book.contracts:
+        for proof in dict.fromkeys([*book.contracts, *users.contracts]):
             try:
                 self.facts |= {} if proof.is_skipped else {proof: contract_of(proof)}
             except UndefinedError:
                 continue
-        by_function(self.facts.values())
+        for each in (book, users):
+            by_function(fact for proof, fact in self.facts.items() if proof.book is each)
         self._about = {fact.function: proof for proof, fact in self.facts.items()}
         self._nearest = cache(self._nearest_below)
 
@@ -103,7 +107,7 @@ class Obligations:
             if isinstance(ready := resolve(workspace, proof), Result):
                 self.settled[proof] = ready
                 return []
-            self.harnesses[proof], known = ready, books(proof.book)
+            self.harnesses[proof], known = ready, books(proof.book, workspace.catalogue.book)
             self.contracts[proof] = known.needed_by(ready)
             self.facts |= {proof: known.facts[proof]} if proof in known.facts else {}
             return self.leans_on(proof)

@@ -63,20 +63,20 @@ def without_products(goal: Term) -> Term:
 
 
 def _digits_of_factors(goal: Term) -> dict[Term, Term]:
-    """Each unknown that is a factor both itself and divided by a constant that it is tested to be
-    a multiple of, as quotient and remainder. The products of the two then have monomials in common.
+    """Each factor that is tested to be a multiple of a constant, as quotient and remainder.
+
+    A product of extents then has monomials in common with one that counts whole blocks.
     """
     order = walk([goal])
     operands = (arg for term in order if term.op == "mul" for arg in term.args)
-    factors = {part: None for operand in operands for part in a.linear(operand)[1]}
-    remainders = {term.args[0] for term in order if term.op == "eq" and term.args[1] is a.ZERO}
+    factors = {part for operand in operands for part in a.linear(operand)[1]}
     digits: dict[Term, Term] = {}
-    for part in factors:
-        if part.op == "div" and part.args[1].op == "const":
-            whole, radix = part.args
-            if whole.op == "leaf" and whole in factors:
-                if (remainder := a.modulo(whole, radix)) in remainders:
-                    digits.setdefault(whole, a.add(a.scale(radix.data, part), remainder))
+    for term in order if any(part.op == "div" for part in factors) else ():
+        if term.op == "eq" and term.args[1] is a.ZERO and (remainder := term.args[0]).op == "mod":
+            whole, radix = remainder.args
+            if whole.op == "leaf" and whole in factors and radix.op == "const":
+                blocks = a.scale(radix.data, a.divide(whole, radix))
+                digits.setdefault(whole, a.add(blocks, remainder))
     return digits
 
 

@@ -126,9 +126,13 @@ class Catalogue:
     default: list[Proof]
     others: list[Proof]
     # The user's files, over the subject.
-    program: Program
+    book: ProofBook
     # The state invariants that apply to the subject.
     invariants: list[Invariant] = field(default_factory=list)
+
+    @property
+    def program(self) -> Program:
+        return self.book.program
 
     def select(self, selectors: Sequence[str]) -> list[Proof]:
         chosen: dict[Proof, None] = {}
@@ -172,7 +176,7 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
         for header, span, _ in read_headers(file):
             if isinstance(header, ProofHeader):
                 raise AslError(span, "this proof is part of the spec: pass its file with --proofs")
-    catalogue = Catalogue(list(own.proofs.values()), [], own.program, list(own.invariants))
+    catalogue = Catalogue(list(own.proofs.values()), [], own, list(own.invariants))
     if subject.kind == "none":
         return catalogue
     folder, given = bundled("proofs"), {source.text for source in sources}
@@ -181,9 +185,11 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
         "bundled": [path.name for path in bundled("models").iterdir()],
         "checkout": CHECKOUT_SUITES,
     }
-    wanted = suites.get(subject.kind, ())
+    wanted, ids = suites.get(subject.kind, ()), {proof.id for proof in own.proofs.values()}
     for proof in book.proofs.values():
-        if proof.span.source.text not in given:
+        # A user's proof had its id before there were bundled contracts.
+        displaced = proof.id in ids and isinstance(proof.header, ContractHeader)
+        if proof.span.source.text not in given and not displaced:
             (catalogue.default if proof.folder in wanted else catalogue.others).append(proof)
     catalogue.invariants += [
         invariant for invariant in book.invariants if invariant.folder in wanted

@@ -43,9 +43,8 @@ def command(
 
     known = baselines.read_baseline(baseline) if baseline else set()
     session = Session(options, settings_from(options, FUNCTION_SECONDS))
-    own_timeout = settings_from(options, 1).timeout == session.workspace.settings.timeout
     with session.running("check", shown=lambda _: False) as progress:
-        checked = check(session.workspace, selectors, known, strict, progress, own_timeout)
+        checked = check(session.workspace, selectors, known, strict, progress)
     if write_baseline:
         baselines.write_baseline(write_baseline, checked.alarms)
         for result in checked.results:

@@ -27,11 +27,11 @@ from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Result, Witness,
 from ptoverify.smt.effort import units
 from ptoverify.tasks.scheduler import run_tasks
 
-# By default a function gets this much effort, and is stopped after this much CPU time. A shorter
-# --timeout leaves it less effort, and a longer one more.
+# The default --timeout. A function's effort is a small part of it, so that the verdict does not
+# depend on the machine; of a short --timeout it is a greater part.
 FUNCTION_SECONDS = 30.0
 _UNFINISHED = "the run ended before its callers were examined"
-_USUAL_SECONDS, _EFFORT_SHARE = 6.0, 0.6
+_USUAL_EFFORT, _LEAST_SHARE, _MOST_SHARE = 3.6, 0.12, 0.6
 
 
 @dataclass
@@ -51,11 +51,9 @@ def check(
     baseline: Collection[Known] = (),
     strict: bool = False,
     progress: Progress = quiet,
-    own_timeout: bool = True,
 ) -> Checked:
     """An alarm is `ok` if the baseline has all its places, and an unknown unless `strict`."""
-    seconds = workspace.settings.timeout
-    checker = _Checker(workspace, seconds if own_timeout else _USUAL_SECONDS, seconds)
+    checker = _Checker(workspace, workspace.settings.timeout)
     chosen = checker.graph.select(selectors)
     part = workspace.share(chosen, checker.graph.names.__getitem__)
     return checker.run(part, baseline, strict, progress)
@@ -68,7 +66,7 @@ def new_alarms(
 
     What is not examined within about that many seconds is left out, or counts as no guard.
     """
-    checker = _Checker(new, *[min(new.settings.timeout, seconds / 4, _USUAL_SECONDS)] * 2)
+    checker = _Checker(new, min(new.settings.timeout, seconds / 4, FUNCTION_SECONDS))
     checker.deadline = time.monotonic() + seconds
     chosen = [function for function in checker.graph.all if function.name in names]
     alarms = [
@@ -108,18 +106,16 @@ def _fails_alike(workspace: Workspace, example: Counterexample) -> bool:
 
 
 class _Checker:
-    def __init__(self, workspace: Workspace, nominal: float, seconds: float) -> None:
+    def __init__(self, workspace: Workspace, seconds: float) -> None:
         self.workspace, subject = workspace, workspace.subject
         catalogue = workspace.catalogue
         self.program = catalogue.program if subject.kind == "none" else subject.program
         self.graph = Functions(subject, self.program)
         self.invariants = applicable(catalogue.invariants)
         self.reset = state_after_reset(self.program, self.invariants)
-        self.allowed, self.seconds, self.deadline = (
-            units(nominal * _EFFORT_SHARE),
-            seconds,
-            math.inf,
-        )
+        self.seconds, self.deadline = seconds, math.inf
+        effort = min(max(_USUAL_EFFORT, seconds * _LEAST_SHARE), seconds * _MOST_SHARE)
+        self.allowed = units(effort)
 
     def run(
         self, chosen: list[Function], baseline: Collection[Known], strict: bool, progress: Progress

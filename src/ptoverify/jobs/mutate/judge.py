@@ -22,7 +22,14 @@ from ptoverify.jobs.mutate.edits import Edit
 from ptoverify.jobs.mutate.mutant import Mutant, specified
 from ptoverify.jobs.prove import as_expected
 from ptoverify.jobs.workspace import Workspace
-from ptoverify.results import Counterexample, Result, Witness, location, witness_in
+from ptoverify.results import (
+    NOT_TYPE_CHECKED,
+    Counterexample,
+    Result,
+    Witness,
+    location,
+    witness_in,
+)
 from ptoverify.smt.effort import units
 from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof
@@ -62,6 +69,7 @@ def blank(edit: Edit, harnesses: Sequence[Harness], verdict: str, reason: str | 
         summary=edit.summary,
         requirements=sorted(set(clauses)),
         reason=reason,
+        notes=[NOT_TYPE_CHECKED] * (verdict == "equivalent"),
         location=location(edit.function.name, edit.span),
         details={"before": edit.span.text, "after": edit.after},
     )
