@@ -20,6 +20,7 @@ LOW = [
     (tables, "LONG", 0),
     (sums, "LONG", 2),
     (tactics, "LISTED", 1),
+    (tactics, "LONG_CASE", 2),
     (sums, "FEW", 1),
     (tactics, "WIDE_BRANCH", 3),
     (tactics, "LARGE", 20),

@@ -44,6 +44,8 @@ WIDE_BRANCH, _MOST_BRANCHES = 60, 8
 _MOST_VALUES, _MOST_CASES = 64, 256
 # A factor that is compared with at least this many numbers is split on.
 LISTED = 6
+# The range of an unknown that is compared with more numbers than this is halved.
+LONG_CASE = 100
 _MOST_UNLIKE = 8
 _SMALL = 15
 _SIMPLEX = {"arith.solver": 2}
@@ -187,6 +189,33 @@ def _wide_branch(problem: Problem) -> Forms:
     ]
 
 
+def _halves(problem: Problem) -> Forms:
+    """By the range of an unknown that a long `case` tests. Each half has half of the tests."""
+    tested: dict[Term, list[int]] = defaultdict(list)
+    for term in problem.order:
+        if term.op == "eq" and term.args[1].op == "const":
+            subject = term.args[0]
+            if subject.op == "leaf" and subject.data.ranges and not subject.args:
+                tested[subject].append(term.args[1].data)
+    pivot = max(tested, key=lambda unknown: len(tested[unknown]), default=None)
+    if pivot is None or len(values := sorted(tested[pivot])) <= LONG_CASE:
+        return None
+    middle = values[len(values) // 2]
+    return [
+        _within(problem, pivot, *ends) for ends in ((pivot.low, middle - 1), (middle, pivot.high))
+    ]
+
+
+def _within(problem: Problem, pivot: Term, low: int, high: int) -> Form:
+    parts = ((max(a, low), min(b, high)) for a, b in pivot.data.ranges)
+    narrower = leaf(pivot.data.recast(INT, tuple((a, b) for a, b in parts if a <= b)))
+
+    def lift(values: Values) -> Values:
+        return values | {pivot: model_of(values).value(narrower)}
+
+    return Form(substitute(problem.goal, {pivot: narrower}), lift)
+
+
 def _tested_factor(problem: Problem) -> Forms:
     """By a factor that the goal compares with a list of numbers, such as the powers of two.
 
@@ -323,6 +352,7 @@ _START, BY_BRANCH, BY_CASES = "opaque sums", "wide branch", "factor cases"
 # fmt: off
 TACTICS: tuple[Tactic, ...] = (
     Tactic(_START, WEAKER, _opaque_sums, _START, once=_share(0.5)),
+    Tactic("halves", EQUIVALENT, _halves, "halves", splits=True),
     Tactic(BY_BRANCH, EQUIVALENT, _wide_branch, BY_BRANCH, splits=True),
     Tactic("selected elements", EQUIVALENT, _of_sums(sums.with_selections), _START, splits=True),
     Tactic("grouped elements", WEAKER, _of_sums(sums.without_elements), _START, once=_share(0.7)),

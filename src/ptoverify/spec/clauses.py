@@ -95,7 +95,7 @@ def _regions(source: Source, problems: list[Problem]) -> Iterator[Clause]:
     opened: re.Match[str] | None = None
 
     def line_of(marker: re.Match[str]) -> int:
-        return text.count("\n", 0, marker.start()) + 1
+        return source.line_of(marker.start())
 
     def complain(marker: re.Match[str], message: str) -> None:
         problems.append(Problem(source.name, line_of(marker), message))

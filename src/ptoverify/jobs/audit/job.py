@@ -71,9 +71,13 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
     records = {p: _proof_record(workspace, p, outcomes[p], harnesses.get(p)) for p in chosen}
     lemmas = {lemma.id for harness in harnesses.values() for lemma in harness.lemmas}
     findings = list(scope.findings(request.patterns, lemmas))
+    by_clause: dict[str, dict[Proof, Result]] = defaultdict(dict)
+    for proof, outcome in outcomes.items():
+        for id_ in proof.header.requirements:
+            by_clause[id_][proof] = outcome
     results = []
     for clause in clauses:
-        citing = {p: r for p, r in outcomes.items() if clause.id in p.header.requirements}
+        citing = by_clause[clause.id]
         claims = scope.claims.get(clause.id, [])
         found = standing(clause, citing, tests[clause.id], claims, clause.id in scope.doubled)
         record = ClauseRecord(
