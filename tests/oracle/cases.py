@@ -9,6 +9,7 @@ from oracle.annotations import annotation
 from oracle.claims import Claim, headed
 from oracle.edits import edited
 from oracle.enumeration import Enumeration, TooManyRunsError, state_of
+from oracle.ledgers import Ledger
 from oracle.scope import Function, Place, integers, without_markers
 from oracle.specs import Spec
 from oracle.statements import Statements
@@ -99,8 +100,15 @@ class _Builder:
     # Proofs
 
     def prove(self):
-        kinds = [self.direct, self.by_lemma, self.by_abstraction, self.annotated, self.two_files]
-        return self.case(self.rng.choices(kinds, [55, 9, 12, 22, 2])[0]())
+        kinds = {
+            self.direct: 50,
+            self.by_lemma: 9,
+            self.by_abstraction: 12,
+            self.annotated: 22,
+            self.two_files: 2,
+            self.of_a_ledger: 5,
+        }
+        return self.case(self.rng.choices([*kinds], [*kinds.values()])[0]())
 
     def direct(self):
         self.draw()
@@ -109,6 +117,11 @@ class _Builder:
         steps += [f"Cover(n == {self.rng.randint(0, 4)});"] * (chance() < 0.06)
         body = claim.body(steps, framed=chance() < 0.15, inline=chance() < 0.15)
         return claim.proof(f"Claim{self.tag}", body) + self.contracts(0.45)
+
+    def of_a_ledger(self):
+        self.spec, self.helpers = Ledger(self.rng, self.tag), {}
+        claim = self.claim(self.spec.functions[0])
+        return claim.proof(f"Claim{self.tag}", claim.body())
 
     def lemma(self, function):
         claim, name = self.claim(function, 0.8), f"About{function.name}"

@@ -25,6 +25,8 @@ LOW = [
     (tactics, "WIDE_BRANCH", 3),
     (tactics, "LARGE", 20),
 ]
+# The second row of each pair starts from a model that the first has found.
+_PREPARES = {("grouped elements", "idle elements")}
 FACTS = {
     Kind.LEMMA: "lemma",
     Kind.CONTRACT: "contract",
@@ -67,13 +69,16 @@ def counting(rng):
 
 
 def _some_rows(rng):
-    """A row that is left out keeps its place, since others resume there."""
-    last = rng.choice(["integers", "bits", "value cases"])
-    rows = []
+    """One row is featured, and few stand before it. A row that is left out keeps its place, since
+    others resume there."""
+    last, featured = rng.choice(["integers", "bits", "value cases"]), rng.choice(tactics.TACTICS)
+    rows, share = [], 0.15
     for row in tactics.TACTICS:
+        wanted = row is featured or (row.name, featured.name) in _PREPARES
+        share = 0.6 if row is featured else share
         if row.name == "value cases" and last == row.name:
             rows.insert(next(n for n, r in enumerate(rows) if r.name == tactics.BY_CASES) + 1, row)
-        elif row.name in (last, "bits, first") or rng.random() < 0.6:
+        elif wanted or row.name == last or rng.random() < share:
             rows.append(row)
         else:
             rows.append(tactics.Tactic(row.name, row.direction, lambda _: None))

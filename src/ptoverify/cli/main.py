@@ -54,6 +54,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         _complain(f"error: {error}")
         return 2
     except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            _complain(f"error: {error.filename}: {error.strerror}")
+            return 2
         if os.environ.get("PTOVERIFY_DEBUG"):
             raise
         _complain(f"ptoverify failed: {error!r} (set PTOVERIFY_DEBUG=1 for the traceback)")
