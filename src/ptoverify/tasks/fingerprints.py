@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from ptoverify.asl.declarations import Declaration, Function
-from ptoverify.asl.graph import cycles, effects
+from ptoverify.asl.graph import component, cycles, effects
 from ptoverify.spec.files import digest
 
 
@@ -66,4 +66,7 @@ def interface_of(function: Function) -> str:
     written = sorted(f"{v.name}{path}{v.type!r}" for v, path in total.writes)
     types_ = [repr(formal.type) for formal in signature.inputs] + [repr(signature.result)]
     read = sorted(variable.name for variable in total.reads)
-    return digest([function.name, *types_, *written, *read, *sorted(total.traits)])
+    # Inside a recursion with a limit, nothing stands for the body.
+    cycle = component(function)
+    counted = sorted(f"{member.name}()" for member in cycle.members) if cycle.limited else []
+    return digest([function.name, *types_, *written, *read, *sorted(total.traits), *counted])
