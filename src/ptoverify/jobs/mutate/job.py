@@ -44,7 +44,9 @@ def mutate(
 
     `seconds` is the budget of one mutant.
     """
-    reaching = _reaching(workspace, proofs, {r.id for r in baseline if r.verdict != "skipped"})
+    verdicts = {result.id: result.verdict for result in baseline if result.verdict != "skipped"}
+    obligations = Obligations(workspace, [proof for proof in proofs if proof.id in verdicts])
+    reaching = _reaching(workspace, obligations)
     if not (every_edit := edits_of(reaching)):
         raise InputError("the chosen proofs reach no function that can be changed")
     edits = workspace.share(every_edit, lambda edit: edit.id)
@@ -57,7 +59,8 @@ def mutate(
     pending = [edit for edit in edits if edit.id not in results]
     functions = dict.fromkeys(edit.function for edit in pending)
     pools = _pools(workspace, (harness for f in functions for harness in reaching[f]))
-    judge = Judge(workspace, pools, seconds)
+    proved = [proof for proof in obligations.facts if verdicts.get(proof.id) == "proved"]
+    judge = Judge(workspace, pools, seconds, [obligations.harnesses[proof] for proof in proved])
     stored = {f: cache.get(_store_key(f), list[_Stored]) or [] for f in functions}
 
     def work(edit: Edit, _: Callable[[Result], None]) -> Result:
@@ -93,11 +96,8 @@ def mutate(
     return mutants
 
 
-def _reaching(
-    workspace: Workspace, proofs: Sequence[Proof], ran: set[str]
-) -> dict[Function, list[Harness]]:
+def _reaching(workspace: Workspace, obligations: Obligations) -> dict[Function, list[Harness]]:
     """The proofs, lemmas and contracts that reach each function, in the order of the text."""
-    obligations = Obligations(workspace, [proof for proof in proofs if proof.id in ran])
     found: dict[Function, list[Harness]] = defaultdict(list)
     for harness in obligations.harnesses.values():
         for function in filter(editable, reached(harness, workspace.subject)):

@@ -68,12 +68,20 @@ def blank(edit: Edit, harnesses: Sequence[Harness], verdict: str, reason: str | 
 
 
 class Judge:
-    """It learns as it goes: a run or proof that killed one mutant is tried early on the next."""
+    """It learns as it goes: a run or proof that killed one mutant is tried early on the next.
+
+    `contracts` are proved of the specification as it stands.
+    """
 
     def __init__(
-        self, workspace: Workspace, pools: Mapping[Proof, list[Witness]], seconds: float
+        self,
+        workspace: Workspace,
+        pools: Mapping[Proof, list[Witness]],
+        seconds: float,
+        contracts: Sequence[Harness],
     ) -> None:
         self.workspace, self.pools, self.seconds = workspace, pools, seconds
+        self.contracts = contracts
         self.recent: list[Trial] = []
         self.kills: Counter[tuple[Function, Proof]] = Counter()
         self.costs: dict[Proof, float] = {}
@@ -83,11 +91,13 @@ class Judge:
         self, edit: Edit, harnesses: Sequence[Harness], stored: Sequence[Trial]
     ) -> Result | None:
         """None if the edit does not resolve. `stored` killed this function's mutants before."""
+        # A contract that does not reach the edit holds of the mutant too.
+        intact = [other for other in self.contracts if edit.function not in other.declarations]
         try:
-            mutant = Mutant(self.workspace.subject, edit, harnesses)
+            mutant = Mutant(self.workspace.subject, edit, [*harnesses, *intact])
         except AslError:
             return None
-        return _Case(self, mutant, harnesses).decide(stored)
+        return _Case(self, mutant, harnesses, [other.proof for other in intact]).decide(stored)
 
     def users(self, function: Function) -> list[Declaration] | None:
         """All that names a function in its own layer; None if some of that does not resolve."""
@@ -113,8 +123,11 @@ class Judge:
 
 
 class _Case:
-    def __init__(self, judge: Judge, mutant: Mutant, harnesses: Sequence[Harness]) -> None:
+    def __init__(
+        self, judge: Judge, mutant: Mutant, harnesses: Sequence[Harness], intact: Sequence[Proof]
+    ) -> None:
         self.judge, self.mutant, self.harnesses = judge, mutant, harnesses
+        self.intact = intact
         self.settings, self.edited = judge.workspace.settings, mutant.edit.function
         self.proofs = [harness.proof for harness in harnesses]
         self.deadline = time.process_time() + judge.seconds * 0.9
@@ -301,6 +314,9 @@ class _Case:
         return None
 
     def held(self, harness: Harness) -> dict[Function, Fact]:
-        """The contracts that have been proved again of this mutant."""
+        """The contracts that the edit leaves alone, and those proved again of this mutant."""
+        for proof in map(self.mutant.proof, self.intact):
+            if proof not in self.contracts:
+                self.contracts[proof] = contract_of(proof)
         same_book = (f for proof, f in self.contracts.items() if proof.book is harness.proof.book)
         return {fact.function: fact for fact in same_book}
