@@ -100,6 +100,9 @@ class Prover:
             large = f"{self.harness.function.span}: the encoding is too large"
             reason = str(error) if isinstance(error, LimitError) else large
             outcome = self._refuted(reason) if self.examples else Outcome("unknown", reason=reason)
+        return self._with_effort(outcome)
+
+    def _with_effort(self, outcome: Outcome) -> Outcome:
         outcome.costs, outcome.units = costs(self.search.profile), effort.spent() - self.started
         return outcome
 
@@ -143,6 +146,13 @@ class Prover:
         outcome.too_weak = too_weak if outcome.verdict == "proved" else []
         return outcome
 
+    def _tell(self, done: Pass) -> None:
+        """Reports what is open so far, in case the process is stopped."""
+        if not self.examples:
+            goals, used = self._goals(done), _contracts_in(done)
+            so_far = Outcome("unknown", reason=str(goals[0]), open_goals=goals, contracts=used)
+            self.interim(self._with_effort(so_far))
+
     def _goals(self, done: Pass) -> list[OpenGoal]:
         """The open places, with those that were answered first."""
         pairs = [(case, goal) for case in done.cases for goal in case.open]
@@ -164,7 +174,10 @@ class Prover:
         goals = best.open
         loops = any(hidden.loop or not hidden.fact for hidden in best.hidden)
         deeper = any(g.cause is Cause.UNROLLING or (loops and g.deeper_may_help) for g in goals)
-        for exact in self._exact_plans(contracts, budget) if goals and (hinted or deeper) else ():
+        if not goals or not (hinted or deeper):
+            return best
+        self._tell(best)
+        for exact in self._exact_plans(contracts, budget):
             known = len(self.examples)
             latest = self._explore(exact)
             causes = {goal.cause for goal in latest.open}
@@ -210,9 +223,8 @@ class Prover:
                     return
 
         ask(remaining(), 1 / 2, _TOGETHER)
-        if remaining() and not self.examples:
-            goals = self._goals(Pass([case]))
-            self.interim(Outcome("unknown", reason=str(goals[0]), open_goals=goals))
+        if remaining():
+            self._tell(Pass([case]))
         for size in (_GROUP, 1) if len(remaining()) > _GROUP else (1,):
             places = remaining()
             for start in range(0, len(places), size):
