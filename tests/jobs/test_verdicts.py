@@ -196,7 +196,7 @@ def test_a_loop_that_is_cut_short_is_never_proved():
 def test_an_unsupported_construct_is_named_with_its_place():
     status, result = one('let s = ARBITRARY: string;\nassert s != "a";')
     assert (status, result["verdict"]) == (3, "unknown")
-    assert result["reason"] == "proofs.asl:5: unsupported: any value of type string"
+    assert result["reason"] == "proofs.asl:5: unsupported: any value of type string (in P)"
 
 
 def test_an_endless_loop_meets_the_timeout():

@@ -19,6 +19,7 @@ PROOFS = ["--proofs", "p.asl"]
 # The lines to run; the last one's report is examined.
 COMMANDS = {
     "prove": [["prove", "all", "--spec", "new", *PROOFS]],
+    "explain": [["explain", "p", "--spec", "new", *PROOFS]],
     "list": [["list", *PROOFS]],
     "replay": [
         ["prove", "all", "--spec", "new", *PROOFS, "--json", "a.json"],

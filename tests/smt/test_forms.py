@@ -151,8 +151,9 @@ def test_both_sides_of_a_wide_branch_are_searched(broken, possible):
     assert (decide(terms.any_of(changed)) is not None) == possible
 
 
-def test_a_sums_stand_in_is_not_one_that_the_goal_already_has():
-    total = total_after([])
+@pytest.mark.parametrize(("writes", "possible"), [([], False), ([(a.ZERO, a.ZERO)], True)])
+def test_a_stand_in_that_the_goal_already_has_stands_for_the_same_sum_alone(writes, possible):
+    total = total_after(writes)
     earlier = without_elements(total, sums_in(total))
-    goal = a.less(earlier, total)
-    assert decide(without_elements(goal, sums_in(goal))) is not None
+    goal = a.less(earlier, total_after([]))
+    assert (decide(without_elements(goal, sums_in(goal))) is not None) == possible

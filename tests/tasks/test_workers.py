@@ -10,7 +10,7 @@ import pytest
 
 from ptoverify.tasks.scheduler import run_tasks
 
-from support import header, write
+from support import cli, header, write
 
 ENDLESS = f"{header('spin')}func Spin() begin while TRUE do pass; end; end;\n"
 QUICK = f"{header('quick')}func Quick() begin assert TRUE; end;\n"
@@ -65,12 +65,32 @@ def running():
         run.kill()
 
 
-def test_ctrl_c_leaves_nothing_behind(running):
+def test_ctrl_c_leaves_no_worker_and_the_results_so_far(running):
     run, worker = running
     os.killpg(run.pid, signal.SIGINT)
     assert (run.wait(), run.stderr.read().strip()) == (130, b"interrupted")
     assert is_gone(worker)
-    assert not Path("r.json").exists()
+    report = json.loads(Path("r.json").read_text())
+    assert (report["results"], report["details"]) == ([], {"interrupted": True})
+
+
+def test_an_interrupted_report_has_what_was_decided_and_is_no_shard():
+    command = [sys.executable, "-m", "ptoverify", "prove", "all", "--jobs", "2", "--json", "r.json"]
+    with subprocess.Popen(
+        [*command, "--shard", "1/1", "--proofs", write("p.asl", QUICK + ENDLESS)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        assert any(b"proved" in line for line in run.stdout)
+        run.send_signal(signal.SIGINT)
+        assert b"1 proved" in run.communicate()[0]
+    results = json.loads(Path("r.json").read_text())["results"]
+    assert (run.returncode, [(r["id"], r["verdict"]) for r in results]) == (
+        130,
+        [("quick", "proved")],
+    )
+    assert cli("merge", "r.json").status == 2
 
 
 def test_a_worker_does_not_outlive_a_killed_run(running):
@@ -79,10 +99,14 @@ def test_a_worker_does_not_outlive_a_killed_run(running):
     assert eventually(lambda: is_gone(worker))
 
 
-def test_a_killed_worker_is_an_error_and_the_rest_goes_on(running):
+# SIGKILL is how the system ends a process for want of memory.
+@pytest.mark.parametrize(
+    ("how", "status", "verdict"), [(signal.SIGTERM, 4, "error"), (signal.SIGKILL, 3, "unknown")]
+)
+def test_a_killed_worker_costs_one_proof_and_the_rest_goes_on(running, how, status, verdict):
     run, worker = running
-    os.kill(worker, signal.SIGKILL)
-    assert run.wait() == 4
+    os.kill(worker, how)
+    assert run.wait() == status
     results = json.loads(Path("r.json").read_text())["results"]
-    assert [result["verdict"] for result in results] == ["error", "proved"]
+    assert [result["verdict"] for result in results] == [verdict, "proved"]
     assert len(list(Path(".cache/results").glob("*/*"))) == 1
