@@ -58,6 +58,16 @@ def header(id_, **keys):
     return f"// PTO-PROOF: {json.dumps({'id': id_, **keys})}\n"
 
 
+def contract(function, formals, body, **keys):
+    """The contract `on.FUNCTION`."""
+    stated = json.dumps({"id": f"on.{function}", "function": function, **keys})
+    return f"// PTO-CONTRACT: {stated}\nfunc On{function}({formals}) begin {body} end;\n"
+
+
+def failures(result):
+    return [(c["failure"]["kind"], c["failure"]["function"]) for c in result["counterexamples"]]
+
+
 def prove_text(text, *options):
     """Proves everything in one file that is the whole program."""
     return cli("prove", "all", "--proofs", write("proofs.asl", text), *options)
