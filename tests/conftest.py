@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 import reference
 
+from ptoverify.engine import proving
+
 from support import from_environment
 
 
@@ -14,6 +16,12 @@ def _isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PTOVERIFY_CACHE", str(tmp_path / ".cache"))
     monkeypatch.setenv("PTOVERIFY_DEBUG", "1")
+
+
+@pytest.fixture
+def shallow(monkeypatch):
+    """Loops are unrolled only a little, so that a proof that needs more gives up soon."""
+    monkeypatch.setattr(proving, "_DEPTHS", (1, 2, 4))
 
 
 @pytest.fixture
