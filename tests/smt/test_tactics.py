@@ -80,6 +80,11 @@ def about_products(rng):
     ]
 
 
+def about_factors(rng):
+    """The products that are possible need a large factor, and the others are primes."""
+    return [a.equal(a.multiply(Z, Y), a.integer(rng.choice([34, 51, 85, 119, 37, 59])))]
+
+
 def about_words(rng):
     operator = rng.choice(["bvxor", "bvand", "bvor"])
     word = bv.bitwise(operator, bv.from_integer(X, 9), bv.from_integer(Y, 9))
@@ -87,7 +92,8 @@ def about_words(rng):
 
 
 FAMILIES = [
-    about_a_sum, about_a_write, about_a_branch, about_lookalikes, about_products, about_words,
+    about_a_sum, about_a_write, about_a_branch, about_lookalikes, about_products, about_factors,
+    about_words,
 ]  # fmt: skip
 
 
@@ -155,11 +161,11 @@ def test_a_rows_forms_stand_to_the_goal_as_the_row_says(row):
         if tried[possible] >= 12 or (forms := row.forms(problem_of(goal))) is None:
             continue
         tried[possible] += 1
-        models = [model for *_, model in (models_of(form, goal) for form in forms) if model]
+        answers = [list(models_of(form, goal)) for form in forms]
         if row.direction is not Direction.STRONGER:
-            assert models or not possible
+            assert any(map(all, answers)) or not possible
         if row.direction is not Direction.WEAKER:
-            assert all(model.value(goal) for model in models)
+            assert all(model.value(goal) for models in answers for model in models if model)
     assert all(tried.values()), "no family of goals here makes this row give forms"
 
 
