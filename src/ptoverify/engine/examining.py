@@ -12,7 +12,7 @@ from itertools import product
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
-from ptoverify.asl.graph import effects
+from ptoverify.asl.graph import callees, closure, effects
 from ptoverify.encode.events import Cause, Event, Place, Role, arrives, every
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.behaviour import Behaviour, record
@@ -131,11 +131,12 @@ class Examination:
 
     def _stage(self, plan: Plan, first: bool) -> None:
         findings = self.findings
-        done = self._encoded(plan, self.total.part(0.35))
-        if done.stopped and any(isinstance(what, ir.Loop) for what in self.search.profile):
-            # Too large with its loops unrolled.
-            plan = replace(plan, unroll=1, summarise_above=1)
-        if done.stopped:
+        loops = self._opens_a_loop(plan)
+        done = self._encoded(plan, self.total.part(0.35 if loops else 0.8))
+        if done.stopped and loops:
+            if any(isinstance(what, ir.Loop) for what in self.search.profile):
+                # Too large with its loops unrolled.
+                plan = replace(plan, unroll=1, summarise_above=1)
             done = self._encoded(plan, self.total.part(0.7))
         findings.cost = self.search.profile[self.entry] if first else findings.cost
         self._lift_seeds(done)
@@ -144,11 +145,22 @@ class Examination:
             self._together(case)
         if any(goal.cause is Cause.INFERENCE for goal in done.open):
             done = self._encoded(replace(plan, counters=False), self.budget)
+        if any(goal.cause is Cause.PRECONDITION for goal in done.open):
+            # The contract says nothing of such a call, and a later stage has the body.
+            self._account(done)
+            return
         if any(hidden.loop for hidden in done.hidden):
             self._hunt(plan, done)
         for case in done.cases:
             self._by_halves(case)
         self._account(done)
+
+    def _opens_a_loop(self, plan: Plan) -> bool:
+        def opened(caller: Function) -> list[Function]:
+            return [callee for callee in callees(caller) if not plan.in_place_of(callee)]
+
+        bodies = (function.body for function in closure([self.entry], opened))
+        return any(isinstance(statement, ir.Loop) for body in bodies for statement in body.flat)
 
     def _lift_seeds(self, done: Pass) -> None:
         """Until it is seen to fail, looks for ways to the calls at which hidden callees fail."""
@@ -202,7 +214,7 @@ class Examination:
 
     def _together(self, case: Case) -> None:
         """One longer try at all that is left, as a function that cannot fail often needs."""
-        while case.unanswered and not self.findings.witnesses:
+        while case.unanswered and not (self.findings.witnesses or case.unconfirmed):
             if not self._ask(case, case.unanswered, self.budget.left * 2 // 3):
                 return
 

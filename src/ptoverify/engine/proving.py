@@ -108,6 +108,9 @@ class Prover:
             large = f"{self.harness.function.span}: the encoding is too large"
             reason = str(error) if isinstance(error, LimitError) else large
             outcome = self._refuted(reason) if self.examples else Outcome("unknown", reason=reason)
+        return self._with_effort(outcome)
+
+    def _with_effort(self, outcome: Outcome) -> Outcome:
         outcome.costs, outcome.units = costs(self.search.profile), effort.spent() - self.started
         return outcome
 
@@ -151,6 +154,13 @@ class Prover:
         outcome.too_weak = too_weak if outcome.verdict == "proved" else []
         return outcome
 
+    def _tell(self, done: Pass) -> None:
+        """Reports what the first plan leaves open so far, in case the process is stopped."""
+        if done.open and not self.examples and not self.past_first_plan:
+            goals, used = self._goals(done), _contracts_in(done)
+            so_far = Outcome("unknown", reason=str(goals[0]), open_goals=goals, contracts=used)
+            self.interim(self._with_effort(so_far))
+
     def _goals(self, done: Pass) -> list[OpenGoal]:
         """The open places, with those that were answered first."""
         pairs = [(case, goal) for case in done.cases for goal in case.open]
@@ -170,11 +180,13 @@ class Prover:
         if any(goal.cause is Cause.INFERENCE for goal in best.open):
             best = self._explore(replace(plan, counters=False))
         goals = best.open
-        self._report_open(best)
+        self._tell(best)
         self.past_first_plan = True
         loops = any(hidden.loop or not hidden.fact for hidden in best.hidden)
         deeper = any(g.cause is Cause.UNROLLING or (loops and g.deeper_may_help) for g in goals)
-        for exact in self._exact_plans(contracts, budget) if goals and (hinted or deeper) else ():
+        if not goals or not (hinted or deeper):
+            return best
+        for exact in self._exact_plans(contracts, budget):
             known = len(self.examples)
             latest = self._explore(exact)
             causes = {goal.cause for goal in latest.open}
@@ -199,14 +211,6 @@ class Prover:
             if self.budget.left:
                 yield replace(plan, unroll=depth)
 
-    def _report_open(self, done: Pass) -> None:
-        """Tells what the first plan leaves open. The later ones only look for a way round it."""
-        if done.open and not self.examples and not self.past_first_plan:
-            goals = self._goals(done)
-            outcome = Outcome("unknown", reason=str(goals[0]), open_goals=goals)
-            outcome.costs, outcome.units = costs(self.search.profile), effort.spent() - self.started
-            self.interim(outcome)
-
     def _explore(self, plan: Plan) -> Pass:
         done = Pass()
         for case in self.search.cases(plan, self.budget, done):
@@ -228,7 +232,7 @@ class Prover:
                     return
 
         ask(remaining(), 1 / 2, _TOGETHER)
-        self._report_open(Pass([case]))
+        self._tell(Pass([case]))
         for size in (_GROUP, 1) if len(remaining()) > _GROUP else (1,):
             places = remaining()
             for start in range(0, len(places), size):

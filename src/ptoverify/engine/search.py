@@ -42,7 +42,7 @@ from ptoverify.smt.terms import Term, and_
 from ptoverify.tasks.workers import retire
 
 _ASKED = (Role.FAIL, Role.DOUBT, Role.CUT)
-STEP_EFFORT = 8
+STEP_EFFORT = 4
 _MOST_READ = 24
 
 

@@ -34,6 +34,8 @@ class Session:
         import z3  # Slow to load, and most commands never need it.
 
         z3.set_param("memory_max_size", MEMORY_MEGABYTES)
+        # The path to each arm of a long `case` extends the last, so flattening them is quadratic.
+        z3.set_param("rewriter.flat_and_or", False)
         effort.charge(_START_EFFORT + _TEXT_EFFORT * len(query.text))
         self._z3, self.query, self._counted = z3, query, 0
         self._rate = _SIMPLEX_RATE if options and options.get("arith.solver") == 2 else 1
