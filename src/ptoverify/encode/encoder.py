@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ptoverify.asl import ir
@@ -52,7 +52,7 @@ class Encoder:
         state = self.state
         outer = state.flow.locals
         effort.charge(_BLOCK_EFFORT)
-        for statement in block:
+        for statement in self._not_skipped(block) if len(block) > tables.LONG else block:
             before = state.flow
             if len(state.frames) == 2:
                 self.annotations.ghosts = before.locals
@@ -66,6 +66,16 @@ class Encoder:
             except ExhaustedError:
                 raise EncodingExhaustedError(state.frames, statement.span) from None
         state.keep_locals(outer)
+
+    def _not_skipped(self, block: ir.Block) -> Iterator[ir.Stmt]:
+        """A decoder is a long list of `if` statements, of which a known form meets a few."""
+        effort.charge(len(block))
+        for statement in block:
+            if key := tables.key_of(statement):
+                value = self.state.flow.locals.get(key[0])
+                if isinstance(value, Term) and value.op == "const" and value.data != key[1]:
+                    continue
+            yield statement
 
     def _statement(self, node: ir.Stmt) -> None:
         state, evaluate = self.state, self.expressions.expression

@@ -1,4 +1,4 @@
-"""A `case` over constants, as a table: for a known value it takes no walk through the tests."""
+"""Tests of one variable against constants, as a table: a known value takes no walk through them."""
 
 from __future__ import annotations
 
@@ -34,3 +34,18 @@ def table_of(statement: ir.If) -> Table | None:
                     return None
     counted = subject is not None and isinstance(subject.type, ir.Integer | ir.Enumeration)
     return Table(subject, blocks) if subject and counted else None
+
+
+@lru_cache(maxsize=1 << 15)
+def key_of(statement: ir.Stmt) -> tuple[ir.Local, object] | None:
+    """For `if x == c && ... then ... end`: x and c. For any other x, the statement does nothing."""
+    if not isinstance(statement, ir.If) or len(statement.branches) > 1 or statement.otherwise:
+        return None
+    test = statement.branches[0][0] if statement.branches else None
+    while isinstance(test, ir.Logic) and test.name == "and":
+        test = test.operands[0]
+    match test:
+        case ir.Op(name="eq", operands=[ir.Local() as variable, ir.Const(value=value)]):
+            if isinstance(variable.type, ir.Integer | ir.Enumeration):
+                return variable, value
+    return None

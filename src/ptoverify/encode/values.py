@@ -123,6 +123,7 @@ class Cells(Array):
     def updated(self, index: Term, value: Value) -> Array:
         if index.op != "const":
             return Stored(self, index, value)
+        effort.charge(_VALUE_EFFORT + len(self.chunks) // 4)
         number = index.data // _CHUNK
         chunk = {**self.chunks.get(number, {}), index.data: value}
         return Cells(self.base, {**self.chunks, number: chunk})

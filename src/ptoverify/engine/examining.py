@@ -104,7 +104,7 @@ class Examination:
         for number, facts in enumerate(self.task.stages):
             if number and not self._worth_opening():
                 break
-            self._stage(Plan(UNROLL, LONGEST_LOOP, in_place_of=facts.get), first=not number)
+            self._stage(Plan(UNROLL, LONGEST_LOOP, in_place_of=facts.get), number)
         return self.findings
 
     def _try(self, witness: Witness) -> None:
@@ -129,7 +129,7 @@ class Examination:
             return self.budget.left > 0
         return bool(last.passed_over) and not self.findings.witnesses and self.budget.left > 0
 
-    def _stage(self, plan: Plan, first: bool) -> None:
+    def _stage(self, plan: Plan, number: int) -> None:
         findings = self.findings
         loops = self._opens_a_loop(plan)
         done = self._encoded(plan, self.total.part(0.35 if loops else 0.8))
@@ -138,15 +138,17 @@ class Examination:
                 # Too large with its loops unrolled.
                 plan = replace(plan, unroll=1, summarise_above=1)
             done = self._encoded(plan, self.total.part(0.7))
-        findings.cost = self.search.profile[self.entry] if first else findings.cost
+        findings.cost = findings.cost if number else self.search.profile[self.entry]
         self._lift_seeds(done)
         for case in done.cases:
             self._in_order(case, [p for p in case.unanswered if p not in self.task.hard], 1 / 4)
             self._together(case)
         if any(goal.cause is Cause.INFERENCE for goal in done.open):
             done = self._encoded(replace(plan, counters=False), self.budget)
-        if any(goal.cause is Cause.PRECONDITION for goal in done.open):
-            # The contract says nothing of such a call, and a later stage has the body.
+        causes = {goal.cause for goal in done.open}
+        too_weak = Cause.WEAK_FACT in causes and not findings.witnesses
+        if Cause.PRECONDITION in causes or (too_weak and number + 1 < len(self.task.stages)):
+            # Only the bodies can give a verdict, so the effort is kept for a stage that has them.
             self._account(done)
             return
         if any(hidden.loop for hidden in done.hidden):
