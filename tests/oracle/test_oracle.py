@@ -26,7 +26,7 @@ BOTH_WAYS = {
     + [("diff", 8, 0), ("mutate", 8, 0)],
 )
 def test_no_verdict_is_wrong(job, examples, number):
-    total = Tally()
+    total, rng = Tally(), random.Random(number)
 
     @seed(number)
     @settings(
@@ -38,12 +38,15 @@ def test_no_verdict_is_wrong(job, examples, number):
     )
     @given(batches(job))
     def run(cases):
-        total.add(trial(cases))
+        with counting(rng) as counts:
+            total.add(trial(cases))
+        total.fired.update(counts.read())
 
     run()
     assert not total.wrong, "\n".join(map(str, total.wrong))
     assert len(total.refusals) <= total.programs / 10, str(total.refusals[0])
     assert total.decided > 0.7
+    assert total.fired["summary of a loop"] or job in ("diff", "mutate")
     assert BOTH_WAYS[job] <= set(total.verdicts)
 
 

@@ -129,14 +129,15 @@ class FunctionDiff:
         """Tries what is undecided, each function after the callees whose findings it uses."""
         roots, suspects = set(self._roots()), self._suspects()
         waiting = [n for n in self.order if n in suspects and self._may_change(n)]
+        if not (first := seconds == self.allowances[0]):
+            waiting = self._by_urgency(waiting)
         position = {name: at for at, name in enumerate(waiting)}
         rank = {name: at for at, name in enumerate(self.order)}
 
         def needs(at: int) -> list[int]:
             name = waiting[at]
-            return [
-                position[n] for n in self.callees[name] if n in position and rank[n] < rank[name]
-            ]
+            below = (n for n in self.callees[name] if n in position and rank[n] < rank[name])
+            return [position[n] for n in below if self._is_undecided(n)]
 
         def start(name: str) -> _Brief | None:
             callees = self.callees[name]
@@ -150,13 +151,10 @@ class FunctionDiff:
             if found := self._by_structure(name):
                 self._record(name, found, 0)
                 return None
-            known = [self.decided.get(callee) for callee in unsettled]
-            # What calls an undecided function is no easier, so it is only executed.
-            stuck = any(found is None or found.out_of_time for found in known)
-            patient = not stuck or (seconds > self.allowances[0] and name in self.edits.edited)
-            return _Brief(
-                seconds if patient or seconds == self.allowances[-1] else 0, self._seeds(name)
-            )
+            # What calls a hard function is no easier, so it is only executed.
+            stuck = any(map(self._may_change if first else self._is_undecided, unsettled))
+            patient = not stuck or (name in self.edits.edited and not first)
+            return _Brief(seconds * (patient or seconds == self.allowances[-1]), self._seeds(name))
 
         def work(name: str, brief: _Brief, _: Callable[[Comparison], None]) -> Comparison:
             return self._overloads(name, brief)
@@ -171,6 +169,19 @@ class FunctionDiff:
             self._record(finished.task, found, finished.seconds)
             if time.monotonic() > deadline:
                 break
+
+    def _by_urgency(self, names: list[str]) -> list[str]:
+        """First those that most others wait for, and last those that only want more witnesses."""
+        undecided = set(filter(self._is_undecided, names))
+
+        def callers(name: str) -> list[str]:
+            return [user for user in self.edits.users([name]) if user in undecided]
+
+        return sorted(names, key=lambda n: -len(closure([n], callers)) * (n in undecided))
+
+    def _is_undecided(self, name: str) -> bool:
+        found = self.decided.get(name)
+        return found is None or (found.out_of_time and found.verdict == "unknown")
 
     def _may_change(self, name: str) -> bool:
         return name not in self.decided or self.decided[name].out_of_time
