@@ -9,6 +9,7 @@ from oracle import product
 from oracle.cases import Case, batches
 from oracle.claims import headed
 from oracle.parsers import fuzz, fuzz_with_damage
+from oracle.thresholds import counting
 from oracle.trial import Tally, trial
 
 BOTH_WAYS = {

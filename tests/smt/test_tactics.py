@@ -33,6 +33,7 @@ def _low_thresholds(monkeypatch):
     monkeypatch.setattr(sums, "FEW", 1)
     monkeypatch.setattr(tactics, "WIDE_BRANCH", 2)
     monkeypatch.setattr(tactics, "LISTED", 2)
+    monkeypatch.setattr(tactics, "LONG_CASE", 2)
 
 
 def compared(rng, term, low, high):

@@ -124,12 +124,12 @@ def _harness(workspace: Workspace, proof: Proof) -> Harness | None:
 def _scores(workspace: Workspace, path: Path | None) -> dict[str, scores.Score]:
     if path is None:
         return scores.remembered(workspace)
-    report, basis = read_report(path), scores.basis(workspace)
+    report, bases = read_report(path), scores.bases(workspace)
     if report.command != "mutate":
         raise InputError(f"{path}: a report of `{report.command}`, not of `mutate`")
     if report.shard and report.shard.count > 1:
         raise InputError(f"{path}: only one shard of the mutants; join them with `merge`")
-    if any(result.details.get("basis") != basis for result in report.results):
+    if any(result.details.get("basis") not in bases for result in report.results):
         raise InputError(f"{path}: the spec or the proofs have changed since; run `mutate` again")
     return scores.scores(report.results)
 
