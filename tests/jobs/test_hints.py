@@ -32,6 +32,18 @@ def test_nothing_is_proved_from_a_false_lemma():
     assert (ran.status, ran.verdicts) == (1, {"lemma": "refuted", "user": "unknown"})
 
 
+def test_a_run_that_a_false_lemma_hides_refutes_its_user():
+    """Every run fails, yet the lemma admits one, so the search goes on to the real bodies."""
+    spec = """
+    func Count(n: integer {0..2}) => integer begin return n; end;
+    func Next(n: integer {0..2}) => integer begin return Count(n) + 1; end;
+    """
+    body = "(n: integer {0..2}) begin assert Next(n) MOD 2 == n MOD 2; assert n < 3; end;\n"
+    user = header("user", abstract={"Count": ["About"]})
+    ran = prove_text(f"{spec}\n{header('lemma')}func About{body}{user}func User{body}")
+    assert (ran.status, ran.verdicts) == (1, {"lemma": "refuted", "user": "refuted"})
+
+
 @pytest.mark.parametrize(
     ("arguments", "kind"), [("x + 1, x, k", "lemma"), ("x, x, k - 1", "constraint")]
 )

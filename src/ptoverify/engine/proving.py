@@ -83,7 +83,7 @@ class Prover:
         self.allowed, self.started = allowed, effort.spent()
         # The whole budget, and the part of it that the search is in.
         self.total = self.budget = Budget(allowed)
-        self.hunting = self.supplied = self.past_first_plan = False
+        self.hunting = self.supplied = self.past_first_plan = self.rests_on_facts = False
         self.examples: list[Counterexample] = []
         steps = allowed // STEP_EFFORT
         self.solver = Solver(seed)
@@ -260,6 +260,7 @@ class Prover:
         """Executes runs until each assertion and cover has been reached."""
         missing = list(self.harness.targets)
         self.budget = self.total
+        self.rests_on_facts = any(case.encoding.used for case in proved.cases)
         try:
             possible = self._reach(proved.cases, missing)
             for plan in self._exact_plans({}, self.total) if possible and missing else ():
@@ -310,7 +311,7 @@ class Prover:
             reached.add(self.harness.function.span)
         progress = not reached.isdisjoint(missing)
         missing[:] = [span for span in missing if span not in reached]
-        if run.failure and case.encoding.used:
+        if run.failure and self.rests_on_facts:
             self.search.keep(self.search.execute(run.witness))
         elif run.failure:
             raise DisagreementError(
