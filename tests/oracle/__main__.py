@@ -6,6 +6,7 @@ import os
 import random
 import sys
 import tempfile
+import traceback
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from oracle import cases, product
 from oracle.parsers import fuzz_with_damage
-from oracle.trial import SECONDS, Tally, trial
+from oracle.trial import SECONDS, Tally, Wrong, trial
 
 SHARES = {"prove": 0.55, "check": 0.32, "diff": 0.12, "mutate": 0.01}
 _PROGRAMS_FOR_A_ROUND_OF_DAMAGE = 40
@@ -48,8 +49,17 @@ def _plan(options):
 
 
 def _work(options, batch):
-    job, number, size = batch
-    rng, started = random.Random(f"{options.seed} {job} {number}"), sum(os.times()[:4])
+    """A fault of the oracle's own fails the run, but does not end it."""
+    started = sum(os.times()[:4])
+    try:
+        tally = _tally(options, *batch)
+    except Exception as error:
+        tally = Tally(wrong=[Wrong(f"{error!r}\n{traceback.format_exc()}", [], {})])
+    return tally, sum(os.times()[:4]) - started
+
+
+def _tally(options, job, number, size):
+    rng = random.Random(f"{options.seed} {job} {number}")
     if job == "parsers":
         tally = fuzz_with_damage(rng)
     else:
@@ -62,7 +72,7 @@ def _work(options, batch):
             with counting(rng) as counts:
                 tally = trial(drawn, options.timeout)
             tally.fired.update(counts.read())
-    return tally, sum(os.times()[:4]) - started
+    return tally
 
 
 def _save(folder, label, found):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from oracle import product, verdicts
 from oracle.enumeration import TooManyRunsError
+from ptoverify.asl.errors import InputError
 
 SECONDS = 1.0
 # `refused` stands for a whole program, and `unchecked` for a verdict with too many runs to judge.
@@ -80,6 +81,8 @@ def _judged(case, answer):
                     verdict, why = result["verdict"], _contradiction(case, part, result)
                 except TooManyRunsError:
                     verdict, why = "unchecked", None
+                except InputError as error:
+                    verdict, why = result["verdict"], f"the program cannot be executed: {error}"
                 yield verdict, why and f"{result['id']} is `{verdict}`, but {why}"
     for id_ in sorted(expected):
         yield "error", f"{id_} has no result"
