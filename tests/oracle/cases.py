@@ -1,5 +1,6 @@
 """A case is one program for one command: a specification, its proofs, and for `diff` its past."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -22,6 +23,8 @@ BATCH = {"prove": 16, "check": 16, "diff": 8, "mutate": 1}
 _FAR = {"prove": 70, "check": 20, "diff": 20, "mutate": 5}
 # What a lemma or an abstract function may not have.
 _EFFECTS = ("state", "sums", "arbitrary", "exceptions")
+# A claim quotes results, and repeated squaring gives some that the front end does not read.
+_OVERLONG_NUMBER = re.compile(r"\d{4000}")
 
 
 @dataclass
@@ -74,6 +77,8 @@ class _Builder:
         proofs, own = dict(self.helpers), f"proofs{self.tag}.asl"
         if text:
             proofs[own] = proofs.get(own, "") + text
+        if any(_OVERLONG_NUMBER.search(text) for text in proofs.values()):
+            raise _UnsuitableError
         proofs = {name: without_markers(text) for name, text in proofs.items()}
         return Case(self.job, self.tag, without_markers(self.spec.text), proofs)
 
