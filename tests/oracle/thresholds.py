@@ -76,7 +76,8 @@ def _some_rows(rng):
     for row in tactics.TACTICS:
         wanted = row is featured or (row.name, featured.name) in _PREPARES
         share = 0.6 if row is featured else share
-        if row.name == "value cases" and last == row.name:
+        if row.name == last == "value cases" or row.name == featured.name == "listed factor":
+            # These stand behind the theories, which leave them no small goal.
             rows.insert(next(n for n, r in enumerate(rows) if r.name == tactics.BY_CASES) + 1, row)
         elif wanted or row.name == last or rng.random() < share:
             rows.append(row)
