@@ -122,7 +122,7 @@ class Calls:
     ) -> Outcome:
         """A call as other encodings of this process have it, at the effort that it took them."""
         state, plan = self.state, self.state.plan
-        setting = (plan.unroll, plan.summarise_above, plan.from_start, state.mode)
+        setting = (plan.unroll, plan.summarise_above, plan.traces, plan.from_start, state.mode)
         key = (function, *arguments, setting, frozenset(state.facts.items()))
         if (shared := _SHARED.pop(key, None)) is None:
             inexact = len(state.hidden), len(state.case_counts), len(state.unknowns)

@@ -19,11 +19,13 @@ from ptoverify.encode.events import (
     Hidden,
     Place,
     Role,
+    Test,
     arrives,
     conditions,
     every,
     having,
 )
+from ptoverify.encode.lemmas import with_lemmas
 from ptoverify.encode.plan import Fact, Plan
 from ptoverify.encode.state import Choice, NoRunsError, input_symbols
 from ptoverify.encode.values import UnsupportedError, Value
@@ -50,6 +52,11 @@ class Encoding:
     result: Value = None
     # The condition that each assumption about the state puts on the runs.
     assumed: dict[Fact, Term] = field(default_factory=dict)
+
+    def goal(self, wanted: Test, stops: Test) -> Term:
+        """The runs that meet a wanted event before any that stops them."""
+        goal = and_(self.hypothesis, arrives(self.events, wanted, stops))
+        return with_lemmas(goal) if any(hidden.loop for hidden in self.hidden) else goal
 
     def needed(self) -> list[Fact]:
         """The assumptions that can have any bearing on the entry: they share an unknown with it,

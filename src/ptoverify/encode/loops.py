@@ -1,4 +1,4 @@
-"""Loops: unrolled, or replaced by one arbitrary iteration under an invariant."""
+"""Loops: unrolled, traced, or replaced by one arbitrary iteration under an invariant."""
 
 from __future__ import annotations
 
@@ -6,23 +6,21 @@ from collections.abc import Callable
 from functools import partial
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.graph import with_callees
-from ptoverify.asl.traversal import carried
+from ptoverify.asl.traversal import statements
 from ptoverify.encode.annotations import Annotation, Annotations
 from ptoverify.encode.control import attempt, either, join, narrowed
-from ptoverify.encode.counters import growth
-from ptoverify.encode.events import INFERRED, Cause, Hidden, Role, Shown
-from ptoverify.encode.state import Flow, NoRunsError, State
+from ptoverify.encode.events import Cause, Hidden
+from ptoverify.encode.heads import havoc_head
+from ptoverify.encode.state import Flow, State
+from ptoverify.encode.tracing import Tracing
 from ptoverify.encode.values import Value
 from ptoverify.smt import effort, terms
 from ptoverify.smt.arithmetic import (
     ZERO,
-    add,
     at_most,
     between,
     integer,
     less,
-    multiply,
     plus,
     scale,
     subtract,
@@ -99,20 +97,14 @@ class Loops:
         def unrolled_step(count: int) -> None:
             step(integer(count), weighted(terms.INT, sign * count, [(1, first)]))
 
-        threshold = state.plan.summarise_above
-        long = threshold is not None and most > (
-            threshold if total.op == "const" else state.plan.unroll
-        )
-        if not annotation and not long:
+        if not annotation and not self._is_long(node, total, most):
             self._unroll(
                 node, lambda n: less(integer(n), total) if n < most else FALSE, unrolled_step
             )
             return
 
         def summary() -> None:
-            if annotation:
-                annotation.show(first, "on entry")
-            head = _Head(state, node, annotation)
+            head = havoc_head(state, node, annotation)
 
             def iteration() -> None:
                 bottom, top = (last, first) if node.down else (first, last)
@@ -127,7 +119,22 @@ class Loops:
             finished = partial(head.assume, total, plus(last, sign))
             either(state, state.unknown(ir.BOOLEAN), iteration, finished)
 
-        self._summarised(partial(either, state, less(ZERO, total), summary, lambda: None))
+        def summarise() -> None:
+            if annotation:
+                either(state, less(ZERO, total), partial(annotation.show, first, "on entry"), skip)
+            if not state.plan.traces or not Tracing(state, node, annotation, step).run(first, last):
+                either(state, less(ZERO, total), summary, skip)
+
+        self._summarised(summarise)
+
+    def _is_long(self, node: ir.For, total: Term, most: float) -> bool:
+        plan = self.state.plan
+        if plan.summarise_above is None:
+            return False
+        # The counts of a nest multiply.
+        inner = (isinstance(statement, ir.Loop) for statement in statements(node.body))
+        nested = plan.traces and (bool(self.state.loops) or any(inner))
+        return most > (plan.summarise_above if total.op == "const" and not nested else plan.unroll)
 
     def _while(self, node: ir.While, annotation: Annotation | None) -> None:
         state = self.state
@@ -154,7 +161,7 @@ class Loops:
             annotation.require(enough, "the measure may start above the loop's limit", node.span)
 
         def summary() -> None:
-            head = _Head(state, node, annotation)
+            head = havoc_head(state, node, annotation)
             before = head.assume(ZERO, None)
 
             def iteration() -> None:
@@ -164,7 +171,7 @@ class Loops:
                 annotation.require(falls, "the measure may not be positive and fall", node.span)
                 head.end_iteration()
 
-            either(state, state.evaluate(node.condition), iteration, lambda: None)
+            either(state, state.evaluate(node.condition), iteration, skip)
 
         self._summarised(summary)
 
@@ -177,59 +184,5 @@ class Loops:
             state.flow = state.flow._replace(guard=guard)
 
 
-class _Head:
-    """A loop's head after any number of iterations. Making one havocs what the loop carries.
-
-    The frame and the counters' growth are candidates, which `show_again` proves of the arbitrary
-    iteration along with the written invariant.
-    """
-
-    def __init__(self, state: State, node: ir.Loop, annotation: Annotation | None) -> None:
-        self.state, self.node, self.annotation = state, node, annotation
-        self.entry, self.frame = state.flow, with_callees(carried(node))
-        first = len(state.unknowns)
-        self.written = state.havoc(self.frame, node.span)
-        self.flow = state.flow
-        shown = self._shown("before", self.entry) + self._shown("after")
-        fact, unknowns = annotation.fact if annotation else None, tuple(state.unknowns[first:])
-        self.about = Hidden(node.span, state.frame.function, fact, node, shown, unknowns)
-        state.hide(self.about)
-        self.growth: dict[ir.Local, Term] = {}
-        for variable in self.written if state.plan.counters and isinstance(node, ir.For) else ():
-            if isinstance(variable, ir.Local) and isinstance(variable.type, ir.Integer):
-                if step := growth(node.body, variable, self.entry.locals):
-                    self.growth[variable] = step
-
-    def _shown(self, moment: str, flow: Flow | None = None) -> tuple[Shown, ...]:
-        state, flow = self.state, flow or self.state.flow
-        return tuple(Shown(v.name, moment, state.value_of(v, flow), v.type) for v in self.written)
-
-    def assume(self, count: Term, index: Term | None) -> Term | None:
-        """Takes the invariants as given after `count` iterations. Gives the measure."""
-        for variable, step in self.growth.items():
-            start = self.entry.locals[variable]
-            most = add(start, multiply(count, step))
-            self.state.assume(between(start, self.flow.locals[variable], most), self.node.span)
-        return self.annotation.assume(index) if self.annotation else None
-
-    def show_again(self, index: Term | None, following: Term | None) -> Term | None:
-        """Requires the invariants after an iteration. Gives the measure."""
-        state, span = self.state, self.node.span
-        candidates = [not_(state.changed_outside(self.flow, self.frame, span))]
-        for variable, step in self.growth.items():
-            grown = subtract(state.flow.locals[variable], self.flow.locals[variable])
-            candidates.append(between(ZERO, grown, step))
-        state.require(
-            terms.all_of(candidates), INFERRED, span, Role.DOUBT, Cause.INFERENCE, self.about
-        )
-        if not self.annotation:
-            return None
-        shown = self._shown("before", self.flow) + self._shown("after")
-        if isinstance(self.node, ir.For):
-            shown = (Shown(self.node.variable.name, "before", index, ir.INTEGER), *shown)
-        return self.annotation.show(following, "after an iteration", shown)
-
-    def end_iteration(self) -> None:
-        """By induction, the runs that go on from here are among those at the head."""
-        self.state.note(Role.EXCLUDE, TRUE, "", self.node.span)
-        raise NoRunsError
+def skip() -> None:
+    """The side of a branch on which nothing happens."""

@@ -59,6 +59,8 @@ class Plan:
     summarise_above: int | None = None
     # Whether such a summary has candidate bounds on the loop's counters.
     counters: bool = True
+    # Whether it keeps the iteration as a template, so that goals can have lemmas about the others.
+    traces: bool = False
     # The globals begin with their declared initial values, and not with any.
     from_start: bool = False
     # The fact that stands for a function's body, if there is one.

@@ -16,6 +16,7 @@ from ptoverify.asl.source import Span
 from ptoverify.encode import values
 from ptoverify.encode.events import Cause, Event, Events, Hidden, Place, Role
 from ptoverify.encode.plan import Plan
+from ptoverify.encode.traces import Loop
 from ptoverify.encode.values import Paths, UnsupportedError, Value
 from ptoverify.smt import arithmetic, terms
 from ptoverify.smt.arithmetic import equal, integer
@@ -83,6 +84,15 @@ class Choice(NamedTuple):
     span: Span
 
 
+class Mark(NamedTuple):
+    """How much a call had recorded at some point."""
+
+    events: int
+    returns: int
+    throws: int
+    choices: int
+
+
 class NoRunsError(Exception):
     """No run goes on from here."""
 
@@ -137,6 +147,8 @@ class State:
         self.profile = Counter[Function | ir.Loop]()
         # The owner of each unknown that stands for a hidden value.
         self.unknowns: list[object] = []
+        # The traced loops under way, the outermost first.
+        self.loops: tuple[Loop, ...] = ()
         self._initial: dict[Global, Value] = {}
 
     @property
@@ -160,6 +172,15 @@ class State:
             yield
         finally:
             self.remembered, self._initial = outer
+
+    def mark(self) -> Mark:
+        return Mark(len(self.frame.events), *self.frame.exits, len(self.choices))
+
+    def rewind(self, mark: Mark, flow: Flow) -> None:
+        """Takes back what the present call has recorded since the mark, to encode it again."""
+        frame, self.flow = self.frame, flow
+        del frame.events[mark.events :], frame.returns[mark.returns :]
+        del frame.throws[mark.throws :], self.choices[mark.choices :]
 
     # Variables
 
@@ -207,8 +228,10 @@ class State:
         return value
 
     def unknown(self, type_: ir.Type) -> Value:
+        """A new unknown, which may be another in each iteration of the traced loops."""
         self.unknowns.append(owner := object())
-        return values.fresh(Symbol(owner, "hidden", f"n{len(self.unknowns)}"), type_)
+        indices = tuple(loop.index for loop in self.loops)
+        return values.fresh(Symbol(owner, "hidden", f"n{len(self.unknowns)}"), type_, indices)
 
     def any_value(self, type_: ir.Type, span: Span) -> Value:
         """An unknown of a type whose sizes may depend on the run."""

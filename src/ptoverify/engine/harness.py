@@ -60,9 +60,8 @@ class Harness:
                 return Fact(Kind.LEMMA, function, (function,))
             return abstract.get(function) or contracts.get(function)
 
-        return Plan(
-            UNROLL, LONGEST_LOOP, in_place_of=in_place_of, loops=self.loops if hinted else {}
-        )
+        loops = self.loops if hinted else {}
+        return Plan(UNROLL, LONGEST_LOOP, traces=True, in_place_of=in_place_of, loops=loops)
 
     def runner(self, machine: Machine | None = None) -> Runner:
         return Runner(self.function, self.proof.book.is_lemma, machine)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError, LimitError
 from ptoverify.asl.source import Span
-from ptoverify.encode.events import Cause, Event, Place, Role, arrives, having
+from ptoverify.encode.events import Cause, Event, Place, Role, having
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.advice import costs, described
 from ptoverify.engine.harness import Harness
@@ -24,7 +24,7 @@ from ptoverify.smt import effort
 from ptoverify.smt.effort import Budget, ExhaustedError, units
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.solver import Solver
-from ptoverify.smt.terms import Term, and_
+from ptoverify.smt.terms import Term
 from ptoverify.spec.headers import ContractHeader
 from ptoverify.tasks.workers import retire
 
@@ -292,7 +292,7 @@ class Prover:
             # encoding is inexact.
             stops = (Role.DISCARD, Role.CUT, *([Role.EXCLUDE] if encoding.hidden else []))
             while missing:
-                goal = and_(encoding.hypothesis, arrives(encoding.events, wanted, having(*stops)))
+                goal = encoding.goal(wanted, having(*stops))
                 if (model := self.solver.find(goal, self.budget)) is None:
                     break
                 if not self._executes(case, goal, model, missing):

@@ -24,7 +24,6 @@ from ptoverify.encode.events import (
     Place,
     Role,
     Test,
-    arrives,
     every,
     first_met,
 )
@@ -38,7 +37,7 @@ from ptoverify.smt.effort import Budget, ExhaustedError
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.shrink import shrink
 from ptoverify.smt.solver import Solver
-from ptoverify.smt.terms import Term, and_
+from ptoverify.smt.terms import Term
 from ptoverify.tasks.workers import retire
 
 _ASKED = (Role.FAIL, Role.DOUBT, Role.CUT)
@@ -181,7 +180,7 @@ class Case:
                 return event.place in self._in_question
             return event.role is not Role.REACH
 
-        return and_(self.encoding.hypothesis, arrives(self.encoding.events, wanted, stops))
+        return self.encoding.goal(wanted, stops)
 
     def ask(self, places: Collection[Place], budget: Budget) -> bool:
         """Closes all of the places, or answers the one that some run meets first.

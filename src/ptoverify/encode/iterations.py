@@ -1,0 +1,147 @@
+"""Which iterations of a traced loop a goal is about: those that write or read what it reads."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from ptoverify.encode.changes import any_index
+from ptoverify.encode.matching import Matcher
+from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading
+from ptoverify.encode.views import sides
+from ptoverify.smt.arithmetic import linear, weighted
+from ptoverify.smt.rewrite import substitute
+from ptoverify.smt.terms import INT, Symbol, Term, and_, walk
+
+_MOST_WRITERS, _MOST_READERS = 3, 6
+_MOST_READS = 24
+_GIVEN = ("input", "arbitrary")
+
+
+class Iterations:
+    def __init__(self) -> None:
+        self._reads: dict[Symbol, dict[Term, None]] = defaultdict(dict)
+        # The proof's integer inputs and choices, and the iterations in which runs leave loops.
+        self._numbers: dict[Term, str] = {}
+
+    def note(self, order: Iterable[Term]) -> None:
+        """Takes in some terms of the goal."""
+        for term in order:
+            if within := entered(term):
+                self._numbers[within.of(within.loop.index)] = within.loop.node.variable.name
+            elif term.op == "leaf" and term.args:
+                self._reads[term.data][term] = None
+            elif term.op == "leaf" and term.sort == INT and term.data.scope in _GIVEN:
+                self._numbers[term] = term.data.path
+
+    def writing(self, read: Reading) -> list[Term]:
+        """The iterations that may give a carried value."""
+        slot, within, _, at = read
+        if not at:
+            return self._reading(within, slot.next)
+        matcher = _matcher(within)
+        for depth, written in _written_indices(slot):
+            matcher.match(_in(within, written), at[depth])
+        return _best(matcher, _MOST_WRITERS) or self._named(within)
+
+    def scanning(self, within: Pass) -> list[Term]:
+        """The iterations whose running to their end may say something of use."""
+        loop = within.loop
+        return self._reading(within, and_(loop.completes, loop.succeeds)) if _scans(loop) else []
+
+    def _reading(self, within: Pass, template: Term) -> list[Term]:
+        matcher = _matcher(within)
+        for pattern in _elements_read(within.loop, template):
+            pattern = _in(within, pattern)
+            reads = self._reads[pattern.data] if matcher.has_variable(pattern) else {}
+            for read in _few(reads):
+                matcher.match(pattern, read)
+        own = within.of(within.loop.index)
+        found = [i for i in _best(matcher, _MOST_READERS + 1) if i is not own]
+        return found or self._named(within)
+
+    def _named(self, within: Pass) -> list[Term]:
+        """Failing a match, the numbers that are named like the loop's index, or else any."""
+        loop = within.loop
+        own = within.of(loop.index)
+        numbers = [n for n in self._numbers if n.op == "leaf" and n.data != own.data]
+        alike = [n for n in numbers if self._numbers[n] == loop.node.variable.name]
+        given = [n for n in numbers if n.data.scope in _GIVEN and "." not in n.data.path]
+        return (alike or given)[:_MOST_READERS]
+
+
+def _few(reads: Collection[Term]) -> list[Term]:
+    """The reads at indices that are not known, or failing those, the first of the others."""
+    unknown = [read for read in reads if any(arg.op != "const" for arg in read.args)]
+    return unknown[:_MOST_READS] or list(reads)[:_MOST_READERS]
+
+
+def _variable(loop: Loop) -> Term:
+    """Stands for a loop's index in a pattern, where the index itself is a term of the goal."""
+    return any_index(-1 - len(loop.enclosing))
+
+
+def _matcher(within: Pass) -> Matcher:
+    depth = len(within.loop.enclosing)
+    return Matcher(_variable(within.loop), [any_index(-2 - depth - n) for n in range(4)])
+
+
+def _in(within: Pass, pattern: Term) -> Term:
+    return within.of(pattern, _variable(within.loop))
+
+
+def _best(matcher: Matcher, most: int) -> list[Term]:
+    found = matcher.found.most_common()
+    return [term for term, count in found if count and not matcher.is_open(term)][:most]
+
+
+def _inner(loop: Loop, template: Term) -> Iterator[Loop]:
+    """The loops directly within a loop that a template mentions."""
+    for term in walk([template]):
+        read = reading(term)
+        within = read.within if read else entered(term)
+        if within and within.loop.enclosing[-1:] == (loop,):
+            yield within.loop
+
+
+def _opened(loop: Loop, pattern: Term) -> Term:
+    """A pattern from an inner loop, in which its index may have any value."""
+    return substitute(pattern, {loop.index: _variable(loop)})
+
+
+def _written_indices(slot: Slot) -> Iterator[tuple[int, Term]]:
+    """The indices at which an iteration writes, each with the depth of its array."""
+    holes = [any_index(depth) for depth in range(slot.rank)]
+    for term in walk([slot.next]):
+        if term.op == "eq" and term.args[0].sort == INT:
+            constant, parts = linear(term.args[0])
+            for depth, hole in enumerate(holes):
+                if abs(factor := parts.get(hole, 0)) == 1:
+                    rest = [(-f * factor, part) for part, f in parts.items() if part is not hole]
+                    yield depth, weighted(INT, (term.args[1].data - constant) * factor, rest)
+    for read in filter(None, map(reading, sides(slot.next))):
+        inner = read.within.loop
+        if slot.trace.loop in inner.enclosing:
+            for depth, written in _written_indices(read.slot):
+                if read.at[depth] in holes:
+                    yield holes.index(read.at[depth]), _opened(inner, written)
+
+
+def _elements_read(loop: Loop, template: Term) -> Iterator[Term]:
+    for term in walk([template]):
+        read = reading(term)
+        if read and loop in (read.within.loop, *read.within.loop.enclosing):
+            if not read.at and read.within.loop is not loop:
+                inner = read.within.loop
+                yield from (_opened(inner, e) for e in _elements_read(inner, read.slot.next))
+        elif term.op == "leaf" and term.args and not entered(term):
+            yield term
+    for inner in dict.fromkeys(_inner(loop, template)):
+        reads = _elements_read(inner, and_(inner.completes, inner.succeeds))
+        yield from (_opened(inner, element) for element in reads)
+
+
+def _scans(loop: Loop) -> bool:
+    """Whether an iteration's running to its end depends on more than the loops within it."""
+    own = loop.can_leave or loop.succeeds.op != "const"
+    return own or any(map(_scans, _inner(loop, loop.completes)))
