@@ -28,7 +28,8 @@ Evaluator = Callable[[ir.Expr, Span], object]
 class Program:
     """`evaluate` computes the constant expressions in types; `proofs` enables the proof language.
 
-    In a layer of proofs, two files may use one name for their own helpers.
+    In a layer of proofs, two files may use one name for their own helpers. It also sees the layer
+    `helpers`, but last of all, so that no name there displaces one of its own or of the spec.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Program:
         config: Mapping[str, str] | None = None,
         clauses: Collection[str] = (),
         proofs: bool = False,
+        helpers: Program | None = None,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), PYTHON_FRAMES))
         sys.set_int_max_str_digits(0)
@@ -48,7 +50,7 @@ class Program:
         self.evaluate = evaluate
         self.config = config or {}
         self.clauses = clauses
-        self.proofs = proofs
+        self.proofs, self.helpers = proofs, helpers
         self.data: list[TypeDefinition | Global] = []
         self._data: dict[str, list[TypeDefinition | Global]] = defaultdict(list)
         self._subprograms: dict[str, list[Subprogram]] = defaultdict(list)
@@ -78,8 +80,9 @@ class Program:
             raise AslError(second.span, f"`{name}` is already declared at {first.span}")
 
     def layers(self) -> list[Program]:
-        """This program and those below it, from the top down."""
-        return [self, *(self.parent.layers() if self.parent else [])]
+        """This program and those that it sees, in the order in which a name is looked for."""
+        below = self.parent.layers() if self.parent else []
+        return [self, *below, *filter(None, [self.helpers])]
 
     def names(self) -> list[str]:
         """The names of this layer's own functions, types, globals and labels."""
@@ -102,7 +105,8 @@ class Program:
                     places = " and ".join(str(declaration.span) for declaration in found)
                     raise AslError(span, f"`{name}` is declared at both {places}")
             return found[0]
-        return self.parent.lookup(name, span) if self.parent else None
+        below = (layer.lookup(name, span) for layer in (self.parent, self.helpers) if layer)
+        return next(filter(None, below), None)
 
     def functions(self, name: str) -> list[Function]:
         """This layer's overloads of a name, with each `impdef` that is implemented left out."""

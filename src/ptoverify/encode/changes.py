@@ -45,31 +45,38 @@ def any_index(depth: int) -> Term:
     return leaf(Symbol(any_index, "hidden", f"index{depth}"))
 
 
-def changes(
-    old: Value, new: Value, type_: ir.Type, steady: Callable[[Term], bool], depth: int = 0
-) -> Change:
-    """An index is listed only if it is `steady`: the same each time that the code runs."""
-    if old is new:
-        return None
-    if isinstance(type_, ir.Record | ir.Tuple):
-        parts = zip(old, new, type_.items, strict=True)
-        fields = tuple(changes(*part, steady, depth) for part in parts)
-        return Fields(fields) if any(fields) else None
-    index = any_index(depth)
-    if not isinstance(type_, ir.Array):
-        wide = isinstance(old, Array) or isinstance(new, Array)
-        return None if wide and as_array(old).at(index) is as_array(new).at(index) else Whole()
+@dataclass(frozen=True)
+class Comparison:
+    """`is_steady` tells whether an index is the same each time that the code runs, and only then
+    is it listed. `simplify` puts in what is known of the runs that get through the code."""
 
-    def at(index: Term) -> Change:
-        return changes(old.at(index), new.at(index), type_.element, steady, depth + 1)
+    is_steady: Callable[[Term], bool]
+    simplify: Callable[[Term], Term]
 
-    written = _written_between(old, new)
-    if written is not None and all(map(steady, written)):
-        listed: dict[Term, Change] = {index: change for index in written if (change := at(index))}
-        if len(listed) <= _MOST_LISTED:
-            return Elements(tuple(listed), reduce(union, listed.values())) if listed else None
-    element = at(index)
-    return Elements(None, element) if element else None
+    def changes(self, old: Value, new: Value, type_: ir.Type, depth: int = 0) -> Change:
+        if old is new:
+            return None
+        if isinstance(type_, ir.Record | ir.Tuple):
+            parts = zip(old, new, type_.items, strict=True)
+            fields = tuple(self.changes(*part, depth) for part in parts)
+            return Fields(fields) if any(fields) else None
+        if isinstance(type_, ir.Array):
+            return self._elements(old, new, type_.element, depth)
+        if isinstance(old, Array) or isinstance(new, Array):
+            old, new = (as_array(bits).at(any_index(depth)) for bits in (old, new))
+        return None if self.simplify(old) is self.simplify(new) else Whole()
+
+    def _elements(self, old: Array, new: Array, type_: ir.Type, depth: int) -> Change:
+        def at(index: Term) -> Change:
+            return self.changes(old.at(index), new.at(index), type_, depth + 1)
+
+        written = _written_between(old, new)
+        if written is not None and all(map(self.is_steady, written)):
+            listed: dict[Term, Change] = {k: change for k in written if (change := at(k))}
+            if len(listed) <= _MOST_LISTED:
+                return Elements(tuple(listed), reduce(union, listed.values())) if listed else None
+        element = at(any_index(depth))
+        return Elements(None, element) if element else None
 
 
 def union(a: Change, b: Change) -> Change:

@@ -7,7 +7,7 @@ from itertools import product
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function
-from ptoverify.asl.graph import effects
+from ptoverify.asl.graph import effects, is_constant
 from ptoverify.asl.source import Span
 from ptoverify.encode import values
 from ptoverify.encode.calls import Calls, Outcome
@@ -28,8 +28,9 @@ from ptoverify.encode.plan import Fact, Kind
 from ptoverify.encode.state import Mode, State
 from ptoverify.encode.values import UnsupportedError, Value
 from ptoverify.smt import terms
-from ptoverify.smt.arithmetic import at_most, integer
-from ptoverify.smt.terms import Symbol, Term, and_
+from ptoverify.smt.arithmetic import at_most, in_ranges, integer, solved_for
+from ptoverify.smt.rewrite import substitute
+from ptoverify.smt.terms import TRUE, Symbol, Term, and_
 
 
 class Contracts:
@@ -73,7 +74,11 @@ class Contracts:
         if not total.writes and not total.traits - {"print"}:
             key = (function, *arguments, *map(before.state.get, total.reads))
         written = state.havoc(total, node.span)
-        if key not in self._results:
+        if key not in self._results and _is_function_of_scalars(fact, node, arguments):
+            root = Symbol(function, "hidden", function.name)
+            result_type = types.with_fixed_bounds(node.type)
+            self._results[key] = values.fresh(root, result_type, tuple(_scalars(tuple(arguments))))
+        elif key not in self._results:
             nothing = node.type is ir.NOTHING
             self._results[key] = () if nothing else state.any_value(node.type, node.span)
         result = self._results[key]
@@ -83,7 +88,7 @@ class Contracts:
             for moment, flow in (("before", before), ("after", state.flow)):
                 shown += [Shown(v.name, moment, state.value_of(v, flow), v.type) for v in written]
             shown.append(Shown("result", "after", result, node.type))
-        unknowns = tuple(state.unknowns[first:])
+        unknowns = (function, *state.unknowns[first:])
         state.hide(Hidden(node.span, state.frame.function, fact, None, tuple(shown), unknowns))
         return result
 
@@ -126,6 +131,34 @@ class Contracts:
             del self._applying[fact.function]
         self.calls.apply(outcome._replace(events=recast(outcome.events, turn)), node.span)
         return result[0]
+
+    def is_hidden_call(self, statement: ir.Stmt | None) -> bool:
+        """Whether it is a contract's one call, so that nothing has read what that gave."""
+        if not isinstance(statement, ir.Assign | ir.Evaluate):
+            return False
+        call = ir.unchecked(statement.value)
+        return isinstance(call, ir.Call) and call.function in self._applying
+
+    def define_result(self, condition: Term, is_unread: bool) -> Term:
+        """Where a contract says what its result equals, that term is the result from here on.
+
+        Gives what is left to say of the assertion.
+        """
+        state = self.state
+        for function, (_, result) in self._applying.items():
+            fact = state.plan.in_place_of(function)
+            is_own = fact is not None and state.frame.function in fact.statements
+            if not result or not is_own or state.flow.guard is not TRUE:
+                continue
+            hidden, defined = result[0], _definitions(result[0], terms.conjuncts(condition))
+            result[0] = _replaced(hidden, defined)
+            for variable, value in state.flow.locals.items():
+                if value == hidden:
+                    state.bind(variable, result[0])
+            if is_unread:
+                typed = (in_ranges(v, u.data.ranges) for u, v in defined.items() if u.data.ranges)
+                return and_(substitute(condition, defined), terms.all_of(typed))
+        return condition
 
     def _hide_call_of_contract(self, fact: Fact, arguments: list[Value]) -> Value:
         node, result = self._applying[fact.function]
@@ -185,6 +218,42 @@ class Contracts:
                         state.note(Role.EXCLUDE, and_(typed, fails), lemma.name, span)
         finally:
             self._describing = False
+
+
+def _definitions(result: Value, claims: list[Term]) -> dict[Term, Term]:
+    """The unknowns of a result that the claims give in terms of other things than the result."""
+    parts = [part for part in _parts(result) if part.op == "leaf" and part.data.scope == "hidden"]
+    found = {}
+    for part in parts:
+        for value in filter(None, (solved_for(part, claim) for claim in claims)):
+            if set(parts).isdisjoint(terms.walk([value])):
+                found[part] = value
+    return found
+
+
+def _parts(value: Value) -> Iterator[Term]:
+    if isinstance(value, tuple):
+        for item in value:
+            yield from _parts(item)
+    elif isinstance(value, Term):
+        yield value
+
+
+def _replaced(value: Value, replacements: dict[Term, Term]) -> Value:
+    if isinstance(value, tuple):
+        return tuple(_replaced(item, replacements) for item in value)
+    return replacements.get(value, value) if isinstance(value, Term) else value
+
+
+def _is_function_of_scalars(fact: Fact, node: ir.Call, arguments: list[Value]) -> bool:
+    """Then calls agree whenever their arguments are equal, be they the same terms or not."""
+    return (
+        fact.kind is Kind.CONTRACT
+        and node.type is not ir.NOTHING
+        and not types.open_sizes(types.with_fixed_bounds(node.type))
+        and all(isinstance(argument, Term) for argument in arguments)
+        and is_constant(ir.Footprint(calls={fact.function: None}))
+    )
 
 
 def _scalars(value: Value) -> Iterator[Term]:

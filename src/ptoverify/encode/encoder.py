@@ -44,6 +44,7 @@ class Encoder:
         self.expressions = Expressions(state, self.contracts.call)
         self.annotations = Annotations(state, self.calls)
         self.loops = Loops(state, self.annotations, self.block)
+        self._previous: ir.Stmt | None = None
 
     def expression(self, node: ir.Expr) -> Value:
         return self.expressions.expression(node)
@@ -58,6 +59,7 @@ class Encoder:
                 self.annotations.ghosts = before.locals
             try:
                 self._statement(statement)
+                self._previous = statement
             except UnsupportedError as error:
                 state.flow = before
                 state.cut(f"unsupported: {error}", statement.span, Cause.UNSUPPORTED)
@@ -89,9 +91,7 @@ class Encoder:
                 state.frame.returns.append((state.flow, value))
                 raise NoRunsError
             case ir.Check():
-                if node.kind == "assert":
-                    self._reach(TRUE, "assert", node.span)
-                state.require(evaluate(node.condition), node.kind, node.span)
+                self._check(node)
             case ir.Evaluate():
                 evaluate(node.value)
             case ir.Loop():
@@ -109,6 +109,15 @@ class Encoder:
                 self._directive(node)
             case ir.Unchanged():
                 self._unchanged(node)
+
+    def _check(self, node: ir.Check) -> None:
+        if node.kind == "assert":
+            self._reach(TRUE, "assert", node.span)
+        is_unread = self.contracts.is_hidden_call(self._previous)
+        condition = self.expression(node.condition)
+        if self.state.mode is Mode.FACT:
+            condition = self.contracts.define_result(condition, is_unread)
+        self.state.require(condition, node.kind, node.span)
 
     def _if(self, node: ir.If) -> None:
         evaluate = self.expressions.expression
@@ -164,6 +173,7 @@ class Encoder:
     def _unchanged(self, node: ir.Unchanged) -> None:
         state, differ = self.state, self.expressions.operators.differ
         self._reach(TRUE, "assert", node.span)
+        unread = state.mode is Mode.FACT and self.contracts.is_hidden_call(self._previous)
         expected = dict(self.expression(node.snapshot))
         for place in node.places:
             root, path = ir.steps(place)[0], self.expressions.path(place)
@@ -172,7 +182,7 @@ class Encoder:
             expected[root.variable] = with_part(old, path, part(now, path)) if path else now
         changed = terms.any_of(
             differ(state.read(variable, expected), state.read(variable), variable.type, node)
-            for variable in expected | state.flow.state
+            for variable in ({} if unread else expected | state.flow.state)
         )
         state.require(not_(changed), "assert", node.span)
         if state.mode is Mode.FACT:

@@ -9,7 +9,7 @@ from ptoverify.asl import ir, types
 from ptoverify.encode import values
 from ptoverify.encode.control import branch, either
 from ptoverify.encode.operators import Operators, string
-from ptoverify.encode.state import Choice, State
+from ptoverify.encode.state import Choice, NoTemplateError, State
 from ptoverify.encode.values import Value, with_part
 from ptoverify.smt import effort, terms
 from ptoverify.smt.arithmetic import ZERO, at_most, equal, less
@@ -106,6 +106,8 @@ class Expressions:
 
     def _arbitrary(self, node: ir.Arbitrary) -> Value:
         state, type_ = self.state, node.type
+        if state.loops:
+            raise NoTemplateError
         ranges = type_.ranges if isinstance(type_, ir.Integer) and types.open_sizes(type_) else None
         if ranges:
             bounds = [(state.bound(low), state.bound(high)) for low, high in ranges]

@@ -9,13 +9,13 @@ from ptoverify.encode.changes import any_index
 from ptoverify.encode.matching import Matcher
 from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading
 from ptoverify.encode.views import sides
-from ptoverify.smt.arithmetic import linear, weighted
+from ptoverify.smt.arithmetic import linear, solved_for
 from ptoverify.smt.rewrite import substitute
 from ptoverify.smt.terms import INT, Symbol, Term, and_, walk
 
 _MOST_WRITERS, _MOST_READERS = 3, 6
 _MOST_READS = 24
-_GIVEN = ("input", "arbitrary")
+_GIVEN = ("input", "arbitrary", "state")
 
 
 class Iterations:
@@ -32,7 +32,7 @@ class Iterations:
             elif term.op == "leaf" and term.args:
                 self._reads[term.data][term] = None
             elif term.op == "leaf" and term.sort == INT and term.data.scope in _GIVEN:
-                self._numbers[term] = term.data.path
+                self._numbers[term] = term.data.path.rpartition(".")[2]
 
     def writing(self, read: Reading) -> list[Term]:
         """The iterations that may give a carried value."""
@@ -51,14 +51,11 @@ class Iterations:
 
     def _reading(self, within: Pass, template: Term) -> list[Term]:
         matcher = _matcher(within)
-        for pattern in _elements_read(within.loop, template):
-            pattern = _in(within, pattern)
-            reads = self._reads[pattern.data] if matcher.has_variable(pattern) else {}
-            for read in _few(reads):
+        patterns = (_in(within, element) for element in _elements_read(within.loop, template))
+        for pattern in filter(matcher.has_variable, patterns):
+            for read in _few(_beside(within.outer, self._reads[pattern.data])):
                 matcher.match(pattern, read)
-        own = within.of(within.loop.index)
-        found = [i for i in _best(matcher, _MOST_READERS + 1) if i is not own]
-        return found or self._named(within)
+        return _best(matcher, _MOST_READERS) if matcher.found else self._named(within)
 
     def _named(self, within: Pass) -> list[Term]:
         """Failing a match, the numbers that are named like the loop's index, or else any."""
@@ -66,8 +63,14 @@ class Iterations:
         own = within.of(loop.index)
         numbers = [n for n in self._numbers if n.op == "leaf" and n.data != own.data]
         alike = [n for n in numbers if self._numbers[n] == loop.node.variable.name]
-        given = [n for n in numbers if n.data.scope in _GIVEN and "." not in n.data.path]
+        given = [n for n in numbers if n.data.scope in _GIVEN[:2] and "." not in n.data.path]
         return (alike or given)[:_MOST_READERS]
+
+
+def _beside(outer: tuple[Term, ...], reads: Collection[Term]) -> Collection[Term]:
+    """The reads that led to these iterations of the enclosing loops, if that can be told."""
+    unknown = {part for index in outer for part in linear(index)[1]}
+    return [read for read in reads if unknown.issubset(walk([read]))] or reads
 
 
 def _few(reads: Collection[Term]) -> list[Term]:
@@ -113,12 +116,9 @@ def _written_indices(slot: Slot) -> Iterator[tuple[int, Term]]:
     """The indices at which an iteration writes, each with the depth of its array."""
     holes = [any_index(depth) for depth in range(slot.rank)]
     for term in walk([slot.next]):
-        if term.op == "eq" and term.args[0].sort == INT:
-            constant, parts = linear(term.args[0])
-            for depth, hole in enumerate(holes):
-                if abs(factor := parts.get(hole, 0)) == 1:
-                    rest = [(-f * factor, part) for part, f in parts.items() if part is not hole]
-                    yield depth, weighted(INT, (term.args[1].data - constant) * factor, rest)
+        for depth, hole in enumerate(holes):
+            if (index := solved_for(hole, term)) is not None:
+                yield depth, index
     for read in filter(None, map(reading, sides(slot.next))):
         inner = read.within.loop
         if slot.trace.loop in inner.enclosing:

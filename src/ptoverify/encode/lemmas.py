@@ -162,7 +162,8 @@ class _Lemmas:
 
     def _complete(self, within: Pass, iteration: Term, depths: _Depths) -> None:
         """The lemma that an iteration has run to its end."""
-        if (within, iteration) in self._completed or self._is_full:
+        is_last = iteration is within.of(within.loop.index)
+        if is_last or (within, iteration) in self._completed or self._is_full:
             return
         self._completed.add((within, iteration))
         loop = within.loop

@@ -20,6 +20,7 @@ from ptoverify.encode.traces import Loop
 from ptoverify.encode.values import Paths, UnsupportedError, Value
 from ptoverify.smt import arithmetic, terms
 from ptoverify.smt.arithmetic import equal, integer
+from ptoverify.smt.rewrite import rebuild
 from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term, and_, learn, not_
 
 _MOST_CASES = 1024
@@ -90,11 +91,14 @@ class Mark(NamedTuple):
     events: int
     returns: int
     throws: int
-    choices: int
 
 
 class NoRunsError(Exception):
     """No run goes on from here."""
+
+
+class NoTemplateError(Exception):
+    """What is being encoded is about one iteration of a traced loop alone."""
 
 
 def state_symbol(variable: Global) -> Symbol:
@@ -174,13 +178,13 @@ class State:
             self.remembered, self._initial = outer
 
     def mark(self) -> Mark:
-        return Mark(len(self.frame.events), *self.frame.exits, len(self.choices))
+        return Mark(len(self.frame.events), *self.frame.exits)
 
     def rewind(self, mark: Mark, flow: Flow) -> None:
         """Takes back what the present call has recorded since the mark, to encode it again."""
         frame, self.flow = self.frame, flow
         del frame.events[mark.events :], frame.returns[mark.returns :]
-        del frame.throws[mark.throws :], self.choices[mark.choices :]
+        del frame.throws[mark.throws :]
 
     # Variables
 
@@ -291,7 +295,8 @@ class State:
         known, facts = self.flow.known, self.facts
         while isinstance(value, Term) and value.op != "const":
             if (found := known.get(value) or facts.get(value)) is not None:
-                return found
+                value = found
+                continue
             if value.op == "not":
                 inner = known.get(value.args[0]) or facts.get(value.args[0])
                 return not_(inner) if inner else value
@@ -356,6 +361,17 @@ class State:
         self.require(condition, "assume", span, Role.DISCARD)
         if everywhere and self.mode is Mode.PROGRAM:
             self.add_facts(learn(condition))
+            self._unify(condition)
+
+    def _unify(self, condition: Term) -> None:
+        """Gives one name to unknowns that are assumed equal, so that their uses are one term."""
+        for part in terms.conjuncts(condition):
+            if pair := arithmetic.equated_unknowns(part):
+                kept, dropped = (self.facts.get(unknown, unknown) for unknown in pair)
+                kept, dropped = (dropped, kept) if dropped.op == "const" else (kept, dropped)
+                if dropped.op != "const" and dropped not in terms.walk([kept]):
+                    renamed = {old: kept for old, new in self.facts.items() if new is dropped}
+                    self.add_facts(renamed | {dropped: kept})
 
     def cut(self, what: str, span: Span, cause: Cause, about: Hidden | None = None) -> NoReturn:
         self.note(Role.CUT, TRUE, what, span, cause, about)
@@ -372,6 +388,11 @@ class State:
         term = cast(Term, self.simplify(term))
         if term.op == "const":
             return term
+        if term.op == "sum" and (settled := rebuild(term, self.simplify(term.args))).op == "const":
+            self.add_facts({term: settled})
+            return settled
+        if any(loop.varies(term) for loop in self.loops):
+            raise NoTemplateError
         options = terms.possible_values(term, _MOST_CASES)
         complete = options is not None
         low, high = types.hull(type_)
@@ -401,7 +422,9 @@ class State:
                 raise NoRunsError
             self.cut("a case split that leaves out some values", span, Cause.UNSUPPORTED)
         self.hypothesis = and_(self.hypothesis, equal(term, cases[decision]))
-        self.add_facts({**learn(equal(term, cases[decision])), term: cases[decision]})
+        # Knowing some of a choice's conditions would only make it another term the next time.
+        parts = {} if term.op == "ite" else learn(equal(term, cases[decision]))
+        self.add_facts({**parts, term: cases[decision]})
         return cases[decision]
 
     def size(self, size: ir.Size, span: Span) -> int:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
 from ptoverify.asl import ir, types
 from ptoverify.asl.traversal import carried
 from ptoverify.encode.annotations import Annotation
-from ptoverify.encode.changes import Change, Whole, changes, union
+from ptoverify.encode.changes import Change, Comparison, Whole, union
 from ptoverify.encode.control import attempt, either, join, narrowed
-from ptoverify.encode.events import Event, Events, Role, arrives, ends_run, every
+from ptoverify.encode.events import Event, Role, arrives, ends_run, every
 from ptoverify.encode.heads import Head
-from ptoverify.encode.state import Flow, Mode, State
+from ptoverify.encode.state import Flow, Mark, Mode, NoTemplateError, State
 from ptoverify.encode.traces import Location, Loop, Pass, Trace, Variable, reading
 from ptoverify.encode.values import Value
 from ptoverify.smt.arithmetic import ZERO, less, plus
@@ -37,40 +37,40 @@ class Tracing:
     def run(self, first: Term, last: Term) -> bool:
         """False if the body is no template of every iteration. Nothing has then been encoded."""
         state, start, mark = self.state, self.state.flow, self.state.mark()
-        if (loop := self._loop(first, last)) is None:
-            return False
-        state.assume(loop.entered, self.node.span)
+        with suppress(NoTemplateError):
+            self._trace(self._loop(first, last))
+            return True
+        state.rewind(mark, start)
+        return False
+
+    def _trace(self, loop: Loop) -> None:
+        """Encodes the body until it changes nothing outside the frame, which is then proved."""
+        state, span = self.state, self.node.span
+        state.assume(loop.entered, span)
         entry, begun = state.flow, state.mark()
         frame: dict[Variable, Change] = dict.fromkeys(self._assigned_scalars(), Whole())
         steps: dict[Location, Term] = {}
         for _ in range(_MOST_TRIES):
-            kinds = {v: state.sized(types.with_fixed_bounds(v.type), self.node.span) for v in frame}
+            kinds = {v: state.sized(types.with_fixed_bounds(v.type), span) for v in frame}
             trace = Trace(loop, frame, kinds, {v: state.value_of(v, entry) for v in frame}, steps)
             head, after = self._iteration(trace, entry)
-            # An ARBITRARY or a case split in the body is about one iteration alone.
-            if len(state.choices) > mark.choices or loop.varies(state.hypothesis):
-                break
             wider = self._widened(trace, head, after) if after else frame
             if wider == frame:
                 trace.after = {v: state.value_of(v, after or head) for v in frame}
                 if steps or not after or not (steps := trace.constant_steps()):
-                    events = state.frame.events[begun.events :]
-                    assumes = any(event.role is Role.DISCARD for event in every(events))
-                    loop.can_leave = assumes or state.frame.exits != (begun.returns, begun.throws)
-                    self._keep_template(loop, after, events)
+                    self._keep_template(loop, after, begun)
                     self._finish(trace, entry)
-                    return True
+                    return
             frame = wider
             state.rewind(begun, entry)
-        state.rewind(mark, start)
-        return False
+        raise NoTemplateError
 
-    def _loop(self, first: Term, last: Term) -> Loop | None:
+    def _loop(self, first: Term, last: Term) -> Loop:
         state, node = self.state, self.node
         low, high = types.hull(node.variable.type)
         bottom, top = (last, first) if node.down else (first, last)
         if (low := max(low, bottom.low)) >= (high := min(high, top.high)):
-            return None
+            raise NoTemplateError
         index, early = state.unknown(types.between(low, high)), state.unknown(ir.BOOLEAN)
         function = state.frame.function
         in_proof = function is not None and function.program.proofs
@@ -115,20 +115,24 @@ class Tracing:
 
     def _widened(self, trace: Trace, head: Flow, after: Flow) -> dict[Variable, Change]:
         state, frame = self.state, dict(trace.frame)
+        state.flow = after
+        comparison = Comparison(lambda index: not trace.loop.varies(index), state.simplify)
         variables: list[Variable] = [*head.locals, *(head.state | after.state)]
         for variable in variables:
             old, new = state.value_of(variable, head), state.value_of(variable, after)
-            if change := changes(old, new, variable.type, partial(_is_steady, trace.loop)):
+            if change := comparison.changes(old, new, variable.type):
                 frame[variable] = union(frame.get(variable), change)
         return frame
 
-    def _keep_template(self, loop: Loop, after: Flow | None, events: Events) -> None:
+    def _keep_template(self, loop: Loop, after: Flow | None, begun: Mark) -> None:
         """No event stops an iteration that runs to its end.
 
         That its checks pass is of use where a loop exists to make them. Elsewhere it is left out,
         as it would only make each goal larger.
         """
-        state = self.state
+        state, events = self.state, self.state.frame.events[begun.events :]
+        assumes = any(event.role is Role.DISCARD for event in every(events))
+        loop.can_leave = assumes or state.frame.exits != (begun.returns, begun.throws)
         own = {id(event) for event in events}
         stated = loop.in_proof or state.mode is not Mode.PROGRAM
 
@@ -161,10 +165,6 @@ class Tracing:
 
         ended = attempt(state, narrowed(entry, not_(loop.early)), finished)
         join(state, [(TRUE, *ended)] if ended else [], entry.known)
-
-
-def _is_steady(loop: Loop, term: Term) -> bool:
-    return not loop.varies(term)
 
 
 def _reads_an_element(loop: Loop, condition: Term) -> bool:

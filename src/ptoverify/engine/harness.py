@@ -105,7 +105,7 @@ def prepare(proof: Proof) -> Harness:
         proof,
         loops,
         {fact.function: fact for fact in abstractions},
-        [book.proofs[lemma.subprogram] for lemma in used if lemma.subprogram in book.proofs],
+        [*filter(None, map(book.proof_of, used))],
         assumptions,
         [*(assertions or [function.span]), *(s.span for s in directives if s.name == "Cover")],
     )

@@ -13,7 +13,7 @@ from ptoverify.asl.source import Span
 from ptoverify.encode.events import Cause, Event, Place, Role, having
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.advice import costs, described
-from ptoverify.engine.harness import Harness
+from ptoverify.engine.harness import LONGEST_LOOP, Harness
 from ptoverify.engine.obligation import Obligation
 from ptoverify.engine.runs import MisfitError, Run
 from ptoverify.engine.search import STEP_EFFORT, Case, DisagreementError, Pass, Search
@@ -24,7 +24,7 @@ from ptoverify.smt import effort
 from ptoverify.smt.effort import Budget, ExhaustedError, units
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.solver import Solver
-from ptoverify.smt.terms import Term
+from ptoverify.smt.terms import INT, Term
 from ptoverify.spec.headers import ContractHeader
 from ptoverify.tasks.workers import retire
 
@@ -303,7 +303,8 @@ class Prover:
     def _executes(self, case: Case, goal: Term, model: Model, missing: list[Span]) -> bool:
         hidden = case.encoding.hidden
         # A summarised loop may take any time to execute, unless its count is made small.
-        run = None if any(h.loop for h in hidden) else case.execute(model, runner=self.shallow)
+        may_be_long = any(h.loop for h in hidden) and _has_large_numbers(model)
+        run = None if may_be_long else case.execute(model, runner=self.shallow)
         if run is None or (hidden and (run.failure or run.discarded)):
             run = case.execute(case.small_model(goal, model), runner=self.shallow)
         reached = set(self.shallow.machine.reached)
@@ -323,6 +324,13 @@ class Prover:
                 "but execution does not get there"
             )
         return progress
+
+
+def _has_large_numbers(model: Model) -> bool:
+    return any(
+        symbol.scope != "hidden" and symbol.sort == INT and abs(value) > LONGEST_LOOP
+        for (symbol, _), value in model.entries.items()
+    )
 
 
 def _contracts_in(done: Pass) -> list[str]:

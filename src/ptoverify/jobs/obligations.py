@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from functools import cache
 
 from ptoverify.asl.declarations import Function
-from ptoverify.asl.errors import UndefinedError
+from ptoverify.asl.errors import AslError, UndefinedError
 from ptoverify.asl.graph import Component, closure, component, cycles
 from ptoverify.encode.plan import Fact
 from ptoverify.engine.contracts import by_function, contract_of
@@ -14,7 +15,8 @@ from ptoverify.engine.harness import Harness, prepare
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Result, location
 from ptoverify.spec.headers import ContractHeader
-from ptoverify.spec.proofs import Proof, ProofBook
+from ptoverify.spec.proofs import Proof, ProofBook, may_use
+from ptoverify.spec.subject import nearest
 
 
 def described(proof: Proof, verdict: str, reason: str | None = None) -> Result:
@@ -53,20 +55,20 @@ def resolve(workspace: Workspace, proof: Proof) -> Harness | Result:
 
 
 class Contracts:
-    """The contracts that a book's proofs may use and that fit this revision, proved or not.
+    """Those of some contracts that fit this revision, proved or not.
 
-    They are the user's, and the book's own for any other function.
+    Of two about one function, the later is used: the user's come last.
     """
 
-    def __init__(self, book: ProofBook, users: ProofBook) -> None:
+    def __init__(self, candidates: tuple[Proof, ...]) -> None:
         self.facts: dict[Proof, Fact] = {}
-        for proof in dict.fromkeys([*book.contracts, *users.contracts]):
+        for proof in candidates:
             try:
                 self.facts |= {} if proof.is_skipped else {proof: contract_of(proof)}
             except UndefinedError:
                 continue
-        for each in (book, users):
-            by_function(fact for proof, fact in self.facts.items() if proof.book is each)
+        for book in {proof.book for proof in candidates}:
+            by_function(fact for proof, fact in self.facts.items() if proof.book is book)
         self._about = {fact.function: proof for proof, fact in self.facts.items()}
         self._nearest = cache(self._nearest_below)
 
@@ -87,7 +89,26 @@ class Contracts:
     def needed_by(self, harness: Harness) -> list[Proof]:
         proof = harness.proof
         behind = [self.facts[proof].function] if proof in self.facts else []
-        return [other for other in self.met_by([*harness.roots, *behind]) if other is not proof]
+
+        def stated_with(contract: Proof) -> list[Proof]:
+            """Those on the functions that a contract's own text calls."""
+            fact = self.facts[contract]
+            calls = [f for f in fact.statements[0].body.footprint.calls if f is not fact.function]
+            opened = [f for f in calls if f not in self._about]
+            return [*(self._about[f] for f in calls if f in self._about), *self.met_by(opened)]
+
+        met = closure(self.met_by([*harness.roots, *behind]), stated_with)
+        return [other for other in met if other is not proof]
+
+
+def _candidates(proof: Proof, users: ProofBook) -> tuple[Proof, ...]:
+    books = dict.fromkeys(filter(None, (proof.book.library, proof.book, users)))
+    found = [contract for book in books for contract in book.contracts]
+    for pattern in proof.header.contracts or ():
+        if not any(fnmatchcase(contract.id, pattern) for contract in found):
+            hint = nearest(pattern, (contract.id for contract in found))
+            raise AslError(proof.span, f"no contract matches `{pattern}`{hint}")
+    return tuple(contract for contract in found if contract is proof or may_use(proof, contract))
 
 
 class Obligations:
@@ -101,13 +122,14 @@ class Obligations:
         self.settled: dict[Proof, Result] = {}
         self.contracts: dict[Proof, list[Proof]] = {}
         self.facts: dict[Proof, Fact] = {}
-        books = cache(Contracts)
+        chosen_from = cache(Contracts)
 
         def add(proof: Proof) -> list[Proof]:
             if isinstance(ready := resolve(workspace, proof), Result):
                 self.settled[proof] = ready
                 return []
-            self.harnesses[proof], known = ready, books(proof.book, workspace.catalogue.book)
+            self.harnesses[proof] = ready
+            known = chosen_from(_candidates(proof, workspace.catalogue.book))
             self.contracts[proof] = known.needed_by(ready)
             self.facts |= {proof: known.facts[proof]} if proof in known.facts else {}
             return self.leans_on(proof)

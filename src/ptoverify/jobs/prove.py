@@ -43,7 +43,9 @@ def proved_contracts(
     chosen = [
         proof
         for proof in workspace.catalogue.default
-        if isinstance(proof.header, ContractHeader) and proof.header.function in names
+        if isinstance(proof.header, ContractHeader)
+        and proof.header.function in names
+        and not proof.book.is_library
     ]
     proving = Proving(workspace, chosen)
     results, facts = proving.run(), proving.obligations.facts
@@ -103,7 +105,9 @@ class Proving:
 
         def start(harness: Harness) -> list[int] | None:
             held = self._usable(harness.proof)
-            return None if self._from_cache(harness, held) else [position[p] for p in held]
+            if self._lacks_a_contract(harness, held) or self._from_cache(harness, held):
+                return None
+            return [position[p] for p in held]
 
         for finished in schedule(tasks, needs, start, work, settings.jobs, settings.timeout):
             self._finish(finished)
@@ -116,6 +120,18 @@ class Proving:
         results = self.results
         contracts = self.obligations.contracts[proof]
         return [c for c in contracts if c in results and results[c].verdict == "proved"]
+
+    def _lacks_a_contract(self, harness: Harness, held: list[Proof]) -> bool:
+        """A proof that names its contracts is written for them, and is not tried without one."""
+        proof = harness.proof
+        lacking = [c for c in self.obligations.contracts[proof] if c not in held]
+        if proof.header.contracts is None or not lacking:
+            return False
+        contract, verdict = lacking[0], self.results.get(lacking[0])
+        state = verdict.verdict if verdict else "not proved"
+        reason = f"{contract.span}: it rests on the contract {contract.id}, which is {state}"
+        self._release(proof, self._result(harness, Outcome("unknown", reason=reason)))
+        return True
 
     def _from_cache(self, harness: Harness, held: list[Proof]) -> bool:
         facts = frozenset(self.obligations.facts[contract] for contract in held)

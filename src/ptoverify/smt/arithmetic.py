@@ -31,6 +31,7 @@ from ptoverify.smt.terms import (
     possible_values,
     same,
     truth,
+    walk,
 )
 
 # A product or quotient by a term with this few values becomes one linear case for each.
@@ -359,3 +360,28 @@ def in_ranges(value: Term, ranges: Iterable[tuple[int, int]]) -> Term:
     if value.values and all(any(a <= n <= b for a, b in ranges) for n in value.values):
         return TRUE
     return any_of(between(integer(low), value, integer(high)) for low, high in ranges)
+
+
+def equated_unknowns(condition: Term) -> tuple[Term, Term] | None:
+    """The two integer unknowns that a condition says are equal, the one with fewer values first."""
+    if condition.op != "eq" or condition.args[1] is not ZERO:
+        return None
+    constant, factors = linear(condition.args[0])
+    if constant or sorted(factors.values()) != [-1, 1] or any(p.op != "leaf" for p in factors):
+        return None
+    first, second = sorted(factors, key=lambda unknown: unknown.high - unknown.low)
+    return first, second
+
+
+def solved_for(unknown: Term, condition: Term) -> Term | None:
+    """What an equation says that the unknown is, in terms of other things."""
+    if condition.op != "eq":
+        return None
+    left, right = condition.args
+    if left.sort == INT and abs(factor := linear(left)[1].get(unknown, 0)) == 1:
+        value = weighted(INT, 0, ((1, unknown), (-factor, left), (factor, right)))
+    elif unknown in (left, right):
+        value = right if left is unknown else left
+    else:
+        return None
+    return None if unknown in walk([value]) else value

@@ -5,7 +5,7 @@ If the result has no model, the goal has none. A model of it may be spurious.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, permutations
 from typing import Any, NamedTuple
@@ -21,7 +21,6 @@ from ptoverify.smt.terms import (
     and_,
     choose,
     const,
-    havoc,
     implies,
     leaf,
     not_,
@@ -31,6 +30,7 @@ from ptoverify.smt.terms import (
 )
 
 _MOST_MONOMIALS = 64
+_SHORT = 256
 # Products with a factor in common are always compared. Others are compared from the start if they
 # are few, and otherwise where a model gets them wrong.
 _ALL_PAIRS = 4
@@ -54,12 +54,48 @@ def is_nonlinear(term: Term) -> bool:
 
 
 def without_products(goal: Term) -> Term:
-    """A still weaker goal, in which each product is any number within its bounds."""
+    """A still weaker goal, in which multiplying and dividing are unknown functions.
+
+    All that is left of them is the bounds of each result, and that factors may change places.
+    """
+    facts = []
 
     def step(term: Term, args: list[Term]) -> Term:
-        return havoc(term) if is_nonlinear(term) else rebuild(term, args)
+        if not is_nonlinear(term):
+            return rebuild(term, args)
+        function = Symbol(without_products, "hidden", term.op, term.sort)
+        value = leaf(function, tuple(args))
+        if term.op == "mul":
+            facts.append(equal(value, leaf(function, tuple(args[::-1]))))
+        facts.extend(_within_bounds(value, term))
+        return value
 
-    return rewrite(goal, {}, step)
+    return and_(rewrite(goal, {}, step), all_of(facts))
+
+
+def with_unit_factors(goal: Term) -> Term:
+    """A stronger goal, in which the commoner factor of each product is 1 and the other is small.
+
+    Most things that can happen to a grid can happen to a single short column.
+    """
+    uses = Counter(factor for term in walk([goal]) if term.op == "mul" for factor in term.args)
+    facts = []
+
+    def step(term: Term, args: list[Term]) -> Term:
+        if term.op != "mul" or term.sort != INT:
+            return rebuild(term, args)
+        unit, other = args if uses[term.args[0]] > uses[term.args[1]] else args[::-1]
+        facts.append(and_(equal(unit, a.ONE), at_most(other, a.integer(_SHORT))))
+        return other
+
+    return and_(rewrite(goal, {}, step), all_of(facts))
+
+
+def _within_bounds(value: Term, like: Term) -> Iterator[Term]:
+    if isinstance(like.low, int):
+        yield at_most(a.integer(like.low), value)
+    if isinstance(like.high, int):
+        yield at_most(value, a.integer(like.high))
 
 
 def _digits_of_factors(goal: Term) -> dict[Term, Term]:
@@ -145,8 +181,7 @@ class Linearised:
                 const(y.sort, 0),
             )
             value = remainder if term.op == "mod" else quotient
-        self._facts += [at_most(a.integer(term.low), value)] if isinstance(term.low, int) else []
-        self._facts += [at_most(value, a.integer(term.high))] if isinstance(term.high, int) else []
+        self._facts += _within_bounds(value, term)
         return value
 
     def _quotient(self, x: Term, y: Term) -> Term:

@@ -15,6 +15,7 @@ from typing import TypeAlias
 from ptoverify.smt import tactics
 from ptoverify.smt.backend import Session
 from ptoverify.smt.effort import Budget, ExhaustedError, units
+from ptoverify.smt.linearise import with_unit_factors
 from ptoverify.smt.rewrite import Model, model_of, propagate
 from ptoverify.smt.smtlib import query
 from ptoverify.smt.sums import with_base_elements
@@ -68,12 +69,16 @@ class Solver:
 
     def find(self, goal: Term, budget: Budget) -> Model | None:
         """Like `decide`, for a goal that is expected to have a model: most have one with every
-        array at its base value, which is a much smaller goal."""
+        array at its base value, or with grids of one column, which are much smaller goals."""
         with suppress(ExhaustedError):
             plain = with_base_elements(goal)
             model = None if plain is goal else self.decide(plain, budget.part(1 / 4, FIRST_ROUND))
             if model and model.value(goal):
                 return model
+        with suppress(ExhaustedError):
+            if Problem(goal, lambda _: False).indexes_by_products:
+                if model := self.decide(with_unit_factors(goal), budget.part(1 / 4)):
+                    return model
         return self.decide(goal, budget)
 
     def _node(self, goal: Term, budget: Budget, start: str | None = None) -> _Node:

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from ptoverify.smt import sums
 from ptoverify.smt.arithmetic import equal, linear
 from ptoverify.smt.effort import units
-from ptoverify.smt.linearise import Linearised, is_nonlinear, without_products
+from ptoverify.smt.linearise import Linearised, is_nonlinear, with_unit_factors, without_products
 from ptoverify.smt.lowering import Lowering, ToBits, ToIntegers
 from ptoverify.smt.rewrite import Model, model_of, substitute, substituter
 from ptoverify.smt.terms import (
@@ -103,6 +103,18 @@ class Problem:
         return any(map(is_nonlinear, self.order))
 
     @cached_property
+    def indexes_by_products(self) -> bool:
+        indices = (arg for term in self.order if term.op == "leaf" for arg in term.args)
+        return self.nonlinear and any(map(is_nonlinear, walk(indices)))
+
+    @cached_property
+    def aliases(self) -> list[Term]:
+        """The equations between two indices on which some factor depends."""
+        under = walk(filter(is_nonlinear, self.order)) if self.indexes_by_products else []
+        tests = dict.fromkeys(term.args[0] for term in under if term.op == "ite")
+        return [test for test in tests if test.op == "eq" and test.args[0].op == "sum"]
+
+    @cached_property
     def suits_bits(self) -> bool:
         """Words are computed with, or it is a decoder's table: comparisons of small numbers."""
         order = self.order
@@ -187,6 +199,16 @@ def _wide_branch(problem: Problem) -> Forms:
         Form(and_(side, substitute(problem.goal, {condition: value})))
         for side, value in ((condition, TRUE), (not_(condition), FALSE))
     ]
+
+
+def _apart(problem: Problem) -> Forms:
+    """A read after a write is seldom of the element that was written. Without that choice, the
+    products before and after the write are the same terms."""
+    if not problem.aliases:
+        return None
+    some = any_of(problem.aliases)
+    none = substitute(problem.goal, dict.fromkeys(problem.aliases, FALSE))
+    return [Form(and_(not_(some), none)), Form(and_(some, problem.goal))]
 
 
 def _halves(problem: Problem) -> Forms:
@@ -292,7 +314,7 @@ def _lowered(lowering: Lowering) -> Forms:
 
 def _opaque_products(problem: Problem) -> Forms:
     """Many goals have products in them, and few depend on those."""
-    if not problem.nonlinear:
+    if not problem.nonlinear or problem.indexes_by_products:
         return None
     return _lowered(ToIntegers(without_products(problem.goal)))
 
@@ -323,6 +345,17 @@ def _linearised(problem: Problem) -> Forms:
     return [Form(linear.goal, problem.in_integers.values, refine)]
 
 
+def _linearised_indices(problem: Problem) -> Forms:
+    """That `row * columns + column` tells elements apart follows from how products grow."""
+    return _linearised(problem) if problem.indexes_by_products else None
+
+
+def _unit_factors(problem: Problem) -> Forms:
+    if not problem.indexes_by_products:
+        return None
+    return _lowered(ToIntegers(with_unit_factors(problem.goal)))
+
+
 def _small_numbers(problem: Problem) -> Forms:
     """Most claims that are false are so for small numbers."""
     if not problem.nonlinear:
@@ -348,6 +381,7 @@ def _share(share: float) -> Callable[[Problem, int], float]:
 
 EQUIVALENT, WEAKER, STRONGER = Direction
 _START, BY_BRANCH, BY_CASES = "opaque sums", "wide branch", "factor cases"
+_PRODUCTS = "opaque products"
 
 # fmt: off
 TACTICS: tuple[Tactic, ...] = (
@@ -359,7 +393,10 @@ TACTICS: tuple[Tactic, ...] = (
     Tactic("idle elements", STRONGER, _idle_elements, _START, once=lambda *_: units(1.8)),
     Tactic("equal summands", EQUIVALENT, _equal_summands, _START, splits=True),
     Tactic("few elements", STRONGER, _of_sums(sums.with_few_elements), _START, once=_share(0.5)),
-    Tactic("opaque products", WEAKER, _opaque_products, options=_SIMPLEX, once=_rough_effort),
+    Tactic("apart", EQUIVALENT, _apart, _PRODUCTS, splits=True),
+    Tactic(_PRODUCTS, WEAKER, _opaque_products, options=_SIMPLEX, once=_rough_effort),
+    Tactic("linearised indices", WEAKER, _linearised_indices, options=_SIMPLEX, once=_share(0.6)),
+    Tactic("unit factors", STRONGER, _unit_factors, options=_SIMPLEX, once=_share(0.5)),
     Tactic(BY_CASES, EQUIVALENT, _factor_cases, BY_CASES, splits=True),
     Tactic("products, briefly", EQUIVALENT, _integers(lambda p: p.nonlinear), options={},
            weight=1 / 6),

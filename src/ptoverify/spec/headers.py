@@ -42,6 +42,8 @@ class ProofHeader(Struct, forbid_unknown_fields=True):
     invariants: list[str] = []
     abstract: dict[str, list[str]] = {}
     picture: PictureRequest | None = None
+    contracts: list[str] | None = None
+    instructions: list[str] = []
 
 
 class ContractHeader(ProofHeader, forbid_unknown_fields=True, kw_only=True):

@@ -29,6 +29,8 @@ from ptoverify.spec.subject import Subject, nearest, parse_fully
 
 # The bundled suites that are about upstream. `pto` has no bundled model.
 CHECKOUT_SUITES = ("cube", "pto")
+# The helpers and contracts that every proof about upstream can use.
+LIBRARY = "proofs/pto/library/"
 
 
 @dataclass(eq=False)
@@ -65,12 +67,17 @@ class Invariant:
 
 @dataclass(eq=False)
 class ProofBook:
-    """Proof files that see one another: the bundled ones, or the user's."""
+    """Proof files that see one another: the user's, the library's, or the other bundled ones.
+
+    `headed` has the library's functions too.
+    """
 
     program: Program
+    library: ProofBook | None = None
     headed: dict[Subprogram, Headed] = field(default_factory=dict)
     proofs: dict[Subprogram, Proof] = field(default_factory=dict)
     invariants: list[Invariant] = field(default_factory=list)
+    is_library: bool = False
 
     def is_lemma(self, function: Function) -> bool:
         headed = self.headed.get(function.subprogram)
@@ -80,13 +87,20 @@ class ProofBook:
     def contracts(self) -> list[Proof]:
         return [proof for proof in self.proofs.values() if isinstance(proof.header, ContractHeader)]
 
+    def proof_of(self, function: Function) -> Proof | None:
+        own = self.proofs.get(function.subprogram)
+        return own or (self.library.proof_of(function) if self.library else None)
+
     def function(self, subprogram: Subprogram) -> Function:
         overloads = self.program.functions(subprogram.name)
         return next(function for function in overloads if function.subprogram is subprogram)
 
 
-def read_book(subject: Subject, sources: Sequence[Source]) -> ProofBook:
-    book = ProofBook(subject.layer(sources, proofs=True))
+def read_book(
+    subject: Subject, sources: Sequence[Source], library: ProofBook | None = None
+) -> ProofBook:
+    book = ProofBook(subject.layer(sources, True, library.program if library else None), library)
+    book.headed |= library.headed if library else {}
     ids: dict[str, Span] = {}
     for file in book.program.outlines:
         for headed in read_headers(file):
@@ -168,7 +182,10 @@ class Catalogue:
 def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
     files = {file.resolve(): file for path in paths for file in _proof_files(path)}
     sources = [Source.read(file) for file in files.values()]
-    own = read_book(subject, sources)
+    shipped = [] if subject.kind == "none" else _bundled_sources()
+    library = read_book(subject, [s for s in shipped if s.name.startswith(LIBRARY)])
+    library.is_library = True
+    own = read_book(subject, sources, library if subject.kind == "checkout" else None)
     parse_fully(own.program.outlines)
     _refuse_redefinitions(own.program, subject.program)
     subject.check_config(own.program)
@@ -179,16 +196,17 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
     catalogue = Catalogue(list(own.proofs.values()), [], own, list(own.invariants))
     if subject.kind == "none":
         return catalogue
-    folder, given = bundled("proofs"), {source.text for source in sources}
-    book = read_book(subject, read_sources(folder, folder.parent))
+    given = {source.text for source in sources}
+    book = read_book(subject, [s for s in shipped if not s.name.startswith(LIBRARY)], library)
     suites = {
         "bundled": [path.name for path in bundled("models").iterdir()],
         "checkout": CHECKOUT_SUITES,
     }
     wanted, ids = suites.get(subject.kind, ()), {proof.id for proof in own.proofs.values()}
-    for proof in book.proofs.values():
-        # A user's proof had its id before there were bundled contracts.
-        displaced = proof.id in ids and isinstance(proof.header, ContractHeader)
+    for proof in (*book.proofs.values(), *library.proofs.values()):
+        proof.folder = proof.span.source.name.split("/")[1]
+        # A user's proof had its id first.
+        displaced = proof.id in ids and not in_first_release(proof.span.source)
         if proof.span.source.text not in given and not displaced:
             (catalogue.default if proof.folder in wanted else catalogue.others).append(proof)
     catalogue.invariants += [
@@ -197,7 +215,26 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
     return catalogue
 
 
+def _bundled_sources() -> list[Source]:
+    folder = bundled("proofs")
+    return read_sources(folder, folder.parent)
+
+
+def in_first_release(source: Source) -> bool:
+    """False of the bundled proof files that came later."""
+    if source.name in (f"{LIBRARY}instruction.asl", f"{LIBRARY}trap.asl"):
+        return True
+    return not source.name.startswith((LIBRARY, "proofs/pto/tile/", "proofs/pto/indexing.asl"))
+
+
 def _proof_files(path: Path) -> list[Path]:
     if not (files := asl_files(path)):
         raise InputError(f"{path}: there is no `.asl` file in it")
     return files
+
+
+def may_use(proof: Proof, contract: Proof) -> bool:
+    """A header's `contracts` says which; without it, any but the library's."""
+    if (patterns := proof.header.contracts) is not None:
+        return any(fnmatchcase(contract.id, pattern) for pattern in patterns)
+    return not contract.book.is_library

@@ -51,7 +51,9 @@ class Subject:
     def lacks_decoder(self) -> bool:
         return self.kind == "checkout" and all(source.name != DECODER for source in self.sources)
 
-    def layer(self, sources: Sequence[Source], proofs: bool = False) -> Program:
+    def layer(
+        self, sources: Sequence[Source], proofs: bool = False, helpers: Program | None = None
+    ) -> Program:
         """Some more files, over the specification."""
         clauses = {*self.clauses.by_id, *read_clauses(sources).by_id} if proofs else ()
         outlines = [outline(source) for source in sources]
@@ -62,6 +64,7 @@ class Subject:
             config=self.config,
             clauses=clauses,
             proofs=proofs,
+            helpers=helpers,
         )
 
     def edited(self, source: Source) -> Subject:

@@ -32,7 +32,7 @@ from ptoverify.results import (
 )
 from ptoverify.smt.effort import units
 from ptoverify.spec.headers import ContractHeader
-from ptoverify.spec.proofs import Proof
+from ptoverify.spec.proofs import Proof, may_use
 from ptoverify.tasks.workers import time_limit
 
 _RUN_SECONDS = 1.0
@@ -326,5 +326,6 @@ class _Case:
         for proof in map(self.mutant.proof, self.intact):
             if proof not in self.contracts:
                 self.contracts[proof] = contract_of(proof)
-        same_book = (f for proof, f in self.contracts.items() if proof.book is harness.proof.book)
-        return {fact.function: fact for fact in same_book}
+        user, books = harness.proof, (harness.proof.book, harness.proof.book.library)
+        usable = (f for c, f in self.contracts.items() if c.book in books and may_use(user, c))
+        return {fact.function: fact for fact in usable}

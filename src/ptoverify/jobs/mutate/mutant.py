@@ -48,13 +48,16 @@ class Mutant:
         needed = {d.span.source for harness in harnesses for d in harness.declarations}
         self._programs: dict[Layer, Program] = {subject.program: self._subject.program}
         self._proofs: dict[tuple[ProofBook, str], Proof] = {}
-        for book in dict.fromkeys(harness.proof.book for harness in harnesses):
+        books: dict[ProofBook | None, ProofBook] = {}
+        own = [harness.proof.book for harness in harnesses]
+        for book in dict.fromkeys([*filter(None, (book.library for book in own)), *own]):
             sources = [
                 new if source is old else source
                 for source in (file.source for file in book.program.outlines)
                 if source in needed or subject.kind == "none"
             ]
-            again = read_book(self._subject, sources)
+            again = books[book] = read_book(self._subject, sources, books.get(book.library))
+            again.is_library = book.is_library
             again.program.clauses = book.program.clauses
             self._programs[book.program] = again.program
             self._proofs |= {(book, proof.id): proof for proof in again.proofs.values()}

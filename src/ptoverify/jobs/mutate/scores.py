@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
+from ptoverify.asl.source import Source
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Result
 from ptoverify.spec.files import digest
-
-# The bundled proof files that the first release lacks, and so left out of its hash.
-_BUNDLED_LATER = {"proofs/pto/indexing.asl"}
+from ptoverify.spec.proofs import in_first_release
 
 
 class Score(Struct, kw_only=True):
@@ -54,18 +53,18 @@ def scores(results: Iterable[Result]) -> dict[str, Score]:
     return {clause: score(under[clause], clause) for clause in sorted(under)}
 
 
-def basis(workspace: Workspace, without: Container[str] = ()) -> str:
+def basis(workspace: Workspace, counts: Callable[[Source], bool] = lambda _: True) -> str:
     """A hash of the specification, the proofs and the configs: all that a score is about."""
     subject, catalogue = workspace.subject, workspace.catalogue
     books = dict.fromkeys(proof.book for proof in (*catalogue.default, *catalogue.others))
-    files = (f for book in books for f in book.program.outlines if f.source.name not in without)
+    files = (f for book in books for f in book.program.outlines if counts(f.source))
     texts = sorted(file.source.text for file in (*subject.outlines, *files))
     return digest([*texts, *(f"{k}={v}" for k, v in sorted(subject.config.items()))])[:16]
 
 
 def bases(workspace: Workspace) -> set[str]:
     """The hashes under which this release and the earlier ones score the same text."""
-    return {basis(workspace), basis(workspace, _BUNDLED_LATER)}
+    return {basis(workspace), basis(workspace, in_first_release)}
 
 
 def remember(workspace: Workspace, found: dict[str, Score]) -> None:

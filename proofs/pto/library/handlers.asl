@@ -1,0 +1,242 @@
+// Contracts on the routines that carry out the element-wise operations.
+
+readonly func StatusFlags() => bits(5)
+begin
+    return _SystemRegisters.core_state[36:32];
+end;
+
+pure func Includes(flags: bits(5), some: bits(5)) => boolean
+begin
+    return (flags AND some) == some;
+end;
+
+// Status flags are sticky, and nothing else in their register changes.
+readonly func OnlyRaisesFlags(core_state: Word) => boolean
+begin
+    let now = _SystemRegisters.core_state;
+    return now[63:37, 31:0] == core_state[63:37, 31:0] && Includes(now[36:32], core_state[36:32]);
+end;
+
+func AssumeAlike(destination: TileInfo, source: TileInfo)
+begin
+    Assume(HasSameShape(source, destination) && source.data_type == destination.data_type);
+    Assume(IsRowMajorTile(destination) && IsRowMajorTile(source));
+end;
+
+readonly func IsPublished(tile: TileInfo) => boolean
+begin
+    return IsMarkedDefined(tile) && IsPaddedAt(tile, _Probe, CurrentBundlePadValue());
+end;
+
+// The flags of one element are among those raised, and integers raise none.
+readonly func HasRaised(core_state: Word, data_type: TileDataType) => boolean
+begin
+    return OnlyRaisesFlags(core_state) && (IsIntegerType(data_type) ==> _SystemRegisters.core_state == core_state);
+end;
+
+readonly func Gives(tile: TileInfo, outcome: (Word, bits(5))) => boolean
+begin
+    return HoldsAt(tile, _Probe, outcome.item0) && Includes(StatusFlags(), outcome.item1);
+end;
+
+// PTO-CONTRACT: {"id":"pto.handler.binary","function":"ExecuteTileBinary","contracts":["pto.library.*"],"summary":"Two tiles are combined element by element, even if one of them is the destination"}
+func BinaryHandler(operation: TileBinaryOperation, destination: TileIndex, left: TileIndex, right: TileIndex)
+begin
+    Assume(_CommitIsDue && CapacityRegisterIsInRange());
+    AssumeAlike(_Tiles[[destination]], _Tiles[[left]]);
+    AssumeAlike(_Tiles[[destination]], _Tiles[[right]]);
+    let (a, b) = (_Tiles[[left]], _Tiles[[right]]);
+    SplitByStorage(a);
+    Assume(TileOperandsLegal_ExecuteTileBinary(operation, destination, left, right));
+    Assume(Divides(operation, a.data_type) ==> HasNoZero(b));
+    let before = Snapshot();
+    ExecuteTileBinary(operation, destination, left, right);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined);
+    assert IsPublished(_Tiles[[destination]]);
+    if IsInValidRegion(a, _Probe) then
+        assert HoldsAt(_Tiles[[destination]], _Probe,
+                       TileProfileBinary(operation, a.data_type, ElementAt(a, _Probe), ElementAt(b, _Probe)));
+    end;
+end;
+
+// PTO-CONTRACT: {"id":"pto.handler.scalar","function":"ExecuteTileScalar","contracts":["pto.library.*"],"summary":"Each element of a tile is combined with one scalar"}
+func ScalarHandler(operation: TileBinaryOperation, destination: TileIndex, source: TileIndex, scalar: Word)
+begin
+    Assume(_CommitIsDue && CapacityRegisterIsInRange());
+    AssumeAlike(_Tiles[[destination]], _Tiles[[source]]);
+    let (a, core_state) = (_Tiles[[source]], _SystemRegisters.core_state);
+    SplitByStorage(a);
+    Assume(TileOperandsLegal_ExecuteTileScalar(operation, destination, source, scalar));
+    let before = Snapshot();
+    ExecuteTileScalar(operation, destination, source, scalar);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
+    assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, a.data_type);
+    if IsInValidRegion(a, _Probe) then
+        assert Gives(_Tiles[[destination]],
+                     TileProfileBinaryWithFlags(operation, a.data_type, ElementAt(a, _Probe), ElementBits(scalar, a.data_type)));
+    end;
+end;
+
+// PTO-CONTRACT: {"id":"pto.handler.fill","function":"ExecuteTileFillScalar","contracts":["pto.library.*"],"summary":"Each valid element becomes the scalar"}
+func FillHandler(destination: TileIndex, scalar: Word)
+begin
+    let tile = _Tiles[[destination]];
+    Assume(_CommitIsDue && CapacityRegisterIsInRange() && IsRowMajorTile(tile));
+    SplitByStorage(tile);
+    Assume(TileOperandsLegal_ExecuteTileFillScalar(destination, scalar));
+    let before = Snapshot();
+    ExecuteTileFillScalar(destination, scalar);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined);
+    assert IsPublished(_Tiles[[destination]]);
+    assert IsInValidRegion(tile, _Probe) ==> HoldsAt(_Tiles[[destination]], _Probe, ElementBits(scalar, tile.data_type));
+end;
+
+// PTO-CONTRACT: {"id":"pto.handler.unary","function":"ExecuteTileUnary","contracts":["pto.library.*"],"summary":"One function is applied to each element of a tile"}
+func UnaryHandler(operation: TileUnaryOperation, destination: TileIndex, source: TileIndex)
+begin
+    Assume(_CommitIsDue && CapacityRegisterIsInRange());
+    AssumeAlike(_Tiles[[destination]], _Tiles[[source]]);
+    let (a, core_state) = (_Tiles[[source]], _SystemRegisters.core_state);
+    SplitByStorage(a);
+    Assume(TileOperandsLegal_ExecuteTileUnary(operation, destination, source));
+    let before = Snapshot();
+    ExecuteTileUnary(operation, destination, source);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
+    assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, a.data_type);
+    if IsInValidRegion(a, _Probe) then
+        assert Gives(_Tiles[[destination]], UnaryElement(operation, a.data_type, ElementAt(a, _Probe)));
+    end;
+end;
+
+// The element of a one-column tile that goes with a row, or of a one-row tile with a column.
+pure func OnAxis(at: Position, axis: TileAxis) => Position
+begin
+    return if axis == TileAxis_Row then At(at.row, 0) else At(0, at.column);
+end;
+
+// PTO-CONTRACT: {"id":"pto.handler.expand","function":"ExecuteTileExpand","contracts":["pto.library.*"],"summary":"Each element is combined with, or copied from, the one that is broadcast along its row or column"}
+func ExpandHandler(operation: TileExpandOperation, axis: TileAxis, destination: TileIndex, source: TileIndex,
+                   broadcast: TileIndex)
+begin
+    Split(axis);
+    Split(operation == TileExpand_COPY);
+    Assume(_CommitIsDue && CapacityRegisterIsInRange() && operation != TileExpand_EXPDIF);
+    Assume(IsRowMajorTile(_Tiles[[destination]]) && IsRowMajorTile(_Tiles[[broadcast]]));
+    Assume(_Tiles[[broadcast]].data_type == _Tiles[[destination]].data_type);
+    if axis == TileAxis_Row then
+        Assume(_Tiles[[broadcast]].columns == 1);
+    else
+        Assume(_Tiles[[broadcast]].columns == _Tiles[[destination]].columns);
+    end;
+    if operation != TileExpand_COPY then AssumeAlike(_Tiles[[destination]], _Tiles[[source]]); end;
+    let (tile, a, b) = (_Tiles[[destination]], _Tiles[[source]], _Tiles[[broadcast]]);
+    SplitByStorage(tile, b);
+    Assume(TileOperandsLegal_ExecuteTileExpand(operation, axis, destination, source, broadcast));
+    Assume((operation == TileExpand_DIV && IsIntegerType(b.data_type)) ==> HasNoZero(b));
+    let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
+    ExecuteTileExpand(operation, axis, destination, source, broadcast);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
+    assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, b.data_type);
+    if IsInValidRegion(tile, _Probe) then
+        let spread = ElementAt(b, OnAxis(_Probe, axis));
+        if operation == TileExpand_COPY then
+            assert HoldsAt(_Tiles[[destination]], _Probe, spread);
+        else
+            assert Gives(_Tiles[[destination]], TileProfileBinaryWithFlags(TileExpandBinaryOperation(operation), b.data_type,
+                                                                           ElementAt(a, _Probe), spread));
+        end;
+    end;
+end;
+
+// The nth element of the probe's row or column.
+readonly func Along(tile: TileInfo, axis: TileAxis, n: integer) => Word
+begin
+    return ElementAt(tile, if axis == TileAxis_Row then At(_Probe.row, n) else At(n, _Probe.column));
+end;
+
+pure func Extent(tile: TileInfo, axis: TileAxis) => Coordinate
+begin
+    return if axis == TileAxis_Row then tile.valid_columns else tile.valid_rows;
+end;
+
+// A left fold of the probe's row or column, from its element `first` on.
+func Folded(operation: TileBinaryOperation, tile: TileInfo, axis: TileAxis, start: Word, first: integer {0..1}) => Word
+begin
+    var accumulator = start;
+    for n = first to Extent(tile, axis) - 1 do
+        accumulator = TileProfileBinary(operation, tile.data_type, accumulator, Along(tile, axis, n));
+    end;
+    return accumulator;
+end;
+
+// Where a fold by TMAX or TMIN last took a new element for its result.
+func Winner(operation: TileBinaryOperation, tile: TileInfo, axis: TileAxis) => Word
+begin
+    var accumulator = Along(tile, axis, 0);
+    var selected_index: Coordinate = 0;
+    for n = 1 to Extent(tile, axis) - 1 do
+        let best = TileProfileBinary(operation, tile.data_type, accumulator, Along(tile, axis, n));
+        if best == Along(tile, axis, n) && best != accumulator then selected_index = n as Coordinate; end;
+        accumulator = best;
+    end;
+    return selected_index[63:0];
+end;
+
+pure func One(data_type: TileDataType) => Word
+begin
+    case data_type of
+        when TileDataType_FP64 => return 0x3ff0000000000000[63:0];
+        when TileDataType_FP32, TileDataType_TF32, TileDataType_HF32 => return 0x3f800000[63:0];
+        when TileDataType_FP16 => return 0x3c00[63:0];
+        when TileDataType_BF16 => return 0x3f80[63:0];
+        when TileDataType_E4M3 => return 0x38[63:0];
+        when TileDataType_E5M2 => return 0x3c[63:0];
+        otherwise => return 1[63:0];
+    end;
+end;
+
+func Reduced(operation: TileReductionOperation, tile: TileInfo, axis: TileAxis) => Word
+begin
+    case operation of
+        when TileReduction_SUM => return Folded(TileBinary_ADD, tile, axis, Zeros{64}, 0);
+        when TileReduction_PRODUCT => return Folded(TileBinary_MUL, tile, axis, One(tile.data_type), 0);
+        when TileReduction_MAX => return Folded(TileBinary_MAX, tile, axis, Along(tile, axis, 0), 1);
+        when TileReduction_MIN => return Folded(TileBinary_MIN, tile, axis, Along(tile, axis, 0), 1);
+        when TileReduction_ARGMAX => return Winner(TileBinary_MAX, tile, axis);
+        when TileReduction_ARGMIN => return Winner(TileBinary_MIN, tile, axis);
+    end;
+end;
+
+// PTO-CONTRACT: {"id":"pto.handler.reduction","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each row or column is folded from the left"}
+func ReductionHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
+begin
+    Split(axis);
+    Split(operation);
+    Assume(_CommitIsDue && CapacityRegisterIsInRange() && IsOneOfNineTypes(_Tiles[[source]].data_type));
+    Assume(IsRowMajorTile(_Tiles[[destination]]) && IsRowMajorTile(_Tiles[[source]]));
+    if axis == TileAxis_Row then
+        Assume(_Tiles[[destination]].columns == 1);
+    else
+        Assume(_Tiles[[destination]].columns == _Tiles[[source]].columns);
+    end;
+    let (tile, a) = (_Tiles[[destination]], _Tiles[[source]]);
+    SplitByStorage(tile, a);
+    Assume(TileOperandsLegal_ExecuteTileReduction(operation, axis, destination, source));
+    let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
+    ExecuteTileReduction(operation, axis, destination, source);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
+    assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, a.data_type);
+    assert IsInValidRegion(tile, _Probe) ==> HoldsAt(_Tiles[[destination]], _Probe, Reduced(operation, a, axis));
+end;

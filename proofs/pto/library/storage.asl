@@ -1,0 +1,86 @@
+// Contracts on what every tile operation shares: shapes, indices, definedness and padding.
+
+// PTO-CONTRACT: {"id":"pto.library.rows","function":"DerivedTileRows","contracts":[],"summary":"The rows of a tile are those that fill its capacity"}
+func DerivedRowsFillTheCapacity(bytes: integer {0..262144}, columns: integer {0..65535}, data_type: TileDataType)
+begin
+    let rows = DerivedTileRows(bytes, columns, data_type);
+    assert rows == RowsOfCapacity(bytes, columns, data_type);
+end;
+
+// PTO-CONTRACT: {"id":"pto.library.rows-fit","function":"RowsOfCapacity","contracts":[],"summary":"A shape with those rows has as many elements as the capacity holds"}
+func RowsOfCapacityFit(bytes: integer {0..262144}, columns: Coordinate, data_type: TileDataType)
+begin
+    let rows = RowsOfCapacity(bytes, columns, data_type);
+    let is_power_of_two = columns IN {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    assert rows == 0 || (is_power_of_two && rows * columns * TileElementBits(data_type) == 8 * bytes);
+end;
+
+// PTO-CONTRACT: {"id":"pto.library.shape","function":"TileDescriptorShapeLegal","contracts":["pto.library.rows*"],"summary":"A shape is legal exactly when its valid region lies within it"}
+func ShapeIsLegalIfItFits(bytes: integer {0..262144}, columns: integer {0..65535}, valid_rows: integer {0..65535},
+                          valid_columns: integer {0..65535}, data_type: TileDataType)
+begin
+    let rows = RowsOfCapacity(bytes, columns, data_type);
+    let legal = TileDescriptorShapeLegal(bytes, columns, valid_rows, valid_columns, data_type);
+    assert legal == (rows > 0 && valid_rows <= rows && valid_columns <= columns);
+end;
+
+// PTO-CONTRACT: {"id":"pto.library.index","function":"TileLogicalLinearIndex","contracts":["pto.library.rows*"],"summary":"A row-major tile keeps its elements row by row"}
+func RowMajorIndex(tile: TileInfo, row: integer {0..65535}, column: integer {0..65535})
+begin
+    Assume(IsRowMajorTile(tile) && row < tile.rows && column < tile.columns);
+    let index = TileLogicalLinearIndex(tile, row, column);
+    assert index == row * tile.columns + column;
+    assert index < tile.rows * tile.columns;
+end;
+
+// PTO-CONTRACT: {"id":"pto.library.defined","function":"TileWithValidRegionDefined","contracts":["pto.library.rows*","pto.library.index"],"summary":"Marking the valid region defines its elements and changes no value"}
+func MarkingKeepsTheValues(tile: TileInfo)
+begin
+    Assume(IsRowMajorTile(tile));
+    SplitByStorage(tile);
+    let result = TileWithValidRegionDefined(tile);
+    assert HasSameDescriptor(result, tile) && IsMarkedDefined(result);
+    if IsInTile(tile, _Probe) then
+        assert ElementAt(result, _Probe) == ElementAt(tile, _Probe);
+        assert IsDefinedAt(result, _Probe) == (IsDefinedAt(tile, _Probe) || IsInValidRegion(tile, _Probe));
+    end;
+end;
+
+// PTO-CONTRACT: {"id":"pto.library.padding","function":"TileWithPadding","contracts":["pto.library.rows*","pto.library.index"],"summary":"Padding fills all that lies outside the valid region, and nothing within it"}
+func PaddingFillsTheRest(tile: TileInfo, pad: TilePadValue)
+begin
+    Assume(IsRowMajorTile(tile));
+    SplitByStorage(tile);
+    let result = TileWithPadding(tile, pad);
+    assert HasSameDescriptor(result, tile) && result.contents_defined == tile.contents_defined
+        && result.defined_valid_elements == tile.defined_valid_elements;
+    assert IsPaddedAt(result, _Probe, pad);
+    if IsInValidRegion(tile, _Probe) then
+        assert ElementAt(result, _Probe) == ElementAt(tile, _Probe);
+        assert IsDefinedAt(result, _Probe) == IsDefinedAt(tile, _Probe);
+    end;
+end;
+
+// The next three keep the sums over all registers out of an operation's proof. The `cube` suite proves what they add.
+
+// PTO-CONTRACT: {"id":"pto.library.local-bytes","function":"TileCapacityInUse","contracts":[],"summary":"The local tiles take no fewer than zero bytes"}
+func LocalBytesAreCounted()
+begin
+    let bytes = TileCapacityInUse();
+    assert bytes >= 0;
+end;
+
+// PTO-CONTRACT: {"id":"pto.library.shared-bytes","function":"SharedTileCapacityInUse","contracts":[],"summary":"The shared tiles take no fewer than zero bytes"}
+func SharedBytesAreCounted()
+begin
+    let bytes = SharedTileCapacityInUse();
+    assert bytes >= 0;
+end;
+
+// PTO-CONTRACT: {"id":"pto.library.other-bytes","function":"TileCapacityInUseExcept","contracts":[],"summary":"Leaving a free register out of the count changes nothing"}
+func FreeRegisterCountsNothing(register: TileIndex)
+begin
+    Assume(!_Tiles[[register]].allocated);
+    let bytes = TileCapacityInUseExcept(register);
+    assert bytes == TileCapacityInUse();
+end;
