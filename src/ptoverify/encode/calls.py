@@ -14,7 +14,7 @@ from ptoverify.asl.source import Span
 from ptoverify.encode.control import attempt, join
 from ptoverify.encode.events import Cause, Events, Nested
 from ptoverify.encode.plan import Kind
-from ptoverify.encode.state import Flow, Frame, NoRunsError, State, Thrown
+from ptoverify.encode.state import Flow, Frame, Mode, NoRunsError, State, Thrown
 from ptoverify.encode.values import Value
 from ptoverify.smt import effort
 from ptoverify.smt.arithmetic import integer, less
@@ -56,6 +56,8 @@ class Calls:
         self.opened: dict[Function, None] = {}
         self._under_way = Counter[Function]()
         self._recursions = Counter[Component]()
+        # Encoded again under more facts, these would have other unknowns than the first time.
+        self._traced: dict[Hashable, object] = {}
         self._kinds: dict[Component, frozenset[Kind]] = {}
 
     def within_limited_recursion(self, function: Function) -> bool:
@@ -88,11 +90,16 @@ class Calls:
             or not self._facts_below(cycle).isdisjoint(_CONTEXTUAL)
         ):
             return self.apply(self.enter(function, arguments, span, state.flow.known), span)
-        key = (function, state.mode, *arguments, *map(state.flow.state.get, total.reads))
-        if (known := state.remembered.get(key)) is None:
+        # The spec's own code means the same in a fact as in the program.
+        is_plain = state.mode is Mode.FACT and not function.program.proofs
+        mode = Mode.PROGRAM if is_plain else state.mode
+        key: Hashable = (function, mode, *arguments, *map(state.flow.state.get, total.reads))
+        if (known := state.remembered.get(key) or self._traced.get(key)) is None:
             enter = self._shared if self._may_share(function, arguments) else self.enter
-            outcome = enter(function, arguments, span, {})
-            known = state.remembered[cast(Hashable, key)] = outcome
+            earlier = len(state.hidden)
+            known = state.remembered[key] = enter(function, arguments, span, {})
+            if state.plan.traces and any(hidden.loop for hidden in state.hidden[earlier:]):
+                self._traced[key] = known
         return self.apply(cast(Outcome, known), span, keep_state=True)
 
     def _facts_below(self, cycle: Component) -> frozenset[Kind]:

@@ -3,59 +3,81 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ptoverify.encode.changes import any_index
 from ptoverify.encode.matching import Matcher
 from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading
-from ptoverify.encode.views import sides
+from ptoverify.encode.views import View, sides
 from ptoverify.smt.arithmetic import linear, solved_for
 from ptoverify.smt.rewrite import substitute
-from ptoverify.smt.terms import INT, Symbol, Term, and_, walk
+from ptoverify.smt.terms import BOOL, INT, Symbol, Term, and_, walk
 
 _MOST_WRITERS, _MOST_READERS = 3, 6
 _MOST_READS = 24
 _GIVEN = ("input", "arbitrary", "state")
 
+_Reads = dict[Symbol, dict[Term, None]]
+
 
 class Iterations:
     def __init__(self) -> None:
-        self._reads: dict[Symbol, dict[Term, None]] = defaultdict(dict)
-        # The proof's integer inputs and choices, and the iterations in which runs leave loops.
+        # The array elements that the goal and its lemmas read, and those that the goal itself does.
+        self._reads: _Reads = defaultdict(dict)
+        self._own_reads: _Reads = defaultdict(dict)
+        # The proof's integers, and the iterations in which runs leave loops, each with its name.
         self._numbers: dict[Term, str] = {}
 
-    def note(self, order: Iterable[Term]) -> None:
-        """Takes in some terms of the goal."""
-        for term in order:
+    def note(self, order: Sequence[Term], is_goal: bool) -> None:
+        """Takes in the terms of the goal, or of a lemma."""
+        _add_reads(order, self._reads)
+        _add_reads(order if is_goal else (), self._own_reads)
+        for term in order if is_goal else ():
             if within := entered(term):
                 self._numbers[within.of(within.loop.index)] = within.loop.node.variable.name
-            elif term.op == "leaf" and term.args:
-                self._reads[term.data][term] = None
-            elif term.op == "leaf" and term.sort == INT and term.data.scope in _GIVEN:
-                self._numbers[term] = term.data.path.rpartition(".")[2]
+            elif term.op == "leaf" and term.sort == INT and not term.args:
+                if term.data.scope in _GIVEN:
+                    self._numbers[term] = term.data.path.rpartition(".")[2]
 
-    def writing(self, read: Reading) -> list[Term]:
-        """The iterations that may give a carried value."""
+    def writing(self, read: Reading, view: View) -> list[Term]:
+        """The iterations that may give a carried value what the view shows of it."""
         slot, within, _, at = read
-        if not at:
-            return self._reading(within, slot.next)
-        matcher = _matcher(within)
-        for depth, written in _written_indices(slot):
-            matcher.match(_in(within, written), at[depth])
-        return _best(matcher, _MOST_WRITERS) or self._named(within)
+        if at:
+            matcher = _matcher(within)
+            for depth, written in _written_indices(slot):
+                matcher.match(_in(within, written), at[depth])
+            return _best(matcher, _MOST_WRITERS) or self._named(within)
+        if view.term is view.hole:
+            found = self._reading(within, slot.next, self._own_reads) if _may_stay(slot) else []
+            return found[:_MOST_WRITERS]
+        # A comparison is with the elements that it reads, if with any.
+        compared: _Reads = defaultdict(dict)
+        _add_reads(walk([view.term], [view.hole]), compared)
+        return self._reading(within, slot.next, compared, by_name=False)
 
     def scanning(self, within: Pass) -> list[Term]:
         """The iterations whose running to their end may say something of use."""
         loop = within.loop
-        return self._reading(within, and_(loop.completes, loop.succeeds)) if _scans(loop) else []
+        if not _scans(loop):
+            return []
+        return self._reading(within, and_(loop.completes, loop.succeeds), self._reads)
 
-    def _reading(self, within: Pass, template: Term) -> list[Term]:
+    def _reading(
+        self, within: Pass, template: Term, reads: _Reads, by_name: bool = True
+    ) -> list[Term]:
         matcher = _matcher(within)
-        patterns = (_in(within, element) for element in _elements_read(within.loop, template))
-        for pattern in filter(matcher.has_variable, patterns):
-            for read in _few(_beside(within.outer, self._reads[pattern.data])):
+        patterns = [_in(within, element) for element in _elements_read(within.loop, template)]
+        varying = [pattern for pattern in patterns if matcher.has_variable(pattern)]
+        around = set(within.outer)
+        if not varying and any(matcher.is_open(p) or around & set(walk([p])) for p in patterns):
+            # The elements are chosen by another loop of the nest, so one iteration is like all.
+            return [within.of(within.loop.first)]
+        for pattern in varying:
+            for read in _few(_beside(within.outer, _of_array(pattern, reads, matcher))):
                 matcher.match(pattern, read)
-        return _best(matcher, _MOST_READERS) if matcher.found else self._named(within)
+        if matcher.found or not by_name:
+            return _best(matcher, _MOST_READERS)
+        return self._named(within)
 
     def _named(self, within: Pass) -> list[Term]:
         """Failing a match, the numbers that are named like the loop's index, or else any."""
@@ -65,6 +87,32 @@ class Iterations:
         alike = [n for n in numbers if self._numbers[n] == loop.node.variable.name]
         given = [n for n in numbers if n.data.scope in _GIVEN[:2] and "." not in n.data.path]
         return (alike or given)[:_MOST_READERS]
+
+
+def _may_stay(slot: Slot) -> bool:
+    """Whether it is a flag, or is assigned under a condition. Any other scalar is a fold's."""
+    options = sides(slot.next)
+    inner = (read.slot for read in map(reading, options) if read and read.slot is not slot)
+    within = (other for other in inner if slot.trace.loop in other.trace.loop.enclosing)
+    return slot.head.sort == BOOL or slot.head in options or any(map(_may_stay, within))
+
+
+def is_element(term: Term) -> bool:
+    read = reading(term)
+    return bool(read.at) if read else term.op == "leaf" and "[]" in term.data.path
+
+
+def _add_reads(terms: Iterable[Term], reads: _Reads) -> None:
+    for term in terms:
+        if is_element(term):
+            reads[term.data][term] = None
+
+
+def _of_array(pattern: Term, reads: _Reads, matcher: Matcher) -> Collection[Term]:
+    """In an array of arrays, the reads of the same inner one, if there are any."""
+    fixed = [(at, index) for at, index in enumerate(pattern.args) if not matcher.is_open(index)]
+    all_reads = reads[pattern.data]
+    return [r for r in all_reads if all(r.args[at] is index for at, index in fixed)] or all_reads
 
 
 def _beside(outer: tuple[Term, ...], reads: Collection[Term]) -> Collection[Term]:
@@ -134,7 +182,7 @@ def _elements_read(loop: Loop, template: Term) -> Iterator[Term]:
             if not read.at and read.within.loop is not loop:
                 inner = read.within.loop
                 yield from (_opened(inner, e) for e in _elements_read(inner, read.slot.next))
-        elif term.op == "leaf" and term.args and not entered(term):
+        elif is_element(term):
             yield term
     for inner in dict.fromkeys(_inner(loop, template)):
         reads = _elements_read(inner, and_(inner.completes, inner.succeeds))

@@ -41,8 +41,8 @@ from ptoverify.smt.terms import (
 _MOST_LEMMAS = 400
 _MOST_VIEWS = 8
 _MOST_FOLDS = 24
-# Instances of scans read further elements, about which other scans may have something to say.
-_SCAN_ROUNDS = 2
+# Anything narrower is a set of flags, and not the low bits of a wider accumulator.
+_BYTE = 8
 _WRITES_IN_PART = ("concat", "bvor", "bvand")
 
 
@@ -71,25 +71,29 @@ class _Lemmas:
         self._completed: set[tuple[Pass, Term]] = set()
         self._accumulators: dict[Pass, dict[Slot, None]] = defaultdict(dict)
         self._folded: set[tuple[Pass, Pass]] = set()
-        self._follow(goal, {})
-        for _ in range(_SCAN_ROUNDS if self._passes else 0):
-            self._match_folds()
-            self._scan(list(self._passes))
+        self._is_scanning = False
+        self._follow(goal, {}, is_goal=True)
+        self._match_folds()
+        # What one scan's lemma reads is no reason to state another's, or they would multiply.
+        self._is_scanning = True
+        self._scan(list(self._passes))
 
     @property
     def _is_full(self) -> bool:
         return len(self.stated) > _MOST_LEMMAS
 
-    def _follow(self, term: Term, depths: _Depths, but: Container[Term] = ()) -> None:
+    def _follow(
+        self, term: Term, depths: _Depths, but: Container[Term] = (), is_goal: bool = False
+    ) -> None:
         """States the lemmas about the carried values that a term reads."""
         order = walk([term])
-        self.iterations.note(order)
+        if not self._is_scanning:
+            self.iterations.note(order, is_goal)
         self._passes |= dict.fromkeys(filter(None, map(entered, order)))
         readings = [(part, read) for part in order if (read := reading(part)) and part not in but]
-        uses = Uses(order) if readings else None
+        uses = Uses(order if readings else [])
         for value, read in readings:
-            assert uses is not None
-            for view in islice(dict.fromkeys(_views(value, read, uses)), _MOST_VIEWS):
+            for view in islice(dict.fromkeys(_views(value, read, uses, is_goal)), _MOST_VIEWS):
                 self._observe(value, view, depths)
 
     def _observe(self, value: Term, view: View, depths: _Depths) -> None:
@@ -125,7 +129,7 @@ class _Lemmas:
         if depth is _Depth.MATCHED:
             if not at and index is within.of(loop.end):
                 self._accumulators[within][slot] = None
-            for iteration in self.iterations.writing(read):
+            for iteration in self.iterations.writing(read, view):
                 earlier = and_(within.has(iteration), within.before(iteration, index))
                 no_later_change = not_(and_(changed, within.before(iteration, last)))
                 given = all_of([reached, earlier, no_later_change])
@@ -218,12 +222,12 @@ def _reaches(within: Pass, index: Term) -> Term:
     return all_of([within.of(loop.entered), within.has(index), not_past])
 
 
-def _views(value: Term, read: Reading, uses: Uses) -> Iterator[View]:
+def _views(value: Term, read: Reading, uses: Uses, is_goal: bool) -> Iterator[View]:
     if read.at and value.sort > 1 and _is_written_in_part(read.slot):
         yield from uses.lanes(value)
         return
     yield View(value, value)
-    if not read.at and value.sort != BOOL:
+    if is_goal and not read.at and value.sort != BOOL:
         yield from uses.comparisons(value)
 
 
@@ -241,11 +245,11 @@ def _is_written_in_part(slot: Slot) -> bool:
 
 
 def _copied(value: Term, slot: Slot) -> list[Term]:
-    """The carried values that a slot's value may be, or may keep some bits of."""
+    """The carried values that a slot's value may be, or may be an update of."""
     options = sides(value)
-    in_part = walk(side for side in options if side.op in _WRITES_IN_PART)
-    kept = (part for part in in_part if part.op == "leaf" and part.data == slot.head.data)
-    return [*filter(reading, options), *(kept if slot.rank else ())]
+    updates = walk(side for side in options if side.op in _WRITES_IN_PART or not slot.rank)
+    kept = (part for part in updates if part.op == "leaf" and part.data == slot.head.data)
+    return [*filter(reading, options), *kept]
 
 
 def _some(about: Hashable, name: str, sort: int, like: Term | None = None) -> Term:
@@ -279,7 +283,7 @@ def _with_partners(slots: Iterable[Slot]) -> list[Slot]:
 
 
 def _comparable(x: Term, y: Term) -> bool:
-    return x.sort == y.sort or min(x.sort, y.sort) > 0
+    return x.sort == y.sort or min(x.sort, y.sort) >= _BYTE
 
 
 def _agree(pairs: Iterable[tuple[Term, Term]]) -> Term:

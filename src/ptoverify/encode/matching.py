@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from ptoverify.smt.arithmetic import divide, integer, linear, weighted
+from ptoverify.smt.arithmetic import ZERO, divide, integer, linear, weighted
 from ptoverify.smt.terms import INT, Term, walk
 
 # Conversions between an integer and its bits, which matching looks through.
@@ -82,6 +82,8 @@ class Matcher:
         fixed = [(-factor, part) for part, factor in unpaired.items() if not self.is_open(part)]
         open_ = {part: factor for part, factor in unpaired.items() if self.is_open(part)}
         for part, factor in open_.items():
+            if part.op == "mul" and len(open_) > 1 and all(p.op != "mul" for p in left):
+                yield part, ZERO
             # Beside other open parts this is a digit, and those with a smaller factor lie below it.
             own = {p: f for p, f in left.items() if abs(f) == abs(factor)}
             apart = len(open_) > 1 and 0 < len(own) < len(left)

@@ -20,7 +20,7 @@ from ptoverify.encode.traces import Loop
 from ptoverify.encode.values import Paths, UnsupportedError, Value
 from ptoverify.smt import arithmetic, terms
 from ptoverify.smt.arithmetic import equal, integer
-from ptoverify.smt.rewrite import rebuild
+from ptoverify.smt.rewrite import rebuild, rewrite
 from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term, and_, learn, not_
 
 _MOST_CASES = 1024
@@ -364,14 +364,17 @@ class State:
             self._unify(condition)
 
     def _unify(self, condition: Term) -> None:
-        """Gives one name to unknowns that are assumed equal, so that their uses are one term."""
-        for part in terms.conjuncts(condition):
-            if pair := arithmetic.equated_unknowns(part):
-                kept, dropped = (self.facts.get(unknown, unknown) for unknown in pair)
-                kept, dropped = (dropped, kept) if dropped.op == "const" else (kept, dropped)
-                if dropped.op != "const" and dropped not in terms.walk([kept]):
-                    renamed = {old: kept for old, new in self.facts.items() if new is dropped}
-                    self.add_facts(renamed | {dropped: kept})
+        """Gives one name to inputs that are assumed equal, so that their uses are one term."""
+        for pair in filter(None, map(arithmetic.equated_unknowns, terms.conjuncts(condition))):
+            kept, dropped = map(self.simplify, pair)
+            kept, dropped = (dropped, kept) if dropped.op == "const" else (kept, dropped)
+            is_hidden = any(unknown.data.scope == "hidden" for unknown in pair)
+            if dropped.op != "const" and not is_hidden and dropped not in terms.walk([kept]):
+                done = {dropped: kept}
+                constants = [(t, value) for t, value in self.facts.items() if value.op == "const"]
+                renamed = [(rewrite(t, done, rebuild), value) for t, value in constants]
+                self.add_facts({t: value for t, value in renamed if t.op not in ("const", "not")})
+                self.add_facts({dropped: kept})
 
     def cut(self, what: str, span: Span, cause: Cause, about: Hidden | None = None) -> NoReturn:
         self.note(Role.CUT, TRUE, what, span, cause, about)

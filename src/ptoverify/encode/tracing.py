@@ -14,8 +14,9 @@ from ptoverify.encode.changes import Change, Comparison, Whole, union
 from ptoverify.encode.control import attempt, either, join, narrowed
 from ptoverify.encode.events import Event, Role, arrives, ends_run, every
 from ptoverify.encode.heads import Head
-from ptoverify.encode.state import Flow, Mark, Mode, NoTemplateError, State
-from ptoverify.encode.traces import Location, Loop, Pass, Trace, Variable, reading
+from ptoverify.encode.iterations import is_element
+from ptoverify.encode.state import Flow, Mark, NoTemplateError, State
+from ptoverify.encode.traces import Location, Loop, Pass, Trace, Variable
 from ptoverify.encode.values import Value
 from ptoverify.smt.arithmetic import ZERO, less, plus
 from ptoverify.smt.rewrite import propagate
@@ -134,12 +135,11 @@ class Tracing:
         assumes = any(event.role is Role.DISCARD for event in every(events))
         loop.can_leave = assumes or state.frame.exits != (begun.returns, begun.throws)
         own = {id(event) for event in events}
-        stated = loop.in_proof or state.mode is not Mode.PROGRAM
 
         def is_of_use(event: Event) -> bool:
             if event.role is not Role.FAIL:
                 return False
-            return stated or (id(event) in own and _reads_an_element(loop, event.when))
+            return loop.in_proof or (id(event) in own and _reads_an_element(loop, event.when))
 
         def never(wanted: Callable[[Event], bool]) -> Term:
             return not_(arrives(events, wanted, lambda _: False))
@@ -168,11 +168,4 @@ class Tracing:
 
 
 def _reads_an_element(loop: Loop, condition: Term) -> bool:
-    reads = (term for term in walk([condition]) if term.op == "leaf" and term.args)
-    return any(loop.varies(index) for read in reads for index in read.args if not _is_own(read))
-
-
-def _is_own(unknown: Term) -> bool:
-    """Whether it stands for a scalar of the loop's body, and for no element of an array."""
-    read = reading(unknown)
-    return not read.at if read else unknown.data.scope == "hidden"
+    return any(is_element(term) and loop.varies(term) for term in walk([condition]))
