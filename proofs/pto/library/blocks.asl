@@ -88,14 +88,21 @@ begin
     return _Tiles[[block.sources[[n]]]];
 end;
 
-pure func DestinationBytes(block: TileBlock) => integer {0..262144}
+// Size code 1 is one cell of 128 bytes, and each further code doubles it.
+pure func BytesOfSize(size_code: integer {1..12}) => integer {128..262144}
 begin
-    return (64 * 2 ^ block.size_code) as integer {0..262144};
+    return (64 * 2 ^ size_code) as integer {128..262144};
+end;
+
+// Each PE of the mask takes the bytes.
+pure func ChargeFor(mask: bits(4), bytes: integer) => integer
+begin
+    return BitCount(mask) * bytes;
 end;
 
 pure func DestinationRows(block: TileBlock, shape: TileShape) => Coordinate
 begin
-    return RowsOfCapacity(DestinationBytes(block), shape.columns, shape.data_type);
+    return RowsOfCapacity(BytesOfSize(block.size_code), shape.columns, shape.data_type);
 end;
 
 pure func HasShape(tile: TileInfo, shape: TileShape) => boolean
@@ -107,8 +114,7 @@ end;
 // A completely defined row-major tile of this shape.
 readonly func IsSource(tile: TileInfo, shape: TileShape) => boolean
 begin
-    return IsRowMajorTile(tile) && tile.capacity_bytes <= UInt(_SystemRegisters.tile_capacity) && tile.contents_defined
-        && HasShape(tile, shape);
+    return IsDefinedTile(tile) && HasShape(tile, shape);
 end;
 
 // One that has the destination's physical rows too.
@@ -125,7 +131,7 @@ begin
     for n = 0 to 15 do free = free || !_Tiles[[16 * UInt(block.hand) + n]].allocated; end;
     let rows = DestinationRows(block, shape);
     return free && rows > 0 && shape.valid_rows <= rows && shape.valid_columns <= shape.columns
-        && TileCapacityInUse() + SharedTileCapacityInUse() + BitCount(block.mask) * DestinationBytes(block)
+        && TileCapacityInUse() + SharedTileCapacityInUse() + ChargeFor(block.mask, BytesOfSize(block.size_code))
             <= UInt(_SystemRegisters.tile_capacity);
 end;
 
@@ -190,15 +196,6 @@ begin
         && _SystemRegisters.core_state[63:4] == core_state[63:4];
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.fault","function":"SetFault","contracts":[],"summary":"A fault is recorded, and traps to the ring that handles it"}
-func FaultTraps(fault: FaultCode, address: Word)
-begin
-    Assume(!_CommitIsDue && fault != Fault_None);
-    let (ring, pc, core_state) = (_CurrentACR, _PC, _SystemRegisters.core_state);
-    SetFault(fault, address);
-    assert _LastFault == fault && _FaultAddress == address && HasTrapped(ring, pc, core_state);
-end;
-
 // Ends a staged block with BSTOP, which must commit it exactly if it is legal and has room.
 //
 // A rejection raises the legality fault, or for want of room the allocation fault, and leaves every
@@ -241,7 +238,7 @@ begin
     let register = _BundleTileBindings[[slot]].destination;
     let result = _Tiles[[register]];
     assert register DIVRM 16 == UInt(block.hand) && !tiles[[register]].allocated;
-    assert IsRowMajorTile(result) && HasShape(result, shape) && result.capacity_bytes == DestinationBytes(block);
+    assert IsRowMajorTile(result) && HasShape(result, shape) && result.capacity_bytes == BytesOfSize(block.size_code);
     assert _TileAllocationMasks[[register]] == block.mask && !_TileFeatureMapDescriptors[[register]].valid;
     assert IsMarkedDefined(result) && IsPaddedAt(result, _Probe, BlockPadding(block));
     assert !_BundleActive && _PC == start.pc + 4 && _LastFault == Fault_None && OnlyRaisesFlags(core_state);
@@ -266,10 +263,16 @@ begin
     return IsInValidRegion(Committed(sources), _Probe);
 end;
 
-// Leaves out the blocks that the findings are about, in which the model departs from every page:
-// an arithmetic type that the page does not list, and a B.DATR that gives any type but FP64 a padding.
+pure func IsCubeLayoutCode(code: bits(5)) => boolean
+begin
+    return UInt(code) IN {21..26};
+end;
+
+// Leaves out the blocks of three findings, in which the model departs from every page: those with an
+// arithmetic type that the page does not list, with a padding for any type but FP64, or with a CUBE layout.
 func AssumeUndisputed(block: TileBlock, is_listed: boolean)
 begin
     Assume(is_listed || !IsArithmeticType(BlockType(block)));
     Assume(!block.has_attributes || !SetsOnlyPadding(block) || BlockType(block) == TileDataType_FP64);
+    Assume(!block.has_attributes || !IsCubeLayoutCode(block.attributes.data_layout));
 end;

@@ -33,14 +33,28 @@ begin
     assert Compares(operation) ==> IsValidEncoding(carrier, data_type);
 end;
 
+// The carrier and the flags that two elements give. No legal block has other operands.
+func Combined(operation: TileBinaryOperation, data_type: TileDataType, a: Word, b: Word) => (Word, bits(5))
+begin
+    if !AreOperands(operation, data_type, a, b) then return (Zeros{64}, '00000'); end;
+    return TileProfileBinaryWithFlags(operation, data_type, a, b);
+end;
+
 pure func IsSpecialFunction(operation: TileUnaryOperation) => boolean
 begin
     return operation IN {TileUnary_EXP, TileUnary_LOG, TileUnary_RECIP, TileUnary_SQRT, TileUnary_RSQRT};
 end;
 
+pure func IsOperand(operation: TileUnaryOperation, data_type: TileDataType, a: Word) => boolean
+begin
+    return IsValidEncoding(a, data_type)
+        && (if IsIntegerType(data_type) then !IsSpecialFunction(operation) else IsFloatType(data_type) && operation != TileUnary_NOT);
+end;
+
 // A special function goes to the profile, unless the operand is one whose result the page gives.
 func UnaryElement(operation: TileUnaryOperation, data_type: TileDataType, a: Word) => (Word, bits(5))
 begin
+    if !IsOperand(operation, data_type, a) then return (Zeros{64}, '00000'); end;
     if !IsSpecialFunction(operation) then
         let (carrier, invalid) = TileFixedUnaryValue(operation, data_type, a);
         return (carrier, '0000' :: FlagBit(invalid));
@@ -53,8 +67,7 @@ end;
 // PTO-CONTRACT: {"id":"pto.library.fixed-element","function":"TileFixedUnaryValue","contracts":[],"summary":"A legal operand has a result, which for an integer raises no flag"}
 func FixedElementIsDefined(operation: TileUnaryOperation, data_type: TileDataType, a: Word)
 begin
-    Assume(!IsSpecialFunction(operation) && IsValidEncoding(a, data_type));
-    Assume(IsIntegerType(data_type) || (IsFloatType(data_type) && operation != TileUnary_NOT));
+    Assume(!IsSpecialFunction(operation) && IsOperand(operation, data_type, a));
     let (carrier, invalid) = TileFixedUnaryValue(operation, data_type, a);
     assert IsIntegerType(data_type) ==> !invalid;
 end;
@@ -72,22 +85,6 @@ func ProfileElementIsDefined(operation: TileUnaryOperation, data_type: TileDataT
 begin
     Assume(IsSpecialFunction(operation) && !IsZero(a));
     let (carrier, flags) = TileProfileUnary(operation, data_type, a);
-end;
-
-// Only a handler's own proof needs to know which bits of a carrier an element has.
-
-// PTO-CONTRACT: {"id":"pto.handler.lane","function":"PackedTileElementFromWord","contracts":[],"summary":"A carrier has a lane for each element that fits in it"}
-func EachLaneCanBeRead(carrier: Word, lane: PackedTileLaneIndex, data_type: TileDataType)
-begin
-    Assume(lane < PackedTileElementsPerCarrier(data_type));
-    let element = PackedTileElementFromWord(carrier, lane, data_type);
-end;
-
-// PTO-CONTRACT: {"id":"pto.handler.bits","function":"ElementBits","contracts":[],"summary":"A carrier of zero has an element of zero"}
-func ZeroHasNoBits(carrier: Word, data_type: TileDataType)
-begin
-    let element = ElementBits(carrier, data_type);
-    assert IsZero(carrier) ==> IsZero(element);
 end;
 
 // PTO-CONTRACT: {"id":"pto.library.raw-bits","function":"TileRawElementValue","contracts":[],"summary":"A scalar operand is cut to the element's width"}

@@ -56,8 +56,8 @@ begin
                     _Tiles[[destination]].contents_defined);
     assert IsPublished(_Tiles[[destination]]);
     if IsInValidRegion(a, _Probe) then
-        assert HoldsAt(_Tiles[[destination]], _Probe,
-                       TileProfileBinary(operation, a.data_type, ElementAt(a, _Probe), ElementAt(b, _Probe)));
+        let (carrier, -) = Combined(operation, a.data_type, ElementAt(a, _Probe), ElementAt(b, _Probe));
+        assert HoldsAt(_Tiles[[destination]], _Probe, carrier);
     end;
 end;
 
@@ -76,8 +76,7 @@ begin
                     _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
     assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, a.data_type);
     if IsInValidRegion(a, _Probe) then
-        assert Gives(_Tiles[[destination]],
-                     TileProfileBinaryWithFlags(operation, a.data_type, ElementAt(a, _Probe), ElementBits(scalar, a.data_type)));
+        assert Gives(_Tiles[[destination]], Combined(operation, a.data_type, ElementAt(a, _Probe), ElementBits(scalar, a.data_type)));
     end;
 end;
 
@@ -152,68 +151,8 @@ begin
         if operation == TileExpand_COPY then
             assert HoldsAt(_Tiles[[destination]], _Probe, spread);
         else
-            assert Gives(_Tiles[[destination]], TileProfileBinaryWithFlags(TileExpandBinaryOperation(operation), b.data_type,
-                                                                           ElementAt(a, _Probe), spread));
+            assert Gives(_Tiles[[destination]], Combined(TileExpandBinaryOperation(operation), b.data_type, ElementAt(a, _Probe), spread));
         end;
-    end;
-end;
-
-// The nth element of the probe's row or column.
-readonly func Along(tile: TileInfo, axis: TileAxis, n: integer) => Word
-begin
-    return ElementAt(tile, if axis == TileAxis_Row then At(_Probe.row, n) else At(n, _Probe.column));
-end;
-
-pure func Extent(tile: TileInfo, axis: TileAxis) => Coordinate
-begin
-    return if axis == TileAxis_Row then tile.valid_columns else tile.valid_rows;
-end;
-
-// A left fold of the probe's row or column, from its element `first` on.
-func Folded(operation: TileBinaryOperation, tile: TileInfo, axis: TileAxis, start: Word, first: integer {0..1}) => Word
-begin
-    var accumulator = start;
-    for n = first to Extent(tile, axis) - 1 do
-        accumulator = TileProfileBinary(operation, tile.data_type, accumulator, Along(tile, axis, n));
-    end;
-    return accumulator;
-end;
-
-// Where a fold by TMAX or TMIN last took a new element for its result.
-func Winner(operation: TileBinaryOperation, tile: TileInfo, axis: TileAxis) => Word
-begin
-    var accumulator = Along(tile, axis, 0);
-    var selected_index: Coordinate = 0;
-    for n = 1 to Extent(tile, axis) - 1 do
-        let best = TileProfileBinary(operation, tile.data_type, accumulator, Along(tile, axis, n));
-        if best == Along(tile, axis, n) && best != accumulator then selected_index = n as Coordinate; end;
-        accumulator = best;
-    end;
-    return selected_index[63:0];
-end;
-
-pure func One(data_type: TileDataType) => Word
-begin
-    case data_type of
-        when TileDataType_FP64 => return 0x3ff0000000000000[63:0];
-        when TileDataType_FP32, TileDataType_TF32, TileDataType_HF32 => return 0x3f800000[63:0];
-        when TileDataType_FP16 => return 0x3c00[63:0];
-        when TileDataType_BF16 => return 0x3f80[63:0];
-        when TileDataType_E4M3 => return 0x38[63:0];
-        when TileDataType_E5M2 => return 0x3c[63:0];
-        otherwise => return 1[63:0];
-    end;
-end;
-
-func Reduced(operation: TileReductionOperation, tile: TileInfo, axis: TileAxis) => Word
-begin
-    case operation of
-        when TileReduction_SUM => return Folded(TileBinary_ADD, tile, axis, Zeros{64}, 0);
-        when TileReduction_PRODUCT => return Folded(TileBinary_MUL, tile, axis, One(tile.data_type), 0);
-        when TileReduction_MAX => return Folded(TileBinary_MAX, tile, axis, Along(tile, axis, 0), 1);
-        when TileReduction_MIN => return Folded(TileBinary_MIN, tile, axis, Along(tile, axis, 0), 1);
-        when TileReduction_ARGMAX => return Winner(TileBinary_MAX, tile, axis);
-        when TileReduction_ARGMIN => return Winner(TileBinary_MIN, tile, axis);
     end;
 end;
 
@@ -238,5 +177,5 @@ begin
                     _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
                     _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
     assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, a.data_type);
-    assert IsInValidRegion(tile, _Probe) ==> HoldsAt(_Tiles[[destination]], _Probe, Reduced(operation, a, axis));
+    assert IsInValidRegion(tile, _Probe) ==> HoldsAt(_Tiles[[destination]], _Probe, Reduced(operation, ProbedLine(a, axis)));
 end;

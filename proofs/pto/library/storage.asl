@@ -12,13 +12,14 @@ func RowsOfCapacityFit(bytes: integer {0..262144}, columns: Coordinate, data_typ
 begin
     let rows = RowsOfCapacity(bytes, columns, data_type);
     let is_power_of_two = columns IN {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    assert rows == 0 || (is_power_of_two && rows * columns * TileElementBits(data_type) == 8 * bytes);
+    assert rows == 0 || bytes < 128 || (is_power_of_two && rows * columns == TileLogicalElementCapacity(bytes, data_type));
 end;
 
 // PTO-CONTRACT: {"id":"pto.library.shape","function":"TileDescriptorShapeLegal","contracts":["pto.library.rows*"],"summary":"A shape is legal exactly when its valid region lies within it"}
 func ShapeIsLegalIfItFits(bytes: integer {0..262144}, columns: integer {0..65535}, valid_rows: integer {0..65535},
                           valid_columns: integer {0..65535}, data_type: TileDataType)
 begin
+    Assume(bytes >= 128);
     let rows = RowsOfCapacity(bytes, columns, data_type);
     let legal = TileDescriptorShapeLegal(bytes, columns, valid_rows, valid_columns, data_type);
     assert legal == (rows > 0 && valid_rows <= rows && valid_columns <= columns);
@@ -61,26 +62,33 @@ begin
     end;
 end;
 
-// The next three keep the sums over all registers out of an operation's proof. The `cube` suite proves what they add.
-
-// PTO-CONTRACT: {"id":"pto.library.local-bytes","function":"TileCapacityInUse","contracts":[],"summary":"The local tiles take no fewer than zero bytes"}
-func LocalBytesAreCounted()
+// PTO-CONTRACT: {"id":"pto.library.encodings","function":"TileSourceEncodingsValid","contracts":["pto.library.rows*","pto.library.index","pto.opaque.lane"],"summary":"The check of a source's encodings sees each valid element"}
+func EncodingsAreAllChecked(register: TileIndex)
 begin
-    let bytes = TileCapacityInUse();
-    assert bytes >= 0;
+    Assume(CapacityRegisterIsInRange() && IsDefinedTile(_Tiles[[register]]));
+    let valid = TileSourceEncodingsValid(register);
+    assert valid == HasValidEncodings(_Tiles[[register]]);
 end;
 
-// PTO-CONTRACT: {"id":"pto.library.shared-bytes","function":"SharedTileCapacityInUse","contracts":[],"summary":"The shared tiles take no fewer than zero bytes"}
-func SharedBytesAreCounted()
+// PTO-CONTRACT: {"id":"pto.library.nonzero","function":"TilePayloadNonzero","contracts":["pto.library.rows*","pto.library.index","pto.opaque.lane"],"summary":"The check of a divisor sees each valid element"}
+func DivisorsAreAllChecked(register: TileIndex)
 begin
-    let bytes = SharedTileCapacityInUse();
-    assert bytes >= 0;
+    Assume(CapacityRegisterIsInRange() && IsDefinedTile(_Tiles[[register]]));
+    let nonzero = TilePayloadNonzero(register);
+    assert nonzero == HasNoZeroCarrier(_Tiles[[register]]);
 end;
 
-// PTO-CONTRACT: {"id":"pto.library.other-bytes","function":"TileCapacityInUseExcept","contracts":[],"summary":"Leaving a free register out of the count changes nothing"}
-func FreeRegisterCountsNothing(register: TileIndex)
+// PTO-CONTRACT: {"id":"pto.library.broadcast-nonzero","function":"TileBroadcastPayloadNonzero","contracts":["pto.library.rows*","pto.library.index","pto.opaque.lane"],"summary":"The check of a broadcast divisor sees each valid element"}
+func BroadcastDivisorsAreAllChecked(axis: TileAxis, source: TileIndex, broadcast: TileIndex)
 begin
-    Assume(!_Tiles[[register]].allocated);
-    let bytes = TileCapacityInUseExcept(register);
-    assert bytes == TileCapacityInUse();
+    Split(axis);
+    let (a, b) = (_Tiles[[source]], _Tiles[[broadcast]]);
+    Assume(CapacityRegisterIsInRange() && IsDefinedTile(a) && IsDefinedTile(b) && a.valid_rows > 0 && a.valid_columns > 0);
+    if axis == TileAxis_Row then
+        Assume(b.valid_rows == a.valid_rows && b.valid_columns == 1);
+    else
+        Assume(b.valid_columns == a.valid_columns && b.valid_rows == 1);
+    end;
+    let nonzero = TileBroadcastPayloadNonzero(axis, source, broadcast);
+    assert nonzero == HasNoZeroCarrier(b);
 end;

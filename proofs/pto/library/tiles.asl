@@ -33,6 +33,11 @@ begin
     return IsWellFormedTile(tile) && tile.layout == TileLayout_RowMajor;
 end;
 
+readonly func IsDefinedTile(tile: TileInfo) => boolean
+begin
+    return IsRowMajorTile(tile) && tile.capacity_bytes <= UInt(_SystemRegisters.tile_capacity) && tile.contents_defined;
+end;
+
 pure func HasSameShape(a: TileInfo, b: TileInfo) => boolean
 begin
     return a.rows == b.rows && a.columns == b.columns && a.valid_rows == b.valid_rows
@@ -63,15 +68,54 @@ begin
     return Position {row = row as Coordinate, column = column as Coordinate};
 end;
 
+// A row-major tile's elements, and what it takes to find them. Allocating another tile leaves
+// these as they are, so a contract that hides a function of them holds across the allocation.
+type Grid of record {
+    payload: TilePayload,
+    bytes: integer {0..262144},
+    rows: Coordinate,
+    columns: Coordinate,
+    valid_rows: Coordinate,
+    valid_columns: Coordinate,
+    data_type: TileDataType
+};
+
+pure func GridOf(tile: TileInfo) => Grid
+begin
+    return Grid {
+        payload = tile.payload, bytes = tile.capacity_bytes, rows = tile.rows, columns = tile.columns,
+        valid_rows = tile.valid_rows, valid_columns = tile.valid_columns, data_type = tile.data_type
+    };
+end;
+
+pure func TileOf(grid: Grid) => TileInfo
+begin
+    var tile: TileInfo;
+    (tile.allocated, tile.storage_kind, tile.layout) = (TRUE, TileStorage_Numeric, TileLayout_RowMajor);
+    (tile.payload, tile.capacity_bytes, tile.data_type) = (grid.payload, grid.bytes, grid.data_type);
+    (tile.rows, tile.columns, tile.valid_rows, tile.valid_columns) = (grid.rows, grid.columns, grid.valid_rows, grid.valid_columns);
+    return tile;
+end;
+
+pure func RowMajorPlace(at: Position, columns: Coordinate) => PackedTileElementIndex
+begin
+    return (at.row * columns + at.column) as PackedTileElementIndex;
+end;
+
 // An element's carrier, as an instruction reads it.
+readonly func GridElement(grid: Grid, at: Position) => Word
+begin
+    return TileReadLogicalElement(TileOf(grid), RowMajorPlace(at, grid.columns));
+end;
+
 readonly func ElementAt(tile: TileInfo, at: Position) => Word
 begin
-    return TileReadLogicalElement(tile, TileLogicalLinearIndex(tile, at.row, at.column));
+    return GridElement(GridOf(tile), at);
 end;
 
 readonly func IsDefinedAt(tile: TileInfo, at: Position) => boolean
 begin
-    return TileLogicalElementDefined(tile, TileLogicalLinearIndex(tile, at.row, at.column));
+    return TileLogicalElementDefined(tile, RowMajorPlace(at, tile.columns));
 end;
 
 // The model keeps several elements in one carrier if they are 4 bits wide or very many.
@@ -91,24 +135,35 @@ begin
     return IsDefinedAt(tile, at) && ElementAt(tile, at) == AsStored(tile, carrier);
 end;
 
-readonly func HasValidEncodings(tile: TileInfo) => boolean
+type ElementTest of enumeration {ElementTest_Encoding, ElementTest_NonzeroCarrier, ElementTest_NonzeroBits};
+
+readonly func EveryElementPasses(grid: Grid, test: ElementTest) => boolean
 begin
-    for row = 0 to tile.valid_rows - 1 do
-        for column = 0 to tile.valid_columns - 1 do
-            if !IsValidEncoding(ElementAt(tile, At(row, column)), tile.data_type) then return FALSE; end;
+    for row = 0 to grid.valid_rows - 1 do
+        for column = 0 to grid.valid_columns - 1 do
+            let carrier = GridElement(grid, At(row, column));
+            if test == ElementTest_Encoding && !IsValidEncoding(carrier, grid.data_type) then return FALSE; end;
+            if test == ElementTest_NonzeroCarrier && IsZero(carrier) then return FALSE; end;
+            if test == ElementTest_NonzeroBits && IsZero(ElementBits(carrier, grid.data_type)) then return FALSE; end;
         end;
     end;
     return TRUE;
 end;
 
+readonly func HasValidEncodings(tile: TileInfo) => boolean
+begin
+    return !(tile.data_type IN {TileDataType_TF32, TileDataType_HF32, TileDataType_E3M2, TileDataType_E2M3})
+        || EveryElementPasses(GridOf(tile), ElementTest_Encoding);
+end;
+
 readonly func HasNoZero(tile: TileInfo) => boolean
 begin
-    for row = 0 to tile.valid_rows - 1 do
-        for column = 0 to tile.valid_columns - 1 do
-            if IsZero(ElementBits(ElementAt(tile, At(row, column)), tile.data_type)) then return FALSE; end;
-        end;
-    end;
-    return TRUE;
+    return EveryElementPasses(GridOf(tile), ElementTest_NonzeroBits);
+end;
+
+readonly func HasNoZeroCarrier(tile: TileInfo) => boolean
+begin
+    return EveryElementPasses(GridOf(tile), ElementTest_NonzeroCarrier);
 end;
 
 // Null padding is undefined, and the three others are defined.
@@ -141,14 +196,8 @@ begin
     if !TileUsesPackedCarrierRepresentation(tile) then SplitByStorage(other); end;
 end;
 
-// An invariant of the state: a carrier whose element is zero has no other bits set.
+// An invariant of the state: where an element is zero, so is its whole carrier.
 readonly func ZerosAreWhole(tile: TileInfo) => boolean
 begin
-    for row = 0 to tile.valid_rows - 1 do
-        for column = 0 to tile.valid_columns - 1 do
-            let carrier = ElementAt(tile, At(row, column));
-            if IsZero(ElementBits(carrier, tile.data_type)) && !IsZero(carrier) then return FALSE; end;
-        end;
-    end;
-    return TRUE;
+    return HasNoZero(tile) == HasNoZeroCarrier(tile);
 end;

@@ -74,10 +74,14 @@ class Contracts:
         if not total.writes and not total.traits - {"print"}:
             key = (function, *arguments, *map(before.state.get, total.reads))
         written = state.havoc(total, node.span)
-        if key not in self._results and _is_function_of_scalars(fact, node, arguments):
-            root = Symbol(function, "hidden", function.name)
-            result_type = types.with_fixed_bounds(node.type)
-            self._results[key] = values.fresh(root, result_type, tuple(_scalars(tuple(arguments))))
+        owner: object = function
+        if _is_pure(fact, node):
+            # Calls agree whenever their scalars are equal, be they the same terms or not.
+            parts = list(values.parts(tuple(arguments)))
+            scalars = tuple(p for p in parts if isinstance(p, Term) and p.sort <= values.WIDE)
+            owner = (function, *(part for part in parts if part not in scalars))
+            root, type_ = Symbol(owner, "hidden", function.name), types.with_fixed_bounds(node.type)
+            self._results[key] = values.fresh(root, type_, scalars)
         elif key not in self._results:
             nothing = node.type is ir.NOTHING
             self._results[key] = () if nothing else state.any_value(node.type, node.span)
@@ -88,7 +92,7 @@ class Contracts:
             for moment, flow in (("before", before), ("after", state.flow)):
                 shown += [Shown(v.name, moment, state.value_of(v, flow), v.type) for v in written]
             shown.append(Shown("result", "after", result, node.type))
-        unknowns = (function, *state.unknowns[first:])
+        unknowns = (owner, *state.unknowns[first:])
         state.hide(Hidden(node.span, state.frame.function, fact, None, tuple(shown), unknowns))
         return result
 
@@ -222,7 +226,8 @@ class Contracts:
 
 def _definitions(result: Value, claims: list[Term]) -> dict[Term, Term]:
     """The unknowns of a result that the claims give in terms of other things than the result."""
-    parts = [part for part in _parts(result) if part.op == "leaf" and part.data.scope == "hidden"]
+    scalars = (part for part in values.parts(result) if isinstance(part, Term))
+    parts = [part for part in scalars if part.op == "leaf" and part.data.scope == "hidden"]
     found = {}
     for part in parts:
         for value in filter(None, (solved_for(part, claim) for claim in claims)):
@@ -231,27 +236,18 @@ def _definitions(result: Value, claims: list[Term]) -> dict[Term, Term]:
     return found
 
 
-def _parts(value: Value) -> Iterator[Term]:
-    if isinstance(value, tuple):
-        for item in value:
-            yield from _parts(item)
-    elif isinstance(value, Term):
-        yield value
-
-
 def _replaced(value: Value, replacements: dict[Term, Term]) -> Value:
     if isinstance(value, tuple):
         return tuple(_replaced(item, replacements) for item in value)
     return replacements.get(value, value) if isinstance(value, Term) else value
 
 
-def _is_function_of_scalars(fact: Fact, node: ir.Call, arguments: list[Value]) -> bool:
-    """Then calls agree whenever their arguments are equal, be they the same terms or not."""
+def _is_pure(fact: Fact, node: ir.Call) -> bool:
+    """Whether a written contract hides a result that depends on the arguments alone."""
     return (
         fact.kind is Kind.CONTRACT
         and node.type is not ir.NOTHING
         and not types.open_sizes(types.with_fixed_bounds(node.type))
-        and all(isinstance(argument, Term) for argument in arguments)
         and is_constant(ir.Footprint(calls={fact.function: None}))
     )
 

@@ -333,3 +333,12 @@ def with_part(whole: Value, path: Sequence[int | Term], value: Value) -> Value:
     if isinstance(step, int):
         return (*whole[:step], value, *whole[step + 1 :])
     return whole.updated(step, value)
+
+
+def parts(value: Value) -> Iterator[Value]:
+    """The scalars and arrays in a value."""
+    if isinstance(value, tuple):
+        for item in value:
+            yield from parts(item)
+    else:
+        yield value

@@ -13,6 +13,7 @@ from ptoverify.asl.source import Span
 from ptoverify.encode.events import Cause, Event, Place, Role, having
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.advice import costs, described
+from ptoverify.engine.filling import with_elements
 from ptoverify.engine.harness import LONGEST_LOOP, Harness
 from ptoverify.engine.obligation import Obligation
 from ptoverify.engine.runs import MisfitError, Run
@@ -300,16 +301,23 @@ class Prover:
                     break
         return possible
 
+    def _reached(self, run: Run) -> set[Span]:
+        """The assertions and covers that the last run got to."""
+        returned = not run.failure and not run.discarded
+        return {*self.shallow.machine.reached, *[self.harness.function.span] * returned}
+
     def _executes(self, case: Case, goal: Term, model: Model, missing: list[Span]) -> bool:
         hidden = case.encoding.hidden
         # A summarised loop may take any time to execute, unless its count is made small.
-        may_be_long = any(h.loop for h in hidden) and _has_large_numbers(model)
+        may_be_long = any(h.loop or h.fact for h in hidden) and _has_large_numbers(model)
         run = None if may_be_long else case.execute(model, runner=self.shallow)
-        if run is None or (hidden and (run.failure or run.discarded)):
-            run = case.execute(case.small_model(goal, model), runner=self.shallow)
-        reached = set(self.shallow.machine.reached)
-        if not run.failure and not run.discarded:
-            reached.add(self.harness.function.span)
+        if run is None or (hidden and (run.failure or self._reached(run).isdisjoint(missing))):
+            model = case.small_model(goal, model)
+            run = case.execute(model, runner=self.shallow)
+        is_lost = not run.failure and self._reached(run).isdisjoint(missing)
+        if is_lost and (filled := with_elements(model, hidden)):
+            run = case.execute(filled, runner=self.shallow)
+        reached = self._reached(run)
         progress = not reached.isdisjoint(missing)
         missing[:] = [span for span in missing if span not in reached]
         if run.failure and self.rests_on_facts:

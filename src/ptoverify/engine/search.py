@@ -29,6 +29,7 @@ from ptoverify.encode.events import (
 )
 from ptoverify.encode.plan import Kind, Plan
 from ptoverify.encode.state import input_symbols
+from ptoverify.engine.filling import with_elements
 from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import Run, Runner, witness_of
 from ptoverify.results import Witness
@@ -231,6 +232,8 @@ class Case:
         event, stack = met.event, self._stack(met)
         try:
             run = self.execute(model, _read_by(event.when, model))
+            if not run.failure and (filled := with_elements(model, self.encoding.hidden)):
+                run = self.execute(filled, _read_by(event.when, model))
         except LimitError as error:
             what = f"a counterexample cannot be executed: {error}"
             goal = Open(Cause.EXECUTION, Place(what, place.span), stack)

@@ -375,6 +375,8 @@ def equated_unknowns(condition: Term) -> tuple[Term, Term] | None:
 
 def solved_for(unknown: Term, condition: Term) -> Term | None:
     """What an equation says that the unknown is, in terms of other things."""
+    if unknown.sort == BOOL and condition in (unknown, not_(unknown)):
+        return truth(condition is unknown)
     if condition.op != "eq":
         return None
     left, right = condition.args

@@ -108,6 +108,12 @@ class Problem:
         return self.nonlinear and any(map(is_nonlinear, walk(indices)))
 
     @cached_property
+    def compares_indices(self) -> bool:
+        """Whether it asks if two such indices are one."""
+        equations = (term for term in self.order if term.op == "eq" and term.args[0].sort == INT)
+        return self.indexes_by_products and any(_products_in(e.args[0]) > 1 for e in equations)
+
+    @cached_property
     def aliases(self) -> list[Term]:
         """The equations between two indices on which some factor depends."""
         under = walk(filter(is_nonlinear, self.order)) if self.indexes_by_products else []
@@ -148,6 +154,11 @@ class Tactic:
     weight: float = 1.0
     once: Callable[[Problem, int], float] | None = None
     splits: bool = False
+
+
+def _products_in(term: Term) -> int:
+    inner = map(_products_in, term.args) if term.op in ("sum", "div", "mod") else ()
+    return (term.op == "mul") + sum(inner)
 
 
 def _changed(problem: Problem, goal: Term) -> Forms:
@@ -314,7 +325,7 @@ def _lowered(lowering: Lowering) -> Forms:
 
 def _opaque_products(problem: Problem) -> Forms:
     """Many goals have products in them, and few depend on those."""
-    if not problem.nonlinear or problem.indexes_by_products:
+    if not problem.nonlinear or problem.compares_indices:
         return None
     return _lowered(ToIntegers(without_products(problem.goal)))
 

@@ -1,0 +1,34 @@
+"""Values for the array elements that only a hidden function reads.
+
+A model says nothing of those, so they would all be zero, and with zeros most operations look alike.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ptoverify.encode.events import Hidden
+from ptoverify.encode.plan import Kind
+from ptoverify.encode.values import Array, parts
+from ptoverify.smt.arithmetic import integer
+from ptoverify.smt.rewrite import Model
+from ptoverify.smt.terms import Term, walk
+
+# A shrunk model has few elements in play, and they come first.
+_FIRST_ELEMENTS = 4
+_NARROWEST = 8
+# Odd, so that no two neighbours are equal, and none is zero in its low bits.
+_START, _STRIDE = 0x45, 0x3A
+
+
+def with_elements(model: Model, hidden: Iterable[Hidden]) -> Model | None:
+    """The model with distinct words at the start of each array that a contract is given."""
+    given = (s.value for h in hidden if h.fact and h.fact.kind is Kind.CONTRACT for s in h.shown)
+    arrays = dict.fromkeys(p for value in given for p in parts(value) if isinstance(p, Array))
+    elements = (array.at(integer(index)) for array in arrays for index in range(_FIRST_ELEMENTS))
+    entries = dict(model.entries)
+    for term in walk(element for element in elements if isinstance(element, Term)):
+        if term.op == "leaf" and term.sort >= _NARROWEST and term.data.scope != "hidden":
+            word = (_START + _STRIDE * (len(entries) - len(model.entries))) % 256
+            entries.setdefault((term.data, tuple(map(model.value, term.args))), word)
+    return Model(entries) if len(entries) > len(model.entries) else None
