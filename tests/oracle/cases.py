@@ -10,6 +10,7 @@ from oracle.annotations import annotation
 from oracle.claims import Claim, headed
 from oracle.edits import edited
 from oracle.enumeration import Enumeration, TooManyRunsError, state_of
+from oracle.grids import Grid
 from oracle.ledgers import Ledger
 from oracle.scope import Function, Place, integers, without_markers
 from oracle.specs import Spec
@@ -112,6 +113,7 @@ class _Builder:
             self.annotated: 22,
             self.two_files: 2,
             self.of_a_ledger: 5,
+            self.of_a_grid: 20,
         }
         return self.case(self.rng.choices([*kinds], [*kinds.values()])[0]())
 
@@ -125,6 +127,11 @@ class _Builder:
 
     def of_a_ledger(self):
         self.spec, self.helpers = Ledger(self.rng, self.tag), {}
+        claim = self.claim(self.spec.functions[0])
+        return claim.proof(f"Claim{self.tag}", claim.body())
+
+    def of_a_grid(self):
+        self.spec, self.helpers = Grid(self.rng, self.tag), {}
         claim = self.claim(self.spec.functions[0])
         return claim.proof(f"Claim{self.tag}", claim.body())
 

@@ -4,12 +4,12 @@ import multiprocessing
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from ptoverify.encode import loops, tables
+from ptoverify.encode import heads, lemmas, tables, traces
 from ptoverify.encode.contracts import Contracts
 from ptoverify.encode.plan import Kind
 from ptoverify.engine import examining, harness
 from ptoverify.jobs.check import sweep
-from ptoverify.smt import solver, sums, tactics
+from ptoverify.smt import arithmetic, solver, sums, tactics
 
 LOW = [
     (harness, "UNROLL", 2),
@@ -33,7 +33,13 @@ FACTS = {
     Kind.ABSTRACTION: "abstraction",
     Kind.SUMMARY: "summary of a callee",
 }
-SUMMARIES = [*FACTS.values(), "summary of a loop", "annotation", "bound on a counter"]
+LOOPS = ["summary of a loop", "annotation", "bound on a counter", "closed form of a counter"]
+LEMMAS = {
+    "_observe": "last change",
+    "_complete": "completed iteration",
+    "_fold": "first difference",
+}
+SUMMARIES = [*FACTS.values(), *LOOPS, *LEMMAS.values()]
 NAMES = [*SUMMARIES, *(row.name for row in tactics.TACTICS)]
 
 
@@ -62,6 +68,9 @@ def counting(rng):
         if rng.random() < 0.75:
             for module, name, value in LOW:
                 stack.enter_context(patch.object(module, name, value))
+            if rng.random() < 0.5:
+                # A product of numbers with few values would otherwise become linear cases.
+                stack.enter_context(patch.object(arithmetic, "_FEW", 1))
             stack.enter_context(patch.object(tactics, "TACTICS", _some_rows(rng)))
         for owner, name, spy in _spies(counts):
             stack.enter_context(patch.object(owner, name, spy(getattr(owner, name))))
@@ -98,14 +107,34 @@ def _spies(counts):
 
         return spy
 
-    def heads(init):
-        def spy(self, state, node, annotation):
-            init(self, state, node, annotation)
+    def summaries(init):
+        def spy(self, state, node, annotation, *rest):
+            init(self, state, node, annotation, *rest)
             counts.add("annotation" if annotation else "summary of a loop")
             if self.growth:
                 counts.add("bound on a counter")
 
         return spy
+
+    def closed_forms(find):
+        def spy(self):
+            if steps := find(self):
+                counts.add("closed form of a counter")
+            return steps
+
+        return spy
+
+    def stating(name):
+        def wrap(state):
+            def spy(self, *arguments):
+                before = len(self.stated)
+                state(self, *arguments)
+                if len(self.stated) > before:
+                    counts.add(name)
+
+            return spy
+
+        return wrap
 
     def rows(decide):
         def spy(self, goal, budget):
@@ -120,6 +149,8 @@ def _spies(counts):
 
     return [
         (Contracts, "call", facts),
-        (loops._Head, "__init__", heads),
+        (heads.Head, "__init__", summaries),
+        (traces.Trace, "constant_steps", closed_forms),
+        *((lemmas._Lemmas, method, stating(name)) for method, name in LEMMAS.items()),
         (solver.Solver, "decide", rows),
     ]

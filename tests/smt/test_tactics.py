@@ -86,6 +86,14 @@ def about_factors(rng):
     return [a.equal(a.multiply(Z, Y), a.integer(rng.choice([34, 51, 85, 119, 37, 59])))]
 
 
+def about_a_grid(rng):
+    """An element at a product, whose factor may have been overwritten."""
+    columns = terms.choose(a.equal(X, Z), a.integer(rng.randint(9, 11)), a.plus(Y, 1))
+    place = a.modulo(a.multiply(Z, terms.choose(a.equal(X, Z), Y, columns)), a.integer(2))
+    ends = [a.equal(ELEMENTS[0], ONE), a.equal(ELEMENTS[1], a.ZERO), a.less(Y, a.integer(3))]
+    return [*ends, compared(rng, terms.leaf(CELLS, (place,)), 0, 1), compared(rng, Z, -1, 3)]
+
+
 def about_words(rng):
     operator = rng.choice(["bvxor", "bvand", "bvor"])
     word = bv.bitwise(operator, bv.from_integer(X, 9), bv.from_integer(Y, 9))
@@ -94,14 +102,15 @@ def about_words(rng):
 
 FAMILIES = [
     about_a_sum, about_a_write, about_a_branch, about_lookalikes, about_products, about_factors,
-    about_words,
+    about_words, about_a_grid,
 ]  # fmt: skip
 
 
 @cache
 def points(goal):
     """Each assignment to the goal's unknowns, with whether the goal holds there."""
-    unknowns = [term for term in terms.walk([goal]) if term.op == "leaf"]
+    leaves = (term for term in terms.walk([goal]) if term.op == "leaf")
+    unknowns = [leaf for leaf in leaves if all(index.op == "const" for index in leaf.args)]
     every = product(*(range(term.low, term.high + 1) for term in unknowns))
     assignments = (dict(zip(unknowns, values, strict=True)) for values in every)
     return [(values, bool(model_of(values).value(goal))) for values in assignments]

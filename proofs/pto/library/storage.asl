@@ -66,6 +66,7 @@ end;
 func EncodingsAreAllChecked(register: TileIndex)
 begin
     Assume(CapacityRegisterIsInRange() && IsDefinedTile(_Tiles[[register]]));
+    SplitByStorage(_Tiles[[register]]);
     let valid = TileSourceEncodingsValid(register);
     assert valid == HasValidEncodings(_Tiles[[register]]);
 end;
@@ -74,6 +75,7 @@ end;
 func DivisorsAreAllChecked(register: TileIndex)
 begin
     Assume(CapacityRegisterIsInRange() && IsDefinedTile(_Tiles[[register]]));
+    SplitByStorage(_Tiles[[register]]);
     let nonzero = TilePayloadNonzero(register);
     assert nonzero == HasNoZeroCarrier(_Tiles[[register]]);
 end;
@@ -89,6 +91,7 @@ begin
     else
         Assume(b.valid_columns == a.valid_columns && b.valid_rows == 1);
     end;
+    SplitByStorage(b);
     let nonzero = TileBroadcastPayloadNonzero(axis, source, broadcast);
     assert nonzero == HasNoZeroCarrier(b);
 end;
