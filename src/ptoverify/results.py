@@ -141,7 +141,7 @@ class Result(Struct, kw_only=True):
     """One proof, test, function, clause or mutant. `details` has what only one command reports.
 
     In `diff`, `before` is a proof's old verdict, and `change` says what became of it.
-    `contracts` are the ids of those that the verdict rests on.
+    `contracts` are the ids of those that the verdict rests on. An instruction has a `layer`.
     """
 
     id: str
@@ -163,6 +163,7 @@ class Result(Struct, kw_only=True):
     contracts: list[str] = []
     open_goals: list[OpenGoal] = []
     notes: list[str] = []
+    layer: str | None = None
 
 
 class SubjectInfo(Struct, kw_only=True):
@@ -233,6 +234,7 @@ class Report(Struct, kw_only=True):
     alarms: list[Result] = []
     shard: Shard | None = None
     details: dict[str, Any] = {}
+    instructions: list[Result] = []
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"

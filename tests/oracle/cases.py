@@ -132,6 +132,10 @@ class _Builder:
 
     def of_a_grid(self):
         self.spec, self.helpers = Grid(self.rng, self.tag), {}
+        if self.rng.random() < 0.5:
+            self.helpers[f"proofs{self.tag}.asl"] = self.spec.functions[0].text + "\n"
+        else:
+            self.spec.text += self.spec.functions[0].text
         claim = self.claim(self.spec.functions[0])
         return claim.proof(f"Claim{self.tag}", claim.body())
 

@@ -35,8 +35,13 @@ class Grid:
             "var seen = FALSE; var word = '0001';",
         ]
         self.results = []
-        for accumulator in ["total", "other"][: rng.choice([1, 2, 2])]:
-            top.body += self.nest(accumulator)
+        before = rng.getstate()
+        top.body += self.nest("total")
+        if (chance := rng.random()) < 0.3:
+            # The same loops again, as a proof states a fold beside the one that it is about.
+            rng.setstate(before)
+            self.results += ["total - other"] * 3
+        top.body += self.nest("other") if chance < 0.7 else []
         top.body.append(f"return {rng.choice(self.results)};")
         self.functions = [top]
         self.text = "\n".join(
@@ -49,8 +54,7 @@ class Grid:
                 f"        if {self.source}[[i]] == {rng.randrange(2)} then return FALSE; end;",
                 "    end;",
                 "    return TRUE;",
-                "end;",
-                top.text,
+                "end;\n",
             ]
         )
 

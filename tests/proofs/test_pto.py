@@ -2,6 +2,7 @@
 
 from support import cli
 
+SETRET = "pto.branch.setret-backward"
 MEET_THE_STALE_CAST = [
     *(f"pto.destination.transport-{name}" for name in ("rejection", "exact", "tile")),
     *(f"pto.matrix.{name}" for name in ("left", "right", "accumulator")),
@@ -15,7 +16,8 @@ def test_with_the_cast_mended_all_hold_but_the_known_false_claim(revision):
     # Beside other tests, the slowest proof can outlast the default budget.
     ran = cli("prove", "pto", "--spec", spec, "--generate", "--timeout", 600)
     expected = dict.fromkeys(cli("list", "pto").results, "proved")
-    assert ran.verdicts == expected | {"pto.branch.setret-backward": "refuted"}
+    findings = [id_ for id_ in expected if id_.startswith("pto.finding.")]
+    assert ran.verdicts == expected | dict.fromkeys([*findings, SETRET], "refuted")
     assert ran.status == 0
 
 

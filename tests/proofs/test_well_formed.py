@@ -1,5 +1,6 @@
 """The bundled proofs' headers and coverage entries, as far as they can be checked with no spec."""
 
+import fnmatch
 import re
 from collections import Counter
 from functools import cache
@@ -10,7 +11,13 @@ from ptoverify.asl.outline import outline
 from ptoverify.asl.source import Source
 from ptoverify.spec.clauses import ID
 from ptoverify.spec.coverage import read_coverage
-from ptoverify.spec.headers import AxiomHeader, LoopHeader, ProofHeader, read_headers
+from ptoverify.spec.headers import (
+    AxiomHeader,
+    ContractHeader,
+    LoopHeader,
+    ProofHeader,
+    read_headers,
+)
 
 from support import ROOT
 
@@ -20,7 +27,7 @@ each_suite = pytest.mark.parametrize("suite", sorted(path.name for path in FOLDE
 
 @cache
 def files(suite):
-    return [outline(Source.read(path)) for path in sorted(FOLDER.glob(f"{suite}/*.asl"))]
+    return [outline(Source.read(path)) for path in sorted(FOLDER.glob(f"{suite}/**/*.asl"))]
 
 
 def headers(suite, *kinds):
@@ -76,3 +83,19 @@ def test_a_clause_that_is_cited_has_an_entry(suite):
     cited = {clause for proof in proofs for clause in proof.requirements}
     covered = {entry.id for path in FOLDER.iterdir() for entry in entries(path.name)}
     assert cited - covered == set()
+
+
+def test_the_contracts_that_are_named_exist():
+    contracts = [contract.id for contract in headers("*", ContractHeader).values()]
+    named = {p for proof in headers("*", ProofHeader).values() for p in proof.contracts or ()}
+    assert named and [pattern for pattern in named if not fnmatch.filter(contracts, pattern)] == []
+
+
+def test_no_name_of_the_library_or_the_tile_proofs_stands_in_another_file():
+    """These files use one another's helpers, and a second declaration would hide or blur one."""
+    declared = [
+        (file, {each.name for each in (*file.subprograms, *file.data)}) for file in files("*")
+    ]
+    counts = Counter(name for _, names in declared for name in names)
+    shared = (names for file, names in declared if file.source.path.parent.parent.name == "pto")
+    assert [name for names in shared for name in names if counts[name] > 1] == []

@@ -149,9 +149,10 @@ begin
     (_BARG.block_type, _BARG.transfer_type) = (BundleKind_TileElement, BundleTransfer_Fallthrough);
     _BundleOperation.valid = TRUE;
     _BundleOperation.operation_class = BundleOperation_TileElement;
-    (_BundleOperation.selector_valid, _BundleOperation.selector) = (TRUE, ZeroExtend{10}(selector[4:0]));
+    (_BundleOperation.selector_valid, _BundleOperation.selector) = (TRUE, selector[9:0]);
     (_BundleOperation.mode_valid, _BundleOperation.mode) = (TRUE, selector[6:5]);
     (_BundleOperation.data_type_valid, _BundleOperation.data_type) = (TRUE, block.type_code);
+    _BundleDataAttributes.data_type = block.type_code;
     if block.has_attributes then
         (_BundleDataAttributesPresent, _BundleDataAttributes) = (TRUE, block.attributes);
         _BundleDataAttributes.data_type_present = TRUE;

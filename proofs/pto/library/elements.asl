@@ -6,7 +6,7 @@ begin
     return operation IN {TileBinary_AND, TileBinary_OR, TileBinary_XOR, TileBinary_SHL, TileBinary_SHR};
 end;
 
-pure func Divides(operation: TileBinaryOperation, data_type: TileDataType) => boolean
+pure func DividesIntegers(operation: TileBinaryOperation, data_type: TileDataType) => boolean
 begin
     return operation IN {TileBinary_DIV, TileBinary_REM} && IsIntegerType(data_type);
 end;
@@ -19,7 +19,7 @@ end;
 pure func AreOperands(operation: TileBinaryOperation, data_type: TileDataType, a: Word, b: Word) => boolean
 begin
     return (IsIntegerType(data_type) || (IsFloatType(data_type) && !IsBitwise(operation)))
-        && !(Divides(operation, data_type) && IsZero(ElementBits(b, data_type)))
+        && !(DividesIntegers(operation, data_type) && IsZero(ElementBits(b, data_type)))
         && (Compares(operation) ==> (IsValidEncoding(a, data_type) && IsValidEncoding(b, data_type)));
 end;
 

@@ -55,14 +55,30 @@ begin
     end;
 end;
 
-func Reduced(operation: TileReductionOperation, line: Line) => Word
+pure func StartsFromIdentity(operation: TileReductionOperation) => boolean
+begin
+    return operation == TileReduction_SUM || operation == TileReduction_PRODUCT;
+end;
+
+pure func FindsPlace(operation: TileReductionOperation) => boolean
+begin
+    return operation == TileReduction_ARGMIN || operation == TileReduction_ARGMAX;
+end;
+
+pure func StepOf(operation: TileReductionOperation) => TileBinaryOperation
 begin
     case operation of
-        when TileReduction_SUM => return Folded(TileBinary_ADD, line, Zeros{64}, 0);
-        when TileReduction_PRODUCT => return Folded(TileBinary_MUL, line, One(line.grid.data_type), 0);
-        when TileReduction_MAX => return Folded(TileBinary_MAX, line, Along(line, 0), 1);
-        when TileReduction_MIN => return Folded(TileBinary_MIN, line, Along(line, 0), 1);
-        when TileReduction_ARGMAX => return Winner(TileBinary_MAX, line);
-        when TileReduction_ARGMIN => return Winner(TileBinary_MIN, line);
+        when TileReduction_SUM => return TileBinary_ADD;
+        when TileReduction_PRODUCT => return TileBinary_MUL;
+        when TileReduction_MIN, TileReduction_ARGMIN => return TileBinary_MIN;
+        when TileReduction_MAX, TileReduction_ARGMAX => return TileBinary_MAX;
     end;
+end;
+
+// A sum starts from zero and a product from one. The others start from the first element.
+func Reduced(operation: TileReductionOperation, line: Line) => Word
+begin
+    if FindsPlace(operation) then return Winner(StepOf(operation), line); end;
+    if !StartsFromIdentity(operation) then return Folded(StepOf(operation), line, Along(line, 0), 1); end;
+    return Folded(StepOf(operation), line, if operation == TileReduction_SUM then Zeros{64} else One(line.grid.data_type), 0);
 end;

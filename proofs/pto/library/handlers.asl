@@ -20,7 +20,7 @@ end;
 func AssumeAlike(destination: TileInfo, source: TileInfo)
 begin
     Assume(HasSameShape(source, destination) && source.data_type == destination.data_type);
-    Assume(IsRowMajorTile(destination) && IsRowMajorTile(source));
+    Assume(IsRowMajorTile(destination) && IsRowMajorTile(source) && IsArithmeticType(source.data_type));
 end;
 
 readonly func IsPublished(tile: TileInfo) => boolean
@@ -46,9 +46,9 @@ begin
     AssumeAlike(_Tiles[[destination]], _Tiles[[left]]);
     AssumeAlike(_Tiles[[destination]], _Tiles[[right]]);
     let (a, b) = (_Tiles[[left]], _Tiles[[right]]);
-    SplitByStorage(a);
+    SplitByStorage(a, 8);
     Assume(TileOperandsLegal_ExecuteTileBinary(operation, destination, left, right));
-    Assume(Divides(operation, a.data_type) ==> HasNoZero(b));
+    Assume(DividesIntegers(operation, a.data_type) ==> HasNoZero(b));
     let before = Snapshot();
     ExecuteTileBinary(operation, destination, left, right);
     AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
@@ -67,7 +67,7 @@ begin
     Assume(_CommitIsDue && CapacityRegisterIsInRange());
     AssumeAlike(_Tiles[[destination]], _Tiles[[source]]);
     let (a, core_state) = (_Tiles[[source]], _SystemRegisters.core_state);
-    SplitByStorage(a);
+    SplitByStorage(a, 8);
     Assume(TileOperandsLegal_ExecuteTileScalar(operation, destination, source, scalar));
     let before = Snapshot();
     ExecuteTileScalar(operation, destination, source, scalar);
@@ -84,8 +84,8 @@ end;
 func FillHandler(destination: TileIndex, scalar: Word)
 begin
     let tile = _Tiles[[destination]];
-    Assume(_CommitIsDue && CapacityRegisterIsInRange() && IsRowMajorTile(tile));
-    SplitByStorage(tile);
+    Assume(_CommitIsDue && CapacityRegisterIsInRange() && IsRowMajorTile(tile) && IsArithmeticType(tile.data_type));
+    SplitByStorage(tile, 8);
     Assume(TileOperandsLegal_ExecuteTileFillScalar(destination, scalar));
     let before = Snapshot();
     ExecuteTileFillScalar(destination, scalar);
@@ -102,7 +102,7 @@ begin
     Assume(_CommitIsDue && CapacityRegisterIsInRange());
     AssumeAlike(_Tiles[[destination]], _Tiles[[source]]);
     let (a, core_state) = (_Tiles[[source]], _SystemRegisters.core_state);
-    SplitByStorage(a);
+    SplitByStorage(a, 8);
     Assume(TileOperandsLegal_ExecuteTileUnary(operation, destination, source));
     let before = Snapshot();
     ExecuteTileUnary(operation, destination, source);
@@ -113,69 +113,4 @@ begin
     if IsInValidRegion(a, _Probe) then
         assert Gives(_Tiles[[destination]], UnaryElement(operation, a.data_type, ElementAt(a, _Probe)));
     end;
-end;
-
-// The element of a one-column tile that goes with a row, or of a one-row tile with a column.
-pure func OnAxis(at: Position, axis: TileAxis) => Position
-begin
-    return if axis == TileAxis_Row then At(at.row, 0) else At(0, at.column);
-end;
-
-// PTO-CONTRACT: {"id":"pto.handler.expand","function":"ExecuteTileExpand","contracts":["pto.library.*"],"summary":"Each element is combined with, or copied from, the one that is broadcast along its row or column"}
-func ExpandHandler(operation: TileExpandOperation, axis: TileAxis, destination: TileIndex, source: TileIndex,
-                   broadcast: TileIndex)
-begin
-    Split(axis);
-    Split(operation == TileExpand_COPY);
-    Assume(_CommitIsDue && CapacityRegisterIsInRange() && operation != TileExpand_EXPDIF);
-    Assume(IsRowMajorTile(_Tiles[[destination]]) && IsRowMajorTile(_Tiles[[broadcast]]));
-    Assume(_Tiles[[broadcast]].data_type == _Tiles[[destination]].data_type);
-    if axis == TileAxis_Row then
-        Assume(_Tiles[[broadcast]].columns == 1);
-    else
-        Assume(_Tiles[[broadcast]].columns == _Tiles[[destination]].columns);
-    end;
-    if operation != TileExpand_COPY then AssumeAlike(_Tiles[[destination]], _Tiles[[source]]); end;
-    let (tile, a, b) = (_Tiles[[destination]], _Tiles[[source]], _Tiles[[broadcast]]);
-    SplitByStorage(tile, b);
-    Assume(TileOperandsLegal_ExecuteTileExpand(operation, axis, destination, source, broadcast));
-    Assume((operation == TileExpand_DIV && IsIntegerType(b.data_type)) ==> HasNoZero(b));
-    let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
-    ExecuteTileExpand(operation, axis, destination, source, broadcast);
-    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
-                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
-                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
-    assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, b.data_type);
-    if IsInValidRegion(tile, _Probe) then
-        let spread = ElementAt(b, OnAxis(_Probe, axis));
-        if operation == TileExpand_COPY then
-            assert HoldsAt(_Tiles[[destination]], _Probe, spread);
-        else
-            assert Gives(_Tiles[[destination]], Combined(TileExpandBinaryOperation(operation), b.data_type, ElementAt(a, _Probe), spread));
-        end;
-    end;
-end;
-
-// PTO-CONTRACT: {"id":"pto.handler.reduction","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each row or column is folded from the left"}
-func ReductionHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
-begin
-    Split(axis);
-    Split(operation);
-    Assume(_CommitIsDue && CapacityRegisterIsInRange() && IsOneOfNineTypes(_Tiles[[source]].data_type));
-    Assume(IsRowMajorTile(_Tiles[[destination]]) && IsRowMajorTile(_Tiles[[source]]));
-    if axis == TileAxis_Row then
-        Assume(_Tiles[[destination]].columns == 1);
-    else
-        Assume(_Tiles[[destination]].columns == _Tiles[[source]].columns);
-    end;
-    let (tile, a) = (_Tiles[[destination]], _Tiles[[source]]);
-    SplitByStorage(tile, a);
-    Assume(TileOperandsLegal_ExecuteTileReduction(operation, axis, destination, source));
-    let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
-    ExecuteTileReduction(operation, axis, destination, source);
-    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
-                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
-                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
-    assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, a.data_type);
-    assert IsInValidRegion(tile, _Probe) ==> HoldsAt(_Tiles[[destination]], _Probe, Reduced(operation, ProbedLine(a, axis)));
 end;

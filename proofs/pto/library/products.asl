@@ -38,7 +38,7 @@ begin
 end;
 
 // PTO-PROOF: {"id":"pto.word.quotient","contracts":[],"summary":"A remainder below the divisor settles the quotient"}
-func QuotientIsUnique(dividend: integer, divisor: integer, quotient: integer)
+func RemainderSettlesQuotient(dividend: integer, divisor: integer, quotient: integer)
 begin
     Assume(0 <= dividend - quotient * divisor && dividend - quotient * divisor < divisor);
     assert quotient == dividend DIVRM divisor && dividend - quotient * divisor == dividend MOD divisor;
@@ -59,6 +59,6 @@ func DivideWordIsTheQuotient(dividend: Word, divisor: Word)
 begin
     Assume(!IsZero(divisor));
     let quotient = DivideWordUnsigned(dividend, divisor);
-    QuotientIsUnique(UInt(dividend), UInt(divisor), UInt(quotient));
+    RemainderSettlesQuotient(UInt(dividend), UInt(divisor), UInt(quotient));
     assert UInt(quotient) == UInt(dividend) DIVRM UInt(divisor);
 end;

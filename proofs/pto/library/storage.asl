@@ -1,7 +1,7 @@
 // Contracts on what every tile operation shares: shapes, indices, definedness and padding.
 
 // PTO-CONTRACT: {"id":"pto.library.rows","function":"DerivedTileRows","contracts":[],"summary":"The rows of a tile are those that fill its capacity"}
-func DerivedRowsFillTheCapacity(bytes: integer {0..262144}, columns: integer {0..65535}, data_type: TileDataType)
+func RowsAreDerived(bytes: integer {0..262144}, columns: integer {0..65535}, data_type: TileDataType)
 begin
     let rows = DerivedTileRows(bytes, columns, data_type);
     assert rows == RowsOfCapacity(bytes, columns, data_type);
@@ -34,11 +34,20 @@ begin
     assert index < tile.rows * tile.columns;
 end;
 
+// PTO-CONTRACT: {"id":"pto.library.place","function":"RowMajorPlace","contracts":[],"summary":"A position in a tile has a place below its element count"}
+func PlaceIsInside(at: Position, rows: Coordinate, columns: Coordinate)
+begin
+    Assume(at.row < rows && at.column < columns && rows * columns <= 524288);
+    let place = RowMajorPlace(at, rows, columns);
+    assert place == at.row * columns + at.column;
+    assert place < rows * columns;
+end;
+
 // PTO-CONTRACT: {"id":"pto.library.defined","function":"TileWithValidRegionDefined","contracts":["pto.library.rows*","pto.library.index"],"summary":"Marking the valid region defines its elements and changes no value"}
 func MarkingKeepsTheValues(tile: TileInfo)
 begin
     Assume(IsRowMajorTile(tile));
-    SplitByStorage(tile);
+    SplitByStorage(tile, 4);
     let result = TileWithValidRegionDefined(tile);
     assert HasSameDescriptor(result, tile) && IsMarkedDefined(result);
     if IsInTile(tile, _Probe) then
@@ -51,7 +60,7 @@ end;
 func PaddingFillsTheRest(tile: TileInfo, pad: TilePadValue)
 begin
     Assume(IsRowMajorTile(tile));
-    SplitByStorage(tile);
+    SplitByStorage(tile, 4);
     let result = TileWithPadding(tile, pad);
     assert HasSameDescriptor(result, tile) && result.contents_defined == tile.contents_defined
         && result.defined_valid_elements == tile.defined_valid_elements;
@@ -66,7 +75,7 @@ end;
 func EncodingsAreAllChecked(register: TileIndex)
 begin
     Assume(CapacityRegisterIsInRange() && IsDefinedTile(_Tiles[[register]]));
-    SplitByStorage(_Tiles[[register]]);
+    SplitByStorage(_Tiles[[register]], 4);
     let valid = TileSourceEncodingsValid(register);
     assert valid == HasValidEncodings(_Tiles[[register]]);
 end;
@@ -75,7 +84,7 @@ end;
 func DivisorsAreAllChecked(register: TileIndex)
 begin
     Assume(CapacityRegisterIsInRange() && IsDefinedTile(_Tiles[[register]]));
-    SplitByStorage(_Tiles[[register]]);
+    SplitByStorage(_Tiles[[register]], 4);
     let nonzero = TilePayloadNonzero(register);
     assert nonzero == HasNoZeroCarrier(_Tiles[[register]]);
 end;
@@ -91,7 +100,7 @@ begin
     else
         Assume(b.valid_columns == a.valid_columns && b.valid_rows == 1);
     end;
-    SplitByStorage(b);
+    SplitByStorage(b, 4);
     let nonzero = TileBroadcastPayloadNonzero(axis, source, broadcast);
     assert nonzero == HasNoZeroCarrier(b);
 end;

@@ -97,15 +97,16 @@ begin
     return tile;
 end;
 
-pure func RowMajorPlace(at: Position, columns: Coordinate) => PackedTileElementIndex
+pure func RowMajorPlace(at: Position, rows: Coordinate, columns: Coordinate) => PackedTileElementIndex
 begin
+    assert at.row < rows && at.column < columns;
     return (at.row * columns + at.column) as PackedTileElementIndex;
 end;
 
 // An element's carrier, as an instruction reads it.
 readonly func GridElement(grid: Grid, at: Position) => Word
 begin
-    return TileReadLogicalElement(TileOf(grid), RowMajorPlace(at, grid.columns));
+    return TileReadLogicalElement(TileOf(grid), RowMajorPlace(at, grid.rows, grid.columns));
 end;
 
 readonly func ElementAt(tile: TileInfo, at: Position) => Word
@@ -115,7 +116,7 @@ end;
 
 readonly func IsDefinedAt(tile: TileInfo, at: Position) => boolean
 begin
-    return TileLogicalElementDefined(tile, RowMajorPlace(at, tile.columns));
+    return TileLogicalElementDefined(tile, RowMajorPlace(at, tile.rows, tile.columns));
 end;
 
 // The model keeps several elements in one carrier if they are 4 bits wide or very many.
@@ -180,20 +181,21 @@ begin
 end;
 
 // For a contract on a loop over elements: one case for each way to store them.
-func SplitByStorage(tile: TileInfo)
+// Elements of 16 bits or more are never packed, and those below `narrowest` must have been ruled out.
+func SplitByStorage(tile: TileInfo, narrowest: integer {4, 8})
 begin
     Split(TileUsesPackedCarrierRepresentation(tile));
     if TileUsesPackedCarrierRepresentation(tile) then
         Split(TileElementBits(tile.data_type));
-        assert TileElementBits(tile.data_type) <= 8;
+        assert TileElementBits(tile.data_type) IN {narrowest..8};
     end;
 end;
 
 func SplitByStorage(tile: TileInfo, other: TileInfo)
 begin
     Split(TileUsesPackedCarrierRepresentation(other));
-    SplitByStorage(tile);
-    if !TileUsesPackedCarrierRepresentation(tile) then SplitByStorage(other); end;
+    SplitByStorage(tile, 8);
+    if TileUsesPackedCarrierRepresentation(other) then SplitByStorage(other, 8); end;
 end;
 
 // An invariant of the state: where an element is zero, so is its whole carrier.

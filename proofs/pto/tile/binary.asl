@@ -22,7 +22,7 @@ end;
 // No integer is divided by zero. That a zero is a whole carrier of zeros is assumed of the state.
 func CanDivideBy(divisor: TileInfo, operation: TileBinaryOperation) => boolean
 begin
-    if !Divides(operation, divisor.data_type) then return TRUE; end;
+    if !DividesIntegers(operation, divisor.data_type) then return TRUE; end;
     Assume(ZerosAreWhole(divisor));
     return HasNoZero(divisor);
 end;
@@ -41,73 +41,73 @@ begin
     end;
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tadd","instructions":["TADD"],"requirements":["PTO-TADD-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TADD adds the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tadd","instructions":["TADD"],"requirements":["PTO-TADD-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TADD adds the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TaddCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x00, TileBinary_ADD, block, IsOneOfNineTypes(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tsub","instructions":["TSUB"],"requirements":["PTO-TSUB-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TSUB subtracts the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tsub","instructions":["TSUB"],"requirements":["PTO-TSUB-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TSUB subtracts the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TsubCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x01, TileBinary_SUB, block, IsOneOfNineTypes(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tmul","instructions":["TMUL"],"requirements":["PTO-TMUL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TMUL multiplies the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tmul","instructions":["TMUL"],"requirements":["PTO-TMUL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TMUL multiplies the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TmulCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x02, TileBinary_MUL, block, IsOneOfSevenTypes(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tdiv","instructions":["TDIV"],"requirements":["PTO-TDIV-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TDIV divides the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tdiv","instructions":["TDIV"],"requirements":["PTO-TDIV-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TDIV divides the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TdivCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x03, TileBinary_DIV, block, IsOneOfSevenTypes(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trem","instructions":["TREM"],"requirements":["PTO-TREM-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TREM takes the remainders of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.trem","instructions":["TREM"],"requirements":["PTO-TREM-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TREM takes the remainders of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TremCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x04, TileBinary_REM, block, IsOneOfSevenTypes(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tand","instructions":["TAND"],"requirements":["PTO-TAND-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TAND takes the AND of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
+// PTO-PROOF: {"id":"pto.tile.tand","instructions":["TAND"],"requirements":["PTO-TAND-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TAND takes the AND of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
 func TandCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x06, TileBinary_AND, block, IsIntegerType(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tor","instructions":["TOR"],"requirements":["PTO-TOR-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TOR takes the OR of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
+// PTO-PROOF: {"id":"pto.tile.tor","instructions":["TOR"],"requirements":["PTO-TOR-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TOR takes the OR of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
 func TorCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x07, TileBinary_OR, block, IsIntegerType(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.txor","instructions":["TXOR"],"requirements":["PTO-TXOR-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TXOR takes the XOR of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
+// PTO-PROOF: {"id":"pto.tile.txor","instructions":["TXOR"],"requirements":["PTO-TXOR-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TXOR takes the XOR of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
 func TxorCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x08, TileBinary_XOR, block, IsIntegerType(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tshl","instructions":["TSHL"],"requirements":["PTO-TSHL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TSHL shifts left the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
+// PTO-PROOF: {"id":"pto.tile.tshl","instructions":["TSHL"],"requirements":["PTO-TSHL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TSHL shifts left the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
 func TshlCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x09, TileBinary_SHL, block, IsIntegerType(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tshr","instructions":["TSHR"],"requirements":["PTO-TSHR-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TSHR shifts right the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
+// PTO-PROOF: {"id":"pto.tile.tshr","instructions":["TSHR"],"requirements":["PTO-TSHR-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TSHR shifts right the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
 func TshrCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x0a, TileBinary_SHR, block, IsIntegerType(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tmax","instructions":["TMAX"],"requirements":["PTO-TMAX-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TMAX takes the greater of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tmax","instructions":["TMAX"],"requirements":["PTO-TMAX-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TMAX takes the greater of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TmaxCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x0b, TileBinary_MAX, block, IsOneOfNineTypes(BlockType(block)));
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tmin","instructions":["TMIN"],"requirements":["PTO-TMIN-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TMIN takes the lesser of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tmin","instructions":["TMIN"],"requirements":["PTO-TMIN-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.binary","pto.opaque.*"],"summary":"TMIN takes the lesser of the elements of two tiles, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TminCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x0c, TileBinary_MIN, block, IsOneOfNineTypes(BlockType(block)));

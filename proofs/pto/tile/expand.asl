@@ -36,85 +36,85 @@ begin
     end;
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trowexpand","instructions":["TROWEXPAND"],"requirements":["PTO-TROWEXPAND-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TROWEXPAND copies one element along each row, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
+// PTO-PROOF: {"id":"pto.tile.trowexpand","instructions":["TROWEXPAND"],"requirements":["PTO-TROWEXPAND-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-row","pto.opaque.*"],"summary":"TROWEXPAND copies one element along each row, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
 func TrowexpandBroadcasts(block: TileBlock)
 begin
     AssertBroadcasts(0x44, TileAxis_Row, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trowexpandadd","instructions":["TROWEXPANDADD"],"requirements":["PTO-TROWEXPANDADD-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TROWEXPANDADD adds each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.trowexpandadd","instructions":["TROWEXPANDADD"],"requirements":["PTO-TROWEXPANDADD-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-row","pto.opaque.*"],"summary":"TROWEXPANDADD adds each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TrowexpandaddCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x45, TileBinary_ADD, TileAxis_Row, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trowexpandsub","instructions":["TROWEXPANDSUB"],"requirements":["PTO-TROWEXPANDSUB-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TROWEXPANDSUB subtracts each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.trowexpandsub","instructions":["TROWEXPANDSUB"],"requirements":["PTO-TROWEXPANDSUB-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-row","pto.opaque.*"],"summary":"TROWEXPANDSUB subtracts each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TrowexpandsubCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x46, TileBinary_SUB, TileAxis_Row, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trowexpandmul","instructions":["TROWEXPANDMUL"],"requirements":["PTO-TROWEXPANDMUL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TROWEXPANDMUL multiplies each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.trowexpandmul","instructions":["TROWEXPANDMUL"],"requirements":["PTO-TROWEXPANDMUL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-row","pto.opaque.*"],"summary":"TROWEXPANDMUL multiplies each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TrowexpandmulCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x47, TileBinary_MUL, TileAxis_Row, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trowexpanddiv","instructions":["TROWEXPANDDIV"],"requirements":["PTO-TROWEXPANDDIV-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TROWEXPANDDIV divides each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.trowexpanddiv","instructions":["TROWEXPANDDIV"],"requirements":["PTO-TROWEXPANDDIV-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-row","pto.opaque.*"],"summary":"TROWEXPANDDIV divides each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TrowexpanddivCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x48, TileBinary_DIV, TileAxis_Row, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trowexpandmax","instructions":["TROWEXPANDMAX"],"requirements":["PTO-TROWEXPANDMAX-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TROWEXPANDMAX takes the greater of each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.trowexpandmax","instructions":["TROWEXPANDMAX"],"requirements":["PTO-TROWEXPANDMAX-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-row","pto.opaque.*"],"summary":"TROWEXPANDMAX takes the greater of each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TrowexpandmaxCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x49, TileBinary_MAX, TileAxis_Row, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.trowexpandmin","instructions":["TROWEXPANDMIN"],"requirements":["PTO-TROWEXPANDMIN-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TROWEXPANDMIN takes the lesser of each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.trowexpandmin","instructions":["TROWEXPANDMIN"],"requirements":["PTO-TROWEXPANDMIN-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-row","pto.opaque.*"],"summary":"TROWEXPANDMIN takes the lesser of each element and its row's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TrowexpandminCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x4a, TileBinary_MIN, TileAxis_Row, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tcolexpand","instructions":["TCOLEXPAND"],"requirements":["PTO-TCOLEXPAND-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TCOLEXPAND copies one element along each column, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
+// PTO-PROOF: {"id":"pto.tile.tcolexpand","instructions":["TCOLEXPAND"],"requirements":["PTO-TCOLEXPAND-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-column","pto.opaque.*"],"summary":"TCOLEXPAND copies one element along each column, or is rejected with no effect","bounds":["not the blocks of the recorded findings"]}
 func TcolexpandBroadcasts(block: TileBlock)
 begin
     AssertBroadcasts(0x54, TileAxis_Column, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tcolexpandadd","instructions":["TCOLEXPANDADD"],"requirements":["PTO-TCOLEXPANDADD-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TCOLEXPANDADD adds each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tcolexpandadd","instructions":["TCOLEXPANDADD"],"requirements":["PTO-TCOLEXPANDADD-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-column","pto.opaque.*"],"summary":"TCOLEXPANDADD adds each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TcolexpandaddCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x55, TileBinary_ADD, TileAxis_Column, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tcolexpandsub","instructions":["TCOLEXPANDSUB"],"requirements":["PTO-TCOLEXPANDSUB-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TCOLEXPANDSUB subtracts each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tcolexpandsub","instructions":["TCOLEXPANDSUB"],"requirements":["PTO-TCOLEXPANDSUB-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-column","pto.opaque.*"],"summary":"TCOLEXPANDSUB subtracts each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TcolexpandsubCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x56, TileBinary_SUB, TileAxis_Column, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tcolexpandmul","instructions":["TCOLEXPANDMUL"],"requirements":["PTO-TCOLEXPANDMUL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TCOLEXPANDMUL multiplies each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tcolexpandmul","instructions":["TCOLEXPANDMUL"],"requirements":["PTO-TCOLEXPANDMUL-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-column","pto.opaque.*"],"summary":"TCOLEXPANDMUL multiplies each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TcolexpandmulCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x57, TileBinary_MUL, TileAxis_Column, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tcolexpanddiv","instructions":["TCOLEXPANDDIV"],"requirements":["PTO-TCOLEXPANDDIV-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TCOLEXPANDDIV divides each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tcolexpanddiv","instructions":["TCOLEXPANDDIV"],"requirements":["PTO-TCOLEXPANDDIV-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-column","pto.opaque.*"],"summary":"TCOLEXPANDDIV divides each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TcolexpanddivCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x58, TileBinary_DIV, TileAxis_Column, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tcolexpandmax","instructions":["TCOLEXPANDMAX"],"requirements":["PTO-TCOLEXPANDMAX-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TCOLEXPANDMAX takes the greater of each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tcolexpandmax","instructions":["TCOLEXPANDMAX"],"requirements":["PTO-TCOLEXPANDMAX-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-column","pto.opaque.*"],"summary":"TCOLEXPANDMAX takes the greater of each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TcolexpandmaxCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x59, TileBinary_MAX, TileAxis_Column, block);
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tcolexpandmin","instructions":["TCOLEXPANDMIN"],"requirements":["PTO-TCOLEXPANDMIN-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.*","pto.opaque.*"],"summary":"TCOLEXPANDMIN takes the lesser of each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+// PTO-PROOF: {"id":"pto.tile.tcolexpandmin","instructions":["TCOLEXPANDMIN"],"requirements":["PTO-TCOLEXPANDMIN-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.expand-column","pto.opaque.*"],"summary":"TCOLEXPANDMIN takes the lesser of each element and its column's, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
 func TcolexpandminCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x5a, TileBinary_MIN, TileAxis_Column, block);

@@ -78,6 +78,9 @@ def show_summary(terminal: Terminal, report: Report, check: bool) -> None:
         terminal.line(("note: ", "yellow"), "there is no coverage.toml, so no status can fall")
     if note := labels_note(report):
         terminal.line(note)
+    if counts := Counter(instruction.verdict for instruction in report.instructions):
+        parts = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
+        terminal.line(f"Instructions: {parts}")
     terminal.line((totals(report), "bold"))
 
 

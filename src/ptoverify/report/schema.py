@@ -26,6 +26,7 @@ _VERDICTS = {
     "check": ["trivial", "safe", "guarded", "alarm", "unknown", "error"],
 }
 _FUNCTIONS = ["equivalent", "different", "added", "removed", "unknown", "error"]
+_INSTRUCTIONS = ["proved", "partial", "refuted", "uncovered"]
 # Keys that the model can do without when it reads a report, and that every report has.
 _ALWAYS = {
     "Report": ["schema"],
@@ -48,6 +49,7 @@ def schema() -> dict[str, Any]:
     properties = types["Report"]["properties"]
     properties["schema"] = {"const": SCHEMA}
     properties["functions"]["allOf"] = [verdicts(_FUNCTIONS)]
+    properties["instructions"]["allOf"] = [verdicts(_INSTRUCTIONS)]
     types["Report"]["allOf"] = [
         {
             "if": {"properties": {"command": {"const": command}}},

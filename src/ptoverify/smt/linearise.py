@@ -56,7 +56,7 @@ def is_nonlinear(term: Term) -> bool:
 def without_products(goal: Term) -> Term:
     """A still weaker goal, in which multiplying and dividing are unknown functions.
 
-    All that is left of them is the bounds of each result, and that factors may change places.
+    All that is left of them is each result's bounds, a factor of zero, and the order of factors.
     """
     facts = []
 
@@ -67,6 +67,10 @@ def without_products(goal: Term) -> Term:
         value = leaf(function, tuple(args))
         if term.op == "mul":
             facts.append(equal(value, leaf(function, tuple(args[::-1]))))
+            zero = const(term.sort, 0)
+            facts.append(
+                implies(or_(*(equal(factor, zero) for factor in args)), equal(value, zero))
+            )
         facts.extend(_within_bounds(value, term))
         return value
 

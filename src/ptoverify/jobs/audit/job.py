@@ -14,6 +14,7 @@ import msgspec
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source
 from ptoverify.engine.harness import Harness
+from ptoverify.jobs.audit.instructions import audited
 from ptoverify.jobs.audit.records import (
     CitingTest,
     ClauseRecord,
@@ -31,6 +32,7 @@ from ptoverify.jobs.suite import run_tests
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import Location, Report, Result, read_report
 from ptoverify.spec.clauses import Clause
+from ptoverify.spec.instructions import read_instructions
 from ptoverify.spec.proofs import Proof
 from ptoverify.spec.tests import Suite
 
@@ -64,12 +66,18 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
     ids = {clause.id for clause in clauses}
     mutation = _scores(workspace, request.mutants)
     tests = _tests(workspace, ids, request.run_tests, progress)
-    chosen = [proof for proof in scope.proofs if not ids.isdisjoint(proof.header.requirements)]
+    is_whole = not request.patterns and not request.layers
+    chosen = [
+        proof
+        for proof in scope.proofs
+        if not ids.isdisjoint(proof.header.requirements) or (is_whole and proof.header.instructions)
+    ]
     ran = prove(workspace, chosen, progress, evidence=request.evidence)
     outcomes = dict(zip(chosen, ran, strict=False))
     harnesses = {p: ready for p in scope.proofs if (ready := _harness(workspace, p))}
     records = {p: _proof_record(workspace, p, outcomes[p], harnesses.get(p)) for p in chosen}
     lemmas = {lemma.id for harness in harnesses.values() for lemma in harness.lemmas}
+    lemmas |= {proof.id for proof in scope.proofs if proof.book.is_library}
     findings = list(scope.findings(request.patterns, lemmas))
     by_clause: dict[str, dict[Proof, Result]] = defaultdict(dict)
     for proof, outcome in outcomes.items():
@@ -99,8 +107,10 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
     }
     used = (d for p in chosen if p in harnesses for d in harnesses[p].declarations)
     sources = dict.fromkeys(d.span.source for d in used if d.program.proofs)
+    units = None if is_whole else {clause.file for clause in clauses}
+    instructions = audited(read_instructions(workspace.subject.sources), results, outcomes, units)
     return Audit(
-        workspace.report("audit", shown, details=details),
+        workspace.report("audit", shown, details=details, instructions=instructions),
         ran,
         [*sources, *scope.coverage_sources],
         _exit_status(results if request.check else shown, ran, findings if request.check else []),

@@ -1,0 +1,37 @@
+"""The instructions that a specification's units declare in their `PTO-INSTRUCTION` headers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ptoverify.asl.source import Source, Span
+from ptoverify.spec.headers import decode_json
+
+_HEADER = re.compile(r"^// PTO-INSTRUCTION:(.*)", re.MULTILINE)
+
+
+class InstructionHeader(Struct):
+    """The keys that are read. Upstream has many more."""
+
+    mnemonic: str = ""
+    surface: str = ""
+    summary: str = ""
+
+
+class Instruction(NamedTuple):
+    header: InstructionHeader
+    span: Span
+
+
+def read_instructions(sources: Iterable[Source]) -> list[Instruction]:
+    found = []
+    for source in sources:
+        for match in _HEADER.finditer(source.text):
+            span = Span(source, *match.span())
+            header = decode_json(match[1], InstructionHeader, span, "PTO-INSTRUCTION header")
+            found += [Instruction(header, span)] if header.mnemonic else []
+    return found
