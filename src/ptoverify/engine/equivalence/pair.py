@@ -9,7 +9,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import product
+from itertools import islice, product
 
 from msgspec import Struct
 
@@ -25,6 +25,7 @@ from ptoverify.encode.events import Cause, Event, Role, arrives, every, first_me
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.encode.state import Flow, NoRunsError, input_symbols, state_symbol
 from ptoverify.encode.values import UnsupportedError, Value
+from ptoverify.engine.equivalence.contrast import contrasts
 from ptoverify.engine.equivalence.counterparts import (
     Counterparts,
     Side,
@@ -57,7 +58,8 @@ from ptoverify.smt.terms import FALSE, TRUE, Term, and_, any_of, not_, or_
 from ptoverify.tasks.workers import retire
 
 SHARED_VALUES = "only values that both revisions' types have"
-_SEED_STEPS = 20_000
+# So many guesses are executed in the ordinary way, each for so many steps.
+_GUESSES, _GUESS_STEPS = 4, 200_000
 _UNFOLLOWED = (Role.CUT, Role.DOUBT)
 _DEPTHS = (1, 16, 64, 256, 1024)
 _SHRINKING, _FURTHER = units(2), units(3)
@@ -100,15 +102,17 @@ def compare(
     most: int = 1,
     contracts: Contracts = ({}, {}),
     seeds: Sequence[Witness] = (),
+    steering: int = 0,
 ) -> Comparison:
     """`equivalent`, `different` with up to `most` inputs, or `unknown`. Raises AslError.
 
-    The `seeds`, in the new revision's names, are executed before any solving.
+    Before the solver gets the units `allowed`, execution gets those of `steering`. It starts from
+    the `seeds`, which are in the new revision's names.
     """
     resolve_all([old, new])
-    pair = _Pair(old, new, Solver(seed), Budget(allowed), most)
+    pair = _Pair(old, new, Solver(seed), allowed, most)
     try:
-        comparison = pair.decide(contracts, seeds)
+        comparison = pair.decide(contracts, seeds, steering)
     except ExhaustedError:
         comparison = Comparison("unknown", "the time ran out", out_of_time=True)
     except UnsupportedError as error:
@@ -194,20 +198,20 @@ class _Runs:
 
 class _Pair:
     def __init__(
-        self, old: Function, new: Function, solver: Solver, budget: Budget, most: int
+        self, old: Function, new: Function, solver: Solver, allowed: int, most: int
     ) -> None:
         self.functions, self.solver, self.most = (old, new), solver, most
-        self.budget = budget
+        self.allowed, self.budget = allowed, Budget(allowed)
         self.inputs = input_symbols(old)
         self.counterparts = Counterparts()
         self.found: list[Counterexample] = []
-        # Whether a search for a further witness ran out of time.
+        # Whether the solver had no time for further witnesses, or was not asked.
         self.gave_up = False
         self.variables = _variables(old, new)
         self.used: list[str] = []
         self.machines = [_machine_for(function.program) for function in self.functions]
 
-    def decide(self, contracts: Contracts, seeds: Sequence[Witness]) -> Comparison:
+    def decide(self, contracts: Contracts, seeds: Sequence[Witness], steering: int) -> Comparison:
         old, new = (function.signature for function in self.functions)
         if len(old.inputs) != len(new.inputs) or (old.result is ir.NOTHING) != (
             new.result is ir.NOTHING
@@ -219,8 +223,9 @@ class _Pair:
             for a, b in pairs
         ):
             return Comparison("different", "the signature changed")
-        if any(map(self._tells_apart, seeds)):
+        if self._by_execution(seeds, steering):
             return Comparison("different", None, self.found)
+        self.budget = Budget(self.allowed)
         starts = self._starts(pairs)
         gap = self._deepening(starts, contracts)
         if gap and self.used and not self.found:
@@ -244,6 +249,18 @@ class _Pair:
         return Comparison(
             "equivalent", bounds=bounds, retyped=retyped, agrees=True, contracts=self.used
         )
+
+    def _by_execution(self, seeds: Sequence[Witness], steering: int) -> bool:
+        if any("arbitrary" in effects(function).traits for function in self.functions):
+            return False
+        if not self._same_base():
+            return False
+        if not steering or any(map(_has_open_sizes, self.functions)):
+            return False
+        guesses = contrasts(self.functions, self.variables, seeds, Budget(steering))
+        found = any(map(self._tells_apart, islice(guesses, _GUESSES)))
+        self.gave_up = found and self.most > 1
+        return found
 
     def _deepening(self, starts: list[_Start], contracts: Contracts) -> str | None:
         for depth in _DEPTHS:
@@ -391,8 +408,6 @@ class _Pair:
     def _tells_apart(self, seed: Witness) -> bool:
         """Executes a run in both revisions. What the old one has no place for is left out."""
         old, new = self.functions
-        if any("arbitrary" in effects(function).traits for function in self.functions):
-            return False
         inputs = zip(new.signature.inputs, old.signature.inputs, strict=True)
         names = {now.name: was for now, was in inputs}
         earlier = Witness()
@@ -405,7 +420,7 @@ class _Pair:
                 if variable := variables.get(notation.root(path)):
                     witness.state |= _fitting(path, text, variable.type)
         try:
-            return self._same_base() and self._differ(earlier, later, _SEED_STEPS)
+            return self._differ(earlier, later, _GUESS_STEPS)
         except (LimitError, MisfitError):
             return False
 
@@ -473,6 +488,11 @@ def _fitting(path: str, text: str, type_: ir.Type) -> dict[str, str]:
     except ValueError:
         return {}
     return {path: text}
+
+
+def _has_open_sizes(function: Function) -> bool:
+    signature = function.signature
+    return any(map(types.open_sizes, (signature.result, *(v.type for v in signature.inputs))))
 
 
 def _resized(a: ir.Type, b: ir.Type) -> bool:

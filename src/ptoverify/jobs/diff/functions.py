@@ -24,7 +24,11 @@ from ptoverify.tasks.scheduler import schedule
 
 _WITNESSES = 4
 # The seconds of a function's first tries. The last one has the whole --timeout.
-_TRIES = (0.5, 2.5, 12.0)
+_TRIES = (0.1, 0.5, 2.5, 12.0)
+# Execution gets as long again as the solver, up to this.
+_MOST_STEERING = 2.5
+# The witnesses of an edited function are improved on once, in a try that is at least this long.
+_FOR_WITNESSES = 2.5
 _MOST_SEEDS = 12
 # A worker is stopped once it has taken this many times as long as its effort should.
 _OVERRUN = 3
@@ -35,9 +39,11 @@ _OUT_OF_BUDGET = "the --budget ran out"
 
 
 class _Brief(NamedTuple):
-    """The effort of one try, and the runs to start with, each with the callee that it is of."""
+    """One try's effort for the solver and for execution, and the runs to start with, each with
+    the callee that it is of."""
 
     seconds: float
+    steering: float
     seeds: list[tuple[str, Witness]]
 
 
@@ -129,7 +135,10 @@ class FunctionDiff:
         """Tries what is undecided, each function after the callees whose findings it uses."""
         roots, suspects = set(self._roots()), self._suspects()
         waiting = [n for n in self.order if n in suspects and self._may_change(n)]
-        if not (first := seconds == self.allowances[0]):
+        first, last = (seconds == self.allowances[end] for end in (0, -1))
+        if early := seconds < _FOR_WITNESSES and not last:
+            waiting = [*filter(self._is_undecided, waiting)]
+        if not first:
             waiting = self._by_urgency(waiting)
         position = {name: at for at, name in enumerate(waiting)}
         rank = {name: at for at, name in enumerate(self.order)}
@@ -154,19 +163,24 @@ class FunctionDiff:
             # What calls a hard function is no easier, so it is only executed.
             stuck = any(map(self._may_change if first else self._is_undecided, unsettled))
             patient = not stuck or (name in self.edits.edited and not first)
-            return _Brief(seconds * (patient or seconds == self.allowances[-1]), self._seeds(name))
+            if not self._is_undecided(name):
+                return _Brief(seconds, 0, [])
+            return _Brief(
+                seconds * (patient or last), min(seconds, _MOST_STEERING), self._seeds(name)
+            )
 
         def work(name: str, brief: _Brief, _: Callable[[Comparison], None]) -> Comparison:
             return self._overloads(name, brief)
 
-        limit = min(_OVERRUN * seconds, max(deadline - time.monotonic(), 0)) + _GRACE_SECONDS
+        usual = seconds + min(seconds, _MOST_STEERING)
+        limit = min(_OVERRUN * usual, max(deadline - time.monotonic(), 0)) + _GRACE_SECONDS
         for finished in schedule(waiting, needs, start, work, self.new.settings.jobs, limit):
             found = finished.value or (
                 Comparison("error", finished.detail)
                 if finished.status == "crashed"
                 else Comparison("unknown", finished.why_stopped, out_of_time=True)
             )
-            self._record(finished.task, found, finished.seconds)
+            self._record(finished.task, found, finished.seconds, early or first)
             if time.monotonic() > deadline:
                 break
 
@@ -186,12 +200,12 @@ class FunctionDiff:
     def _may_change(self, name: str) -> bool:
         return name not in self.decided or self.decided[name].out_of_time
 
-    def _record(self, name: str, found: Comparison, seconds: float) -> None:
+    def _record(self, name: str, found: Comparison, seconds: float, early: bool = False) -> None:
         first, earlier = name not in self.decided, self.decided.get(name)
         if earlier and earlier.counterexamples and not found.counterexamples:
             found = earlier
         # An edited function is worth another try for more witnesses, and smaller ones.
-        found.out_of_time &= found.verdict == "unknown" or (first and name in self.edits.edited)
+        found.out_of_time &= found.verdict == "unknown" or (early and name in self.edits.edited)
         self.decided[name] = found
         self.seconds[name] += seconds
         for state in (example.state for example in found.counterexamples):
@@ -201,12 +215,6 @@ class FunctionDiff:
 
     def _seeds(self, name: str) -> list[tuple[str, Witness]]:
         """The runs that told its callees apart, and then the states that told others apart."""
-        if (
-            name in self.edits.edited
-            and name in self.decided
-            and self.decided[name].counterexamples
-        ):
-            return []
         below = ((n, self.decided[n]) for n in self.callees[name] if n in self.decided)
         own = [(n, witness_in(c)) for n, found in below for c in found.counterexamples]
         return [*own[:_MOST_SEEDS], *(("", Witness(state=s)) for s in self.states[:_MOST_SEEDS])]
@@ -256,9 +264,7 @@ class FunctionDiff:
         try:
             if (pairs := self._paired(name)) is None:
                 return Comparison("different", "an overload was added or removed")
-            found = [
-                self._pair(old, new, brief.seconds / len(pairs), brief.seeds) for old, new in pairs
-            ]
+            found = [self._pair(old, new, brief, 1 / len(pairs)) for old, new in pairs]
         except AslError as error:
             return Comparison("unknown", self._unresolved(error))
         worst = min(found, key=lambda comparison: _WORST_FIRST.index(comparison.verdict))
@@ -280,9 +286,7 @@ class FunctionDiff:
             return str(error)
         return f"in the old revision: {error}"
 
-    def _pair(
-        self, old: Function, new: Function, seconds: float, seeds: list[tuple[str, Witness]]
-    ) -> Comparison:
+    def _pair(self, old: Function, new: Function, brief: _Brief, share: float) -> Comparison:
         before, after = (
             side.placed([function, *(s for fact in held.values() for s in fact.statements)])
             for side, function, held in zip(
@@ -294,11 +298,12 @@ class FunctionDiff:
             seed = self.new.settings.seed
             runs = [
                 lifted(new, callee, run)
-                for name, run in seeds
+                for name, run in brief.seeds
                 for callee in new.program.functions(name) or [new]
             ]
-            most = _WITNESSES if new.name in self.edits.edited or seconds > _TRIES[0] else 1
-            comparison = compare(old, new, units(seconds), seed, most, self.contracts, runs)
+            most = _WITNESSES if new.name in self.edits.edited else 1
+            allowed, steering = units(brief.seconds * share), units(brief.steering * share)
+            comparison = compare(old, new, allowed, seed, most, self.contracts, runs, steering)
             if not comparison.out_of_time:
                 self.new.cache.put(key, comparison)
         return comparison

@@ -1,0 +1,9 @@
+"""Inputs found by execution alone: each run is steered down a branch that an earlier one missed.
+
+All that it gives is a guess. A caller executes the guess in the ordinary way before it reports it.
+"""
+
+from ptoverify.engine.steering.search import Steering
+from ptoverify.engine.steering.trails import Point, Trail, Watcher
+
+__all__ = ["Point", "Steering", "Trail", "Watcher"]
