@@ -19,7 +19,7 @@ from ptoverify.engine.behaviour import Behaviour, record
 from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import MisfitError, Run, Runner
 from ptoverify.engine.search import Case, Pass, Search
-from ptoverify.engine.seeds import lifted, through_call
+from ptoverify.engine.seeds import failing_runs, lifted, through_call
 from ptoverify.execute.machine import Machine
 from ptoverify.results import Witness
 from ptoverify.smt.arithmetic import ZERO, less
@@ -93,14 +93,15 @@ class Examination:
         self.task, self.entry, self.interim = task, task.obligation.entry, interim
         self.total, self.budget = Budget(allowed), Budget(allowed)
         self.findings = Findings()
+        self.seeds = [lifted(self.entry, callee, run) for callee, run in task.seeds]
+        self.steered = False
         self.solver = Solver(seed, _FIRST_ROUND)
         runner = Runner(self.entry, machine=machine)
         self.search = Search(task.obligation, runner, self.solver, _SHRINKING, self._on_found)
 
     def run(self) -> Findings:
-        self._try(Witness())
-        for callee, run in self.task.seeds:
-            self._try(lifted(self.entry, callee, run))
+        for run in (Witness(), *self.seeds):
+            self._try(run)
         for number, facts in enumerate(self.task.stages):
             if number and not self._worth_opening():
                 break
@@ -142,6 +143,8 @@ class Examination:
         self._lift_seeds(done)
         for case in done.cases:
             self._in_order(case, [p for p in case.unanswered if p not in self.task.hard], 1 / 4)
+        self._steer(done)
+        for case in done.cases:
             self._together(case)
         if any(goal.cause is Cause.INFERENCE for goal in done.open):
             done = self._encoded(replace(plan, counters=False), self.budget)
@@ -171,6 +174,18 @@ class Examination:
             if not self.findings.witnesses and budget.left:
                 if found := through_call(case, callee, run, budget.part(most=2 * _FIRST_QUESTION)):
                     self._try(found)
+
+    def _steer(self, done: Pass) -> None:
+        """Once the solver has had its short tries, execution looks for a first failure."""
+        used = (fact for case in done.cases for fact in case.encoding.used)
+        if self.steered or self.findings.witnesses:
+            return
+        if done.open or any(fact.may_fail for fact in used):
+            self.steered = True
+            for run in failing_runs(self.entry, self.seeds, self.budget.part(1 / 3)):
+                self._try(run)
+                if self.findings.witnesses:
+                    return
 
     def _encoded(self, plan: Plan, budget: Budget) -> Pass:
         done = Pass()

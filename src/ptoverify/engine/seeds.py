@@ -1,15 +1,20 @@
-"""Runs to try before any solving: those that already showed something in a callee."""
+"""Runs to try without solving for them: those that showed something in a callee, and those that
+can be steered from there."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ptoverify.asl import ir, traversal
 from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.graph import effects
+from ptoverify.asl.source import Span
 from ptoverify.encode.events import Event, Hidden, Role
 from ptoverify.encode.expressions import constant
 from ptoverify.engine.runs import locate, name_in, witness_of
 from ptoverify.engine.search import Case
+from ptoverify.engine.steering import Steering, Trail, Watcher, can_watch
 from ptoverify.execute import notation
 from ptoverify.results import Witness
 from ptoverify.smt.arithmetic import equal
@@ -37,6 +42,25 @@ def lifted(caller: Function, callee: Function, run: Witness) -> Witness:
         if (root := notation.root(path)) in names
     }
     return Witness(inputs=inputs, state=run.state, arbitrary=run.arbitrary)
+
+
+def failing_runs(entry: Function, seeds: Sequence[Witness], budget: Budget) -> Iterator[Witness]:
+    """Steered runs that fail. They take no account of what is assumed of the state."""
+    if not can_watch(entry):
+        return
+    total = effects(entry)
+    touched = (*total.reads, *(variable for variable, _ in total.writes))
+    variables = {name_in(v, entry): v for v in touched if isinstance(v, Global) and v.mutable}
+    watcher = Watcher(entry, [formal.name for formal in entry.signature.inputs], variables)
+    steering = Steering([watcher], budget)
+    for attempt in steering.attempts(map(watcher.point, (*seeds, Witness()))):
+        if failure := attempt.trails[0].failure:
+            alike = partial(_fails_at, failure.stack[-1].span)
+            yield watcher.witness(steering.shrunk(attempt.point, alike))
+
+
+def _fails_at(span: Span, trails: list[Trail]) -> bool:
+    return any(trail.failure and trail.failure.stack[-1].span == span for trail in trails)
 
 
 def through_call(case: Case, callee: Function, run: Witness, budget: Budget) -> Witness | None:

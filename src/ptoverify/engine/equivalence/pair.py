@@ -44,6 +44,7 @@ from ptoverify.engine.equivalence.endings import (
     size_of,
 )
 from ptoverify.engine.runs import MisfitError, locate, name_in, witness_of
+from ptoverify.engine.steering import can_watch
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
 from ptoverify.execute.values import base_value
@@ -255,7 +256,7 @@ class _Pair:
             return False
         if not self._same_base():
             return False
-        if not steering or any(map(_has_open_sizes, self.functions)):
+        if not steering or not all(map(can_watch, self.functions)):
             return False
         guesses = contrasts(self.functions, self.variables, seeds, Budget(steering))
         found = any(map(self._tells_apart, islice(guesses, _GUESSES)))
@@ -488,11 +489,6 @@ def _fitting(path: str, text: str, type_: ir.Type) -> dict[str, str]:
     except ValueError:
         return {}
     return {path: text}
-
-
-def _has_open_sizes(function: Function) -> bool:
-    signature = function.signature
-    return any(map(types.open_sizes, (signature.result, *(v.type for v in signature.inputs))))
 
 
 def _resized(a: ir.Type, b: ir.Type) -> bool:

@@ -36,6 +36,12 @@ class Trail:
     changes: dict[str, tuple[ir.Type, Value, Value]] = field(default_factory=dict)
 
 
+def can_watch(function: Function) -> bool:
+    """Whether its arguments and result have sizes that do not depend on one another."""
+    signature = function.signature
+    return not any(map(types.open_sizes, (signature.result, *(v.type for v in signature.inputs))))
+
+
 class Watcher:
     """Runs a function. A point has its inputs and its `variables` under these names."""
 
