@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from ptoverify.engine import examining
+from ptoverify.jobs.check import sweep
+
 from support import cli, header, write
 
 SPEC = """
@@ -163,3 +166,27 @@ def test_merge_refuses_what_is_not_one_whole_run():
         ran = cli("merge", *(f"{name}.json" for name in files.split()))
         assert ran.status == 2
         assert complaint in ran.err
+
+
+def test_execution_finds_a_failure_that_is_out_of_the_solvers_reach(monkeypatch):
+    spec = """func Mixed(x: integer, y: integer) begin
+        var t = 0 as integer; var n = 0 as integer;
+        if y < 2000 then return; end;
+        while n < y do n = n + 1; t = (t * 7 + n) MOD 1000; end;
+        assert x != 2 * t + 5000;
+    end;"""
+    (example,) = check("all", "--no-cache", spec=spec).results["Mixed"]["counterexamples"]
+    assert example["failure"]["kind"] == "assert"
+    monkeypatch.setattr(examining, "failing_runs", lambda *_: ())
+    assert check("all", "--no-cache", spec=spec).verdicts == {"Mixed": "unknown"}
+
+
+@pytest.mark.parametrize(("least", "verdict"), [(1, "guarded"), (0, "alarm")])
+def test_a_function_that_fails_still_has_effort_to_guard_a_helper(monkeypatch, least, verdict):
+    spec = f"""func Helper(x: integer) begin assert x > 0; end;
+    func Caller(x: integer) begin assert x != 0; Helper(if x > 5 then x - 6 + {least} else 1); end;
+    """
+    monkeypatch.setattr(examining, "_AFTER_FAILURE", 0)
+    assert check("all", "--no-cache", spec=spec).verdicts == {"Caller": "alarm", "Helper": verdict}
+    monkeypatch.setattr(sweep, "_FEW_PLACES", 0)
+    assert check("all", "--no-cache", spec=spec).verdicts["Helper"] == "alarm"

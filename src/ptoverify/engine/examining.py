@@ -37,6 +37,8 @@ _SMALL, _FIRST_GROUP = units(0.03), 4
 # A function that is seen to fail has its verdict. It gets this much more for its other places, and
 # again after each of its own that is found.
 _AFTER_FAILURE = units(0.7)
+# Execution that has found a first failure gets this much to find others.
+_FURTHER_STEERING = units(0.15)
 
 
 @dataclass
@@ -49,6 +51,9 @@ class Task:
     seeds: Sequence[tuple[Function, Witness]] = ()
     # The places that a callee's own examination had no time for.
     hard: Collection[Place] = ()
+    # For each callee that it may be able to guard, the places to rule out. None of them lies behind
+    # a fact of the last stage.
+    wanted: Sequence[Collection[Place]] = ()
 
 
 @dataclass
@@ -94,7 +99,7 @@ class Examination:
         self.total, self.budget = Budget(allowed), Budget(allowed)
         self.findings = Findings()
         self.seeds = [lifted(self.entry, callee, run) for callee, run in task.seeds]
-        self.steered = False
+        self.steered = self.guarding = False
         self.solver = Solver(seed, _FIRST_ROUND)
         runner = Runner(self.entry, machine=machine)
         self.search = Search(task.obligation, runner, self.solver, _SHRINKING, self._on_found)
@@ -106,6 +111,8 @@ class Examination:
             if number and not self._worth_opening():
                 break
             self._stage(Plan(UNROLL, LONGEST_LOOP, in_place_of=facts.get), number)
+        if self.findings.witnesses and self.total.left and self._still_wanted():
+            self._guard()
         return self.findings
 
     def _try(self, witness: Witness) -> None:
@@ -114,7 +121,7 @@ class Examination:
 
     def _on_found(self, run: Run) -> None:
         assert run.place is not None
-        if not self.findings.witnesses or self._is_own(run.place):
+        if not self.guarding and (not self.findings.witnesses or self._is_own(run.place)):
             self.budget = self.total.part(most=_AFTER_FAILURE)
         self.findings.witnesses[run.place] = run.witness
         self.interim(self.findings)
@@ -130,15 +137,48 @@ class Examination:
             return self.budget.left > 0
         return bool(last.passed_over) and not self.findings.witnesses and self.budget.left > 0
 
-    def _stage(self, plan: Plan, number: int) -> None:
-        findings = self.findings
+    def _still_wanted(self) -> set[Place]:
+        found = self.findings.witnesses.keys()
+        left = {place for group in self.task.wanted if found.isdisjoint(group) for place in group}
+        for coverage in self.findings.coverage:
+            if all(callee in self.task.stages[-1] for callee in coverage.passed_over):
+                left &= coverage.open.keys()
+        return left
+
+    def _guard(self) -> None:
+        """Gives the effort that a failure has saved to the wanted places, and what they rest on."""
+        self.guarding, self.budget = True, self.total
+        plan, done = self._fitted(Plan(UNROLL, LONGEST_LOOP, in_place_of=self.task.stages[-1].get))
+        holds = self._reasoning_holds(done)
+        if any(goal.cause is Cause.INFERENCE for goal in done.open):
+            done = self._encoded(replace(plan, counters=False), self.budget)
+            holds = self._reasoning_holds(done)
+        for case in done.cases if holds else ():
+            self._by_halves(case, lambda place: place in self._still_wanted())
+        self._account(done)
+
+    def _reasoning_holds(self, done: Pass) -> bool:
+        """Asks about the places that are no failures. While one is open, a pass proves nothing."""
+        for case in () if done.stopped else done.cases:
+            steps = {place for place in case.unanswered if case.role(place) is not Role.FAIL}
+            self._by_halves(case, steps.__contains__)
+            if any(goal.place in steps for goal in case.open):
+                return False
+        return not done.stopped
+
+    def _fitted(self, plan: Plan) -> tuple[Plan, Pass]:
+        """The encodings of the plan; or if those are too large, of one that unrolls no loop."""
         loops = self._opens_a_loop(plan)
         done = self._encoded(plan, self.total.part(0.35 if loops else 0.8))
         if done.stopped and loops:
             if any(isinstance(what, ir.Loop) for what in self.search.profile):
-                # Too large with its loops unrolled.
                 plan = replace(plan, unroll=1, summarise_above=1)
             done = self._encoded(plan, self.total.part(0.7))
+        return plan, done
+
+    def _stage(self, plan: Plan, number: int) -> None:
+        findings = self.findings
+        plan, done = self._fitted(plan)
         findings.cost = findings.cost if number else self.search.profile[self.entry]
         self._lift_seeds(done)
         for case in done.cases:
@@ -181,11 +221,13 @@ class Examination:
         if self.steered or self.findings.witnesses:
             return
         if done.open or any(fact.may_fail for fact in used):
-            self.steered = True
-            for run in failing_runs(self.entry, self.seeds, self.budget.part(1 / 3)):
+            self.steered, budget = True, self.budget.part(1 / 3)
+            for run in failing_runs(self.entry, self.seeds, self.search.found, budget):
                 self._try(run)
                 if self.findings.witnesses:
-                    return
+                    budget.limit(_FURTHER_STEERING)
+            if self.findings.witnesses:
+                self.budget = self.total.part(most=_AFTER_FAILURE)
 
     def _encoded(self, plan: Plan, budget: Budget) -> Pass:
         done = Pass()
@@ -235,12 +277,12 @@ class Examination:
             if not self._ask(case, case.unanswered, self.budget.left * 2 // 3):
                 return
 
-    def _by_halves(self, case: Case) -> None:
+    def _by_halves(self, case: Case, worth: Callable[[Place], bool] = lambda _: True) -> None:
         """Spends what is left. A group that is too hard is halved; one place gets more effort."""
         groups = deque([(case.unanswered, _FIRST_QUESTION)])
         while groups and self.budget.left:
             group, allowed = groups.popleft()
-            if not (group := _unanswered(case, group)):
+            if not (group := [*filter(worth, _unanswered(case, group))]):
                 continue
             if self._ask(case, group, allowed):
                 groups.appendleft((group, allowed))

@@ -3,16 +3,15 @@ can be steered from there."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 
 from ptoverify.asl import ir, traversal
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.graph import effects
-from ptoverify.asl.source import Span
-from ptoverify.encode.events import Event, Hidden, Role
+from ptoverify.encode.events import Event, Hidden, Place, Role
 from ptoverify.encode.expressions import constant
-from ptoverify.engine.runs import locate, name_in, witness_of
+from ptoverify.engine.runs import Run, locate, name_in, witness_of
 from ptoverify.engine.search import Case
 from ptoverify.engine.steering import Steering, Trail, Watcher, can_watch
 from ptoverify.execute import notation
@@ -44,8 +43,10 @@ def lifted(caller: Function, callee: Function, run: Witness) -> Witness:
     return Witness(inputs=inputs, state=run.state, arbitrary=run.arbitrary)
 
 
-def failing_runs(entry: Function, seeds: Sequence[Witness], budget: Budget) -> Iterator[Witness]:
-    """Steered runs that fail. They take no account of what is assumed of the state."""
+def failing_runs(
+    entry: Function, seeds: Sequence[Witness], known: Container[Place], budget: Budget
+) -> Iterator[Witness]:
+    """Steered runs that fail at places not yet `known`. They may break the state's invariants."""
     if not can_watch(entry):
         return
     total = effects(entry)
@@ -54,13 +55,16 @@ def failing_runs(entry: Function, seeds: Sequence[Witness], budget: Budget) -> I
     watcher = Watcher(entry, [formal.name for formal in entry.signature.inputs], variables)
     steering = Steering([watcher], budget)
     for attempt in steering.attempts(map(watcher.point, (*seeds, Witness()))):
-        if failure := attempt.trails[0].failure:
-            alike = partial(_fails_at, failure.stack[-1].span)
-            yield watcher.witness(steering.shrunk(attempt.point, alike))
+        if (place := _place(attempt.trails)) and place not in known:
+            yield watcher.witness(steering.shrunk(attempt.point, partial(_fails_at, place)))
 
 
-def _fails_at(span: Span, trails: list[Trail]) -> bool:
-    return any(trail.failure and trail.failure.stack[-1].span == span for trail in trails)
+def _place(trails: list[Trail]) -> Place | None:
+    return Run(Witness(), trails[0].failure).place
+
+
+def _fails_at(place: Place, trails: list[Trail]) -> bool:
+    return _place(trails) == place
 
 
 def through_call(case: Case, callee: Function, run: Witness, budget: Budget) -> Witness | None:

@@ -24,7 +24,7 @@ class Hide(Struct, frozen=True, array_like=True):
     may_fail: bool
 
 
-class Brief(Struct):
+class Brief(Struct, omit_defaults=True):
     """`asked` has the places that its callees leave open. With `reopened`, every place in these
     functions and below them is in question too, and so is every place of its own recursion.
 
@@ -38,6 +38,7 @@ class Brief(Struct):
     invariants: list[int]
     seeds: list[tuple[str, Witness]]
     focused: bool
+    wanted: list[list[Spot]] = []
 
 
 def task_of(
@@ -73,6 +74,7 @@ def task_of(
         stages,
         [(spots.by_name[name], run) for name, run in brief.seeds],
         set(map(spots.place, brief.hard)),
+        [set(map(spots.place, group)) for group in brief.wanted],
     )
 
 

@@ -53,9 +53,10 @@ class Memory:
         name = self.spots.functions.names[function]
 
         def key(text: str, brief: Brief) -> str:
-            counted = replace(
-                brief, asked=[*map(self._count, brief.asked)], hard=[*map(self._count, brief.hard)]
+            asked, hard, *wanted = (
+                [*map(self._count, spots)] for spots in (brief.asked, brief.hard, *brief.wanted)
             )
+            counted = replace(brief, asked=asked, hard=hard, wanted=wanted)
             told = msgspec.json.encode(counted).decode()
             return self.workspace.key("check", name, self._setting, text, told)
 
@@ -63,7 +64,7 @@ class Memory:
         brief = replace(brief, seeds=[])
         keys = [key(self._whole.of([function]), brief)]
         if self._has_contracts:
-            first = replace(brief, asked=outside_contracts, hard=[], stages=[])
+            first = replace(brief, asked=outside_contracts, hard=[], wanted=[], stages=[])
             keys.append(key(self._modular.of([function]), first))
         return keys
 

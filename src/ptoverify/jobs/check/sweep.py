@@ -28,6 +28,9 @@ HEAVY, TALL = units(0.1), 12
 # What a statement is taken to cost in a function that was not examined.
 _STATEMENT_EFFORT = 300
 _MOST_SEEDS = 16
+# A function with no more open places and callers than this is worth some effort to guard, from
+# its callers or through functions that have at most twice as many places.
+_FEW_PLACES, _FEW_CALLERS = 3, 3
 
 
 class Sweep:
@@ -176,16 +179,38 @@ class Sweep:
         runs = (
             [(functions.names[c], w) for w in self._known(c).witnesses.values()] for c in callees
         )
-        read = effects(function).reads
+        read, stages = effects(function).reads, self._stages(function)
         return Brief(
             [*map(spot, asked)],
             [spot(place) for place in asked if any(place in summary.hard for summary in known)],
             [functions.names[callee] for callee in reopened],
-            self._stages(function),
+            stages,
             [n for n, fact in enumerate(self.invariants) if effects(fact.function).reads & read],
             list(islice(filter(None, chain.from_iterable(zip_longest(*runs))), _MOST_SEEDS)),
             focus is not None,
+            [[*map(spot, group)] for group in self._wanted(function, asked, stages[-1])],
         )
+
+    def _wanted(
+        self, function: Function, asked: list[Place], hidden: list[Hide]
+    ) -> list[list[Place]]:
+        """The asked places of each function below it that it has a fair chance to guard."""
+
+        def helpers(caller: Function) -> list[Function]:
+            return [
+                callee
+                for callee in self._callees(caller)
+                if len(self.functions.callers[callee]) <= _FEW_CALLERS
+                and 0 < len(self._known(callee).live) <= 2 * _FEW_PLACES
+            ]
+
+        in_question = set(asked)
+        behind = {p for hide in hidden for p in self._known(self.spots.by_name[hide.function]).live}
+        lives = (self._known(helper).live for helper in closure([function], helpers)[1:])
+        groups = (
+            [p for p in live if p in in_question] for live in lives if len(live) <= _FEW_PLACES
+        )
+        return [group for group in groups if group and behind.isdisjoint(group)]
 
     def _owners(self, gaps: list[Place]) -> list[Function]:
         owners = filter(None, (self.functions.owner(gap.span) for gap in gaps))
