@@ -131,3 +131,13 @@ def test_a_renamed_local_reaches_a_proof_whose_annotation_names_it():
     assert changed(spec, spec + "// Nothing.", proofs).verdicts == {"p.sum": "unaffected"}
     ran = changed(spec, spec.replace("total", "sum"), proofs, "--timeout", 3)
     assert (ran.status, ran.changes) == (3, {"p.sum": "newly inconclusive"})
+
+
+def test_a_proof_that_held_is_searched_for_one_place_and_prove_still_finds_all():
+    twice = BROKEN.replace("!= 200", "!= 7")
+    for cached in (False, True):
+        result = changed(SPEC, twice).results["p.total"]
+        assert (result["change"], result["cached"]) == ("newly broken", cached)
+        assert len(result["counterexamples"]) == 1 and "other places" in result["reason"]
+    ran = cli("prove", "p.total", "--spec", "new", "--proofs", "proofs.asl")
+    assert len(ran.results["p.total"]["counterexamples"]) == 2

@@ -60,9 +60,11 @@ class Proving:
         progress: Progress = quiet,
         evidence: bool = False,
         afresh: Collection[Proof] = (),
+        first_only: Collection[Proof] = (),
     ) -> None:
-        """The proofs in `afresh` do not come from the cache."""
-        self.afresh = afresh
+        """The proofs in `afresh` do not come from the cache. For those in `first_only`, one failing
+        place will do."""
+        self.afresh, self.first_only = afresh, first_only
         self.workspace, self.progress, self.evidence = workspace, progress, evidence
         self.obligations = Obligations(workspace, proofs)
         self.outcomes: dict[Proof, Outcome] = {}
@@ -98,7 +100,13 @@ class Proving:
             facts = (obligations.facts[tasks[at].proof] for at in held)
             contracts = {fact.function: fact for fact in facts}
             return Prover(
-                harness, contracts, settings.effort, settings.seed, tell, evidence=self.evidence
+                harness,
+                contracts,
+                settings.effort,
+                settings.seed,
+                tell,
+                evidence=self.evidence,
+                first_only=harness.proof in self.first_only,
             ).decide()
 
         def start(harness: Harness) -> list[int] | None:
@@ -122,7 +130,8 @@ class Proving:
         prints = [self._fingerprints(harness.proof.book, some) for some in (facts, frozenset())]
         keys = self._keys[harness.proof] = _Keys(self.workspace, harness, facts, *prints)
         fresh = self.evidence or harness.proof in self.afresh
-        for key in () if fresh else (keys.behind_contracts, keys.text, keys.placed):
+        partial = [keys.first] * (harness.proof in self.first_only)
+        for key in () if fresh else (keys.behind_contracts, keys.text, keys.placed, *partial):
             if stored := self.workspace.cache.get(key, Outcome):
                 result = self._result(harness, stored)
                 result.cached = True
@@ -137,6 +146,9 @@ class Proving:
             proved = keys.behind_contracts if outcome.modular else keys.text
             stored = msgspec.structs.replace(outcome, queries=[], costs=[])
             self.workspace.cache.put(proved if outcome.verdict == "proved" else keys.placed, stored)
+        elif outcome.verdict == "refuted" and harness.proof in self.first_only:
+            stored = msgspec.structs.replace(outcome, costs=[])
+            self.workspace.cache.put(self._keys[harness.proof].first, stored)
         result = self._result(harness, outcome)
         result.seconds = round(finished.seconds, 3)
         result.details |= {"queries": outcome.queries} if self.evidence else {}
@@ -212,6 +224,7 @@ class _Keys:
         self.behind_contracts = workspace.key("prove", modular.of(roots))
         self.text = workspace.key("prove", whole.of(roots))
         self.placed = workspace.key(self.text, workspace.placed(roots))
+        self.first = workspace.key(self.placed, "the first failing place")
 
 
 def _fingerprints(book: ProofBook, contracts: frozenset[Fact]) -> Fingerprints:

@@ -14,8 +14,8 @@ from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Report, Result
 from ptoverify.spec.generated import REMEDY
 
-# However long the proofs take, the functions get this part of the budget, and so do the alarms.
-_LEAST_SHARE = 0.15
+# However long the proofs take, the functions get this part of the budget, and the alarms that.
+_FUNCTIONS_SHARE, _ALARMS_SHARE = 0.4, 0.1
 _UNSEEN = f"Functions that reach the change only through the decoder are not listed: {REMEDY}."
 
 
@@ -23,8 +23,8 @@ def diff(
     old: Workspace, new: Workspace, selectors: Sequence[str], budget: float, stage: Stage
 ) -> Report:
     """`budget` is the seconds, from now, after which undecided functions are `unknown`."""
-    least = budget * _LEAST_SHARE
-    deadline = time.monotonic() + budget - least
+    least, for_alarms = budget * _FUNCTIONS_SHARE, budget * _ALARMS_SHARE
+    deadline = time.monotonic() + budget - for_alarms
     edits = Edits(old.subject, new.subject)
     proofs = new.catalogue.select(selectors) if selectors else new.catalogue.default
     results = ProofDiff(old, new, edits).run(proofs, stage)
@@ -37,8 +37,8 @@ def diff(
     alarms: list[Result] = []
     notes = [_UNSEEN] * (edits.any_text and new.subject.lacks_decoder)
     try:
-        if least and (changed := comparer.landings()):
-            alarms = new_alarms(old, new, set(changed), least)
+        if for_alarms and (changed := comparer.landings()):
+            alarms = new_alarms(old, new, set(changed), for_alarms)
     except AslError as error:
         # This search resolves the whole specification, and so meets faults that are not news.
         notes.append(f"New alarms were not looked for: {error}")

@@ -14,8 +14,8 @@ from ptoverify.engine.runs import account
 from ptoverify.jobs.diff.edits import Edits
 from ptoverify.jobs.diff.places import same_code, same_place
 from ptoverify.jobs.exhibits.entries import proofs_by_id
-from ptoverify.jobs.obligations import described, resolve
-from ptoverify.jobs.prove import prove
+from ptoverify.jobs.obligations import Obligations, described, resolve
+from ptoverify.jobs.prove import Proving, prove
 from ptoverify.jobs.workspace import Progress, Workspace
 from ptoverify.results import (
     INCONCLUSIVE,
@@ -41,14 +41,22 @@ class ProofDiff:
 
     def run(self, proofs: Sequence[Proof], stage: Stage) -> list[Result]:
         reached = [*filter(self._is_reached, proofs)]
-        with stage("proofs in the new revision") as progress:
-            after = prove(self.new, reached, progress)
-        wanted = [self.earlier[r.id] for r in after if not _needs_decoder(r)]
+        wanted = [
+            self.earlier[proof.id]
+            for proof in Obligations(self.new, reached).order
+            if not (isinstance(new := resolve(self.new, proof), Result) and _needs_decoder(new))
+        ]
         unusable = {p.id: r for p in wanted if isinstance(r := self._before(p), Result)}
         usable = [proof for proof in wanted if proof.id not in unusable]
         with stage("proofs in the old revision") as progress:
             before = prove(self.old, usable, progress)
         was = {result.id: result for result in before} | unusable
+        # Where a proof had no failing place, the first shows that it is newly broken. The search
+        # for others would take most of the time.
+        clean = {id_ for id_, result in was.items() if result.verdict in ("proved", "stale")}
+        first_only = {p for p in reached if p.id in clean and not p.header.expect}
+        with stage("proofs in the new revision") as progress:
+            after = Proving(self.new, reached, progress, first_only=first_only).run().values()
         results = {proof.id: _untouched(proof) for proof in proofs}
         for result in after:
             old = was.get(result.id, result)
