@@ -258,9 +258,13 @@ class _Pair:
             return False
         if not steering or not all(map(can_watch, self.functions)):
             return False
-        guesses = contrasts(self.functions, self.variables, seeds, Budget(steering))
+        budget = Budget(steering)
+        guesses = contrasts(self.functions, self.variables, seeds, budget)
         found = any(map(self._tells_apart, islice(guesses, _GUESSES)))
         self.gave_up = found and self.most > 1
+        if not found and not budget.left and self.allowed < steering:
+            # What is too large for execution is too large for the solver with less effort.
+            raise ExhaustedError
         return found
 
     def _deepening(self, starts: list[_Start], contracts: Contracts) -> str | None:

@@ -25,8 +25,8 @@ from ptoverify.tasks.scheduler import schedule
 _WITNESSES = 4
 # The seconds of a function's first tries. The last one has the whole --timeout.
 _TRIES = (0.1, 0.5, 2.5, 12.0)
-# Execution gets as long again as the solver, up to this.
-_MOST_STEERING = 2.5
+# Execution gets this many times as long as the solver, up to so many seconds.
+_STEERING, _MOST_STEERING = 3, 2.5
 # The witnesses of an edited function are improved on once, in a try that is at least this long.
 _FOR_WITNESSES = 2.5
 _MOST_SEEDS = 12
@@ -74,10 +74,10 @@ class FunctionDiff:
                 verdict = "added" if name in edits.new.functions else "removed"
                 self.decided[name] = Comparison(verdict)
 
-    def run(self, deadline: float) -> list[Result]:
+    def run(self, first_deadline: float, deadline: float) -> list[Result]:
         """Each function gets a short try, and those that need more get longer and longer ones."""
-        for allowance in self.allowances:
-            self._round(allowance, deadline)
+        for number, allowance in enumerate(self.allowances):
+            self._round(allowance, deadline if number else first_deadline)
         suspects = self._suspects()
         for name in self.order:
             if name in suspects:
@@ -140,6 +140,7 @@ class FunctionDiff:
             waiting = [*filter(self._is_undecided, waiting)]
         if not first:
             waiting = self._by_urgency(waiting)
+        steering = min(_STEERING * seconds, _MOST_STEERING)
         position = {name: at for at, name in enumerate(waiting)}
         rank = {name: at for at, name in enumerate(self.order)}
 
@@ -165,14 +166,14 @@ class FunctionDiff:
             patient = not stuck or (name in self.edits.edited and not first)
             if not self._is_undecided(name):
                 return _Brief(seconds, 0, [])
-            return _Brief(
-                seconds * (patient or last), min(seconds, _MOST_STEERING), self._seeds(name)
-            )
+            if patient or last:
+                return _Brief(seconds, steering, self._seeds(name))
+            return _Brief(0, min(seconds, steering), self._seeds(name))
 
         def work(name: str, brief: _Brief, _: Callable[[Comparison], None]) -> Comparison:
             return self._overloads(name, brief)
 
-        usual = seconds + min(seconds, _MOST_STEERING)
+        usual = seconds + steering
         limit = min(_OVERRUN * usual, max(deadline - time.monotonic(), 0)) + _GRACE_SECONDS
         for finished in schedule(waiting, needs, start, work, self.new.settings.jobs, limit):
             found = finished.value or (

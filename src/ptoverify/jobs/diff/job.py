@@ -15,7 +15,9 @@ from ptoverify.results import Report, Result
 from ptoverify.spec.generated import REMEDY
 
 # However long the proofs take, the functions get this part of the budget, and the alarms that.
-_FUNCTIONS_SHARE, _ALARMS_SHARE = 0.4, 0.1
+_FUNCTIONS_SHARE, _ALARMS_SHARE = 0.15, 0.1
+# The functions' first tries decide most of them, and so may go on for this part.
+_FIRST_TRIES_SHARE = 0.75
 _UNSEEN = f"Functions that reach the change only through the decoder are not listed: {REMEDY}."
 
 
@@ -23,14 +25,15 @@ def diff(
     old: Workspace, new: Workspace, selectors: Sequence[str], budget: float, stage: Stage
 ) -> Report:
     """`budget` is the seconds, from now, after which undecided functions are `unknown`."""
-    least, for_alarms = budget * _FUNCTIONS_SHARE, budget * _ALARMS_SHARE
+    for_alarms = budget * _ALARMS_SHARE
     deadline = time.monotonic() + budget - for_alarms
     edits = Edits(old.subject, new.subject)
     proofs = new.catalogue.select(selectors) if selectors else new.catalogue.default
     results = ProofDiff(old, new, edits).run(proofs, stage)
     with stage("functions") as progress:
         comparer = FunctionDiff(old, new, edits, progress)
-        functions = comparer.run(max(deadline, time.monotonic() + least))
+        shares, now = (_FIRST_TRIES_SHARE, _FUNCTIONS_SHARE), time.monotonic()
+        functions = comparer.run(*(max(deadline, now + budget * share) for share in shares))
     cleared = comparer.cleared()
     for example in (example for result in results for example in result.counterexamples):
         example.blamed = [place for place in example.blamed if place.function not in cleared]
