@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ptoverify.asl import ir
 from ptoverify.engine.equivalence import compare
+from ptoverify.engine.steering import Watcher
 from ptoverify.engine.steering.turns import turns
 from ptoverify.engine.steering.watched import Source, noting, plain, watched
 from ptoverify.results import Witness
@@ -145,3 +146,15 @@ def test_a_value_that_only_the_new_type_has_is_no_witness():
     rest = function("return if Count > 9 then 1 else 0;")
     old, new = (f"var Count: integer {{0..{most}}};" + rest for most in (9, 99))
     assert steered(old, new, [Witness(state={"Count": "50"})]).verdict != "different"
+
+
+def test_a_run_that_was_given_up_leaves_the_next_function_its_steps():
+    program = program_of(
+        function("for i = 1 to 9999 do pass; end; return 7;", "Long() => integer")
+        + "var Seven: integer = Long();"
+        + function("return Seven;", "Reads() => integer")
+    )
+    (long,), (reads,) = program.functions("Long"), program.functions("Reads")
+    assert not Watcher(long, [], {}).run({}, 100).ended
+    variables = {variable.name: variable for variable in program.globals()}
+    assert Watcher(reads, [], variables).run({"Seven": "3"}, 100).result == 3

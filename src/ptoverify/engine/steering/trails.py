@@ -10,6 +10,7 @@ from typing import TypeAlias
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global, Layer
 from ptoverify.asl.errors import LimitError
+from ptoverify.asl.limits import MAX_CONSTANT_STEPS
 from ptoverify.engine.steering.watched import Branch, Source, noting, watched
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Failure, Machine
@@ -54,6 +55,8 @@ class Watcher:
         self.types |= {n: v.type for n, v in zip(names, function.signature.inputs, strict=True)}
         self._start = {name: _base(name, type_) for name, type_ in self.types.items()}
         self._entries: dict[tuple[str, str], tuple[str, Path, Value] | None] = {}
+        # This evaluates their initial values, which the last run's limit must not cut short.
+        self.machine.steps_taken, self.machine.most_steps = 0, MAX_CONSTANT_STEPS
         for variable in variables.values():
             self.machine.variable(variable)
 
