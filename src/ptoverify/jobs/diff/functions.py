@@ -74,10 +74,15 @@ class FunctionDiff:
                 verdict = "added" if name in edits.new.functions else "removed"
                 self.decided[name] = Comparison(verdict)
 
-    def run(self, first_deadline: float, deadline: float) -> list[Result]:
-        """Each function gets a short try, and those that need more get longer and longer ones."""
-        for number, allowance in enumerate(self.allowances):
-            self._round(allowance, deadline if number else first_deadline)
+    def run(self, deadline: float, first: float, later: float) -> list[Result]:
+        """Each function gets a short try, and those that need more get longer and longer ones.
+
+        The `first` tries and the `later` ones may take so many seconds, even past the deadline.
+        """
+        self._round(self.allowances[0], max(deadline, time.monotonic() + first))
+        deadline = max(deadline, time.monotonic() + later)
+        for allowance in self.allowances[1:]:
+            self._round(allowance, deadline)
         suspects = self._suspects()
         for name in self.order:
             if name in suspects:

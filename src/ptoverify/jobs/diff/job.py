@@ -14,10 +14,9 @@ from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Report, Result
 from ptoverify.spec.generated import REMEDY
 
-# However long the proofs take, the functions get this part of the budget, and the alarms that.
-_FUNCTIONS_SHARE, _ALARMS_SHARE = 0.15, 0.1
-# The functions' first tries decide most of them, and so may go on for this part.
-_FIRST_TRIES_SHARE = 0.75
+# However long the proofs take, the functions' first tries may have this part of the budget, since
+# they decide most; the later tries this part; and the alarms this.
+_FIRST_SHARE, _LATER_SHARE, _ALARMS_SHARE = 0.75, 0.15, 0.1
 _UNSEEN = f"Functions that reach the change only through the decoder are not listed: {REMEDY}."
 
 
@@ -32,8 +31,7 @@ def diff(
     results = ProofDiff(old, new, edits).run(proofs, stage)
     with stage("functions") as progress:
         comparer = FunctionDiff(old, new, edits, progress)
-        shares, now = (_FIRST_TRIES_SHARE, _FUNCTIONS_SHARE), time.monotonic()
-        functions = comparer.run(*(max(deadline, now + budget * share) for share in shares))
+        functions = comparer.run(deadline, budget * _FIRST_SHARE, budget * _LATER_SHARE)
     cleared = comparer.cleared()
     for example in (example for result in results for example in result.counterexamples):
         example.blamed = [place for place in example.blamed if place.function not in cleared]
