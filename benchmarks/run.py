@@ -1,4 +1,4 @@
-"""Measures ptoverify, and ASLRef beside it. Prints the tables of docs/figures.md.
+"""Measures ptoverify, and ASLRef beside it. Prints tables in Markdown.
 
 python benchmarks/run.py [--spec CHECKOUT] [--aslref BINARY] [PART...]
 """
