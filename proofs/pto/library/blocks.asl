@@ -237,6 +237,11 @@ begin
         return FALSE;
     end;
     let register = _BundleTileBindings[[slot]].destination;
+    var is_no_source = TRUE;
+    for n = 0 to sources - 1 do is_no_source = is_no_source && block.sources[[n]] != register; end;
+    // With this known, the solver sees that allocating the destination left the sources' terms alone.
+    Split(is_no_source);
+    assert is_no_source;
     let result = _Tiles[[register]];
     assert register DIVRM 16 == UInt(block.hand) && !tiles[[register]].allocated;
     assert IsRowMajorTile(result) && HasShape(result, shape) && result.capacity_bytes == BytesOfSize(block.size_code);

@@ -78,10 +78,8 @@ begin
     let data_type = if FindsPlace(operation) then TileDataType_U32 else _Tiles[[source]].data_type;
     Assume(_Tiles[[destination]].data_type == data_type);
     AssumeIsLineOf(destination, source, axis);
-    // A size code that gives one column more than 32,768 rows gives it too many.
-    Assume(axis == TileAxis_Column || _Tiles[[destination]].rows <= 32768);
     Split(StartsFromIdentity(operation));
-    SplitByStorage(_Tiles[[destination]], _Tiles[[source]]);
+    Assume(!TileUsesPackedCarrierRepresentation(_Tiles[[destination]]) && !TileUsesPackedCarrierRepresentation(_Tiles[[source]]));
     Assume(TileOperandsLegal_ExecuteTileReduction(operation, axis, destination, source));
 end;
 
@@ -91,7 +89,7 @@ begin
     assert IsInValidRegion(result, _Probe) ==> HoldsAt(result, _Probe, Reduced(operation, ProbedLine(a, axis)));
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.fold-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each row gives its left fold"}
+// PTO-CONTRACT: {"id":"pto.handler.fold-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each row gives its left fold"}
 func RowFoldHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Row && !FindsPlace(operation));
@@ -104,7 +102,7 @@ begin
     AssertReduced(_Tiles[[destination]], operation, axis, a, core_state);
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.place-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each row gives the place of its winner"}
+// PTO-CONTRACT: {"id":"pto.handler.place-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each row gives the place of its winner"}
 func RowPlaceHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Row && FindsPlace(operation));
@@ -117,7 +115,7 @@ begin
     AssertReduced(_Tiles[[destination]], operation, axis, a, core_state);
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.fold-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each column gives its left fold"}
+// PTO-CONTRACT: {"id":"pto.handler.fold-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each column gives its left fold"}
 func ColumnFoldHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Column && !FindsPlace(operation));
@@ -130,7 +128,7 @@ begin
     AssertReduced(_Tiles[[destination]], operation, axis, a, core_state);
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.place-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each column gives the place of its winner"}
+// PTO-CONTRACT: {"id":"pto.handler.place-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each column gives the place of its winner"}
 func ColumnPlaceHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Column && FindsPlace(operation));

@@ -56,7 +56,7 @@ def is_nonlinear(term: Term) -> bool:
 def without_products(goal: Term) -> Term:
     """A still weaker goal, in which multiplying and dividing are unknown functions.
 
-    All that is left of them is each result's bounds, a factor of zero, and the order of factors.
+    Only these are left of them: the bounds, that zero gives zero, and that factors commute.
     """
     facts = []
 
