@@ -62,7 +62,9 @@ class Matcher:
     def _factors(self, pattern: Term, term: Term) -> list[tuple[Term, Term]]:
         own, other = pattern.args if self.has_variable(pattern.args[0]) else pattern.args[::-1]
         if term.op != "mul":
-            return [] if self.is_open(other) else [(own, divide(term, other))]
+            # A number that is no larger than the other factor lies in the first row.
+            row = ZERO if term.high <= other.high else divide(term, other)
+            return [] if self.is_open(other) else [(own, row)]
         orders = (term.args, term.args[::-1])
         rest = [a for a, b in orders if b is other] or [a for a, b in orders if _alike(b, other)]
         return [(own, factor) for factor in rest[:1] or term.args]
@@ -82,8 +84,6 @@ class Matcher:
         fixed = [(-factor, part) for part, factor in unpaired.items() if not self.is_open(part)]
         open_ = {part: factor for part, factor in unpaired.items() if self.is_open(part)}
         for part, factor in open_.items():
-            if part.op == "mul" and len(open_) > 1 and all(p.op != "mul" for p in left):
-                yield part, ZERO
             # Beside other open parts this is a digit, and those with a smaller factor lie below it.
             own = {p: f for p, f in left.items() if abs(f) == abs(factor)}
             apart = len(open_) > 1 and 0 < len(own) < len(left)

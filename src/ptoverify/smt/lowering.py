@@ -54,6 +54,13 @@ class ToIntegers(Lowering):
 
     def __init__(self, goal: Term) -> None:
         self._numbers = _used_as_numbers(goal)
+        # A function takes an integer wherever one of its applications does, and else the word.
+        self._numeric_arguments = {
+            (term.data, position)
+            for term in walk([goal])
+            for position, arg in enumerate(term.args if term.op == "leaf" else ())
+            if arg in self._numbers
+        }
         super().__init__(goal)
 
     def _step(self, term: Term, args: list[Term]) -> Term:
@@ -94,8 +101,11 @@ class ToIntegers(Lowering):
         return {new: old for old, new in self._origins.items()}
 
     def _leaf(self, term: Term, args: list[Term]) -> Term:
-        indices = tuple(bv.unsigned(arg) if arg.sort >= 0 else arg for arg in args)
-        symbol = term.data
+        symbol, numeric = term.data, self._numeric_arguments
+        indices = tuple(
+            bv.unsigned(arg) if arg.sort >= 0 and (symbol, position) in numeric else arg
+            for position, arg in enumerate(args)
+        )
         if term in self._numbers:
             symbol = symbol.recast(INT, ((0, bv.mask(term.sort)),))
         self._origins[term] = leaf(symbol, indices)

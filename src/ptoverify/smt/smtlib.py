@@ -56,6 +56,12 @@ def _application(term: Term, args: list[str]) -> str:
     return f"({_NAMES.get(term.op, term.op)} {' '.join(args)})"
 
 
+def _equates_two(term: Term) -> bool:
+    if term.op != "eq" or term.args[0].op != "sum":
+        return False
+    return term.args[1].data == 0 and term.args[0].data in ((0, 1, -1), (0, -1, 1))
+
+
 def query(goal: Term) -> Query:
     order = walk([goal])
     # An unknown that is only read at known indices is a set of constants, not a function.
@@ -70,6 +76,9 @@ def query(goal: Term) -> Query:
             names[term] = _literal(term.sort, term.data)
         elif term.op != "leaf":
             names[term] = name = f"t{len(bindings)}"
+            if _equates_two(term):
+                # Z3 learns that functions agree on the two from `x = y`, but not from `x - y = 0`.
+                args = [names[side] for side in term.args[0].args]
             bindings.append(f"(let (({name} {_application(term, args)}))")
         else:
             names[term] = name = f"x{len(declarations)}"
