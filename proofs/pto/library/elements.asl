@@ -92,6 +92,7 @@ func ScalarIsCut(carrier: Word, data_type: TileDataType)
 begin
     let element = TileRawElementValue(carrier, data_type);
     assert element == ElementBits(carrier, data_type);
+    assert ElementBits(element, data_type) == element;
 end;
 
 // PTO-CONTRACT: {"id":"pto.library.operand-bits","function":"TileIntegerOperandValue","contracts":[],"summary":"An integer operand is zero exactly if its element's bits are"}
@@ -100,5 +101,4 @@ begin
     Assume(IsIntegerType(data_type));
     let operand = TileIntegerOperandValue(carrier, data_type);
     assert IsZero(operand) == IsZero(ElementBits(carrier, data_type));
-    assert IsZero(ElementBits(ElementBits(carrier, data_type), data_type)) == IsZero(operand);
 end;
