@@ -61,7 +61,8 @@ class Harness:
             return abstract.get(function) or contracts.get(function)
 
         loops = self.loops if hinted else {}
-        return Plan(UNROLL, LONGEST_LOOP, traces=True, in_place_of=in_place_of, loops=loops)
+        # A proof with annotations was written for the plain summary, whose goals are smaller.
+        return Plan(UNROLL, LONGEST_LOOP, traces=not loops, in_place_of=in_place_of, loops=loops)
 
     def runner(self, machine: Machine | None = None) -> Runner:
         return Runner(self.function, self.proof.book.is_lemma, machine)

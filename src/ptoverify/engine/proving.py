@@ -180,6 +180,12 @@ class Prover:
         best = self._explore(plan)
         if any(goal.cause is Cause.INFERENCE for goal in best.open):
             best = self._explore(replace(plan, counters=False))
+        unannotated = (
+            g.about and not g.about.fact for g in best.open if g.cause is Cause.LOOP_SUMMARY
+        )
+        if not plan.traces and any(unannotated):
+            traced = self._explore(replace(plan, traces=True))
+            best = best if traced.open else traced
         goals = best.open
         self._tell(best)
         self.past_first_plan = True

@@ -21,6 +21,7 @@ from ptoverify.smt.terms import (
     and_,
     choose,
     const,
+    havoc,
     implies,
     leaf,
     not_,
@@ -54,7 +55,16 @@ def is_nonlinear(term: Term) -> bool:
 
 
 def without_products(goal: Term) -> Term:
-    """A still weaker goal, in which multiplying and dividing are unknown functions.
+    """A still weaker goal, in which each product is any number within its bounds."""
+
+    def step(term: Term, args: list[Term]) -> Term:
+        return havoc(term) if is_nonlinear(term) else rebuild(term, args)
+
+    return rewrite(goal, {}, step)
+
+
+def with_unknown_products(goal: Term) -> Term:
+    """A weaker goal, in which multiplying and dividing are unknown functions.
 
     Only these are left of them: the bounds, that zero gives zero, and that factors commute.
     """
@@ -63,7 +73,7 @@ def without_products(goal: Term) -> Term:
     def step(term: Term, args: list[Term]) -> Term:
         if not is_nonlinear(term):
             return rebuild(term, args)
-        function = Symbol(without_products, "hidden", term.op, term.sort)
+        function = Symbol(with_unknown_products, "hidden", term.op, term.sort)
         value = leaf(function, tuple(args))
         if term.op == "mul":
             facts.append(equal(value, leaf(function, tuple(args[::-1]))))

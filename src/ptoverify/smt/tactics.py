@@ -16,7 +16,13 @@ from typing import Any, TypeAlias
 from ptoverify.smt import sums
 from ptoverify.smt.arithmetic import equal, linear
 from ptoverify.smt.effort import units
-from ptoverify.smt.linearise import Linearised, is_nonlinear, with_unit_factors, without_products
+from ptoverify.smt.linearise import (
+    Linearised,
+    is_nonlinear,
+    with_unit_factors,
+    with_unknown_products,
+    without_products,
+)
 from ptoverify.smt.lowering import Lowering, ToBits, ToIntegers
 from ptoverify.smt.rewrite import Model, model_of, substitute, substituter
 from ptoverify.smt.terms import (
@@ -105,7 +111,7 @@ class Problem:
     @cached_property
     def indexes_by_products(self) -> bool:
         indices = (arg for term in self.order if term.op == "leaf" for arg in term.args)
-        return self.nonlinear and any(map(is_nonlinear, walk(indices)))
+        return self.nonlinear and any(t.op == "mul" and t.sort == INT for t in walk(indices))
 
     @cached_property
     def compares_indices(self) -> bool:
@@ -327,7 +333,12 @@ def _opaque_products(problem: Problem) -> Forms:
     """Many goals have products in them, and few depend on those."""
     if not problem.nonlinear or problem.compares_indices:
         return None
-    return _lowered(ToIntegers(without_products(problem.goal)))
+    # Unknown functions agree on equal arguments, so beside them equal products must agree too.
+    calls = (t for t in problem.order if t.op == "leaf" and t.args and t.data.scope == "hidden")
+    weakened = (
+        with_unknown_products if problem.indexes_by_products or any(calls) else without_products
+    )
+    return _lowered(ToIntegers(weakened(problem.goal)))
 
 
 def _rough_effort(problem: Problem, left: int) -> float:
