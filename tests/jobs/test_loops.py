@@ -181,3 +181,35 @@ def test_what_one_iteration_chooses_is_not_taken_for_all(choice):
     body = f"Assume(n > 1); for i = 0 to n - 1 do {choice} _A[[i]] = ZeroExtend{{16}}(low); end;"
     ran = prove_text(STATE + proof("alike", body + "assert _A[[0]] == _A[[1]];"))
     assert ran.verdicts == {"alike": "refuted"}
+
+
+MARKS = """
+var _Marks: array [[60000]] of boolean;
+func Marked(n: integer {0..50000}, stride: integer {0..1}) => (integer, boolean)
+begin
+    var count: integer = 0;
+    var is_whole = FALSE;
+    for i = 0 to n - 1 do
+        if !_Marks[[stride * i]] then _Marks[[stride * i]] = TRUE; count = count + 1; end;
+        is_whole = count == n;
+    end;
+    return (count, is_whole);
+end;
+"""
+UNMARKED = "for j = 0 to n - 1 do Assume(!_Marks[[j]]); end;"
+
+
+@pytest.mark.parametrize(
+    ("given", "stride", "claim", "verdict"),
+    [
+        (UNMARKED, 1, "count == n && (is_whole || n == 0)", "proved"),
+        (UNMARKED, 1, "is_whole", "refuted"),
+        (UNMARKED, 0, "count == n", "refuted"),
+        ("", 1, "count == n", "refuted"),
+        ("", 1, "count <= n", "proved"),
+    ],
+)
+def test_a_count_of_marked_elements_is_guessed_and_then_proved(given, stride, claim, verdict):
+    body = f"{given} let (count, is_whole) = Marked(n, {stride}); assert {claim};"
+    text = f"{header('marks')}func Claim(n: integer {{0..50000}}) begin {body} end;"
+    assert prove_text(MARKS + text).verdicts == {"marks": verdict}

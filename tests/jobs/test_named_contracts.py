@@ -71,3 +71,22 @@ def test_inputs_that_are_assumed_equal_are_equal_and_no_others(claim, verdict):
     assert prove_text(f"{header('p')}func P({formals}) begin {body} end;").verdicts == {
         "p": verdict
     }
+
+
+OVERLOADS = """
+func Size(n: integer {0..9}) => integer begin return n + 1; end;
+func Size(b: boolean) => integer begin return 50; end;
+// PTO-CONTRACT: {"id":"on.number","function":"Size"}
+func OnNumber(n: integer {0..9}) begin let r = Size(n); assert r <= 10; end;
+// PTO-CONTRACT: {"id":"on.boolean","function":"Size"}
+func OnBoolean(b: boolean) begin let r = Size(b); assert r >= 50; end;
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"), [("Size(0) < Size(FALSE)", "proved"), ("Size(TRUE) <= 10", "refuted")]
+)
+def test_a_contract_is_about_the_overload_that_it_calls(claim, verdict):
+    result = prove_text(OVERLOADS + user(claim)).results["user"]
+    assert result["verdict"] == verdict
+    assert verdict == "refuted" or sorted(result["contracts"]) == ["on.boolean", "on.number"]

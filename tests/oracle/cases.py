@@ -108,6 +108,7 @@ class _Builder:
     def prove(self):
         kinds = {
             self.direct: 50,
+            self.partial: 10,
             self.by_lemma: 9,
             self.by_abstraction: 12,
             self.annotated: 22,
@@ -124,6 +125,15 @@ class _Builder:
         steps += [f"Cover(n == {self.rng.randint(0, 4)});"] * (chance() < 0.06)
         body = claim.body(steps, framed=chance() < 0.15, inline=chance() < 0.15)
         return claim.proof(f"Claim{self.tag}", body) + self.contracts(0.45)
+
+    def partial(self):
+        """It assumes nothing, so it meets each run that fails in the specification."""
+        self.draw()
+        claim = self.claim(self.top)
+        if self.rng.random() < 0.7:
+            claim.assumptions = []
+        body = claim.body(framed=self.rng.random() < 0.3)
+        return claim.proof(f"Claim{self.tag}", body, partial=True) + self.contracts(0.3)
 
     def of_a_ledger(self):
         self.spec, self.helpers = Ledger(self.rng, self.tag), {}

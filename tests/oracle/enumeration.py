@@ -17,6 +17,7 @@ from ptoverify.execute.values import Array, base_value
 
 MOST_RUNS = 800
 _HEADER = re.compile(r'// PTO-(PROOF|CONTRACT|INVARIANT): \{"id": "(.*?)".*\n\w* ?func (\w+)')
+_PARTIAL = re.compile(r'"partial": true.*\n\w* ?func (\w+)')
 _CLAIM = re.compile(r"\s*(assert |AssertUnchanged\(|Cover\()")
 
 
@@ -102,6 +103,7 @@ class Enumeration:
                 self.invariants.append(self.program.function(name))
             else:
                 self.proofs[id_] = self.program.function(name)
+        self._partial = set(_PARTIAL.findall("".join(dict(proofs).values())))
         self.printed = []
         self._machine = Machine(metered=True)
         self._machine.output = self.printed.append
@@ -192,6 +194,9 @@ class Enumeration:
             kind, stack = failure.kind, failure.stack
             if kind == "assume" and any(f.function in self.proofs.values() for f in stack[1:]):
                 kind = "lemma"
+            in_spec = any(stack[-1].span.source is file.source for file in self.spec.outlines)
+            if function.name in self._partial and in_spec:
+                kind = "assume"
         except LimitError:
             raise TooManyRunsError from None
         after = {variable: machine.get(variable) for variable in before}

@@ -74,6 +74,7 @@ class Grid:
         probe = rng.choice(["k", "k * m", "k * m + m - 1", "k * stride", "k + 1"])
         element, lane = f"out.data[[{place}]]", f"out.lanes[[({place}) DIVRM 2]]"
         observed, count = f"out.data[[{probe}]]", [accumulator, "total - other"]
+        counts = f"{accumulator} = {accumulator} + 1;"
         text, results = rng.choice(
             [
                 (f"{element} = {cell} + 1;", [observed, f"{observed} - {self.source}[[k]]"]),
@@ -85,6 +86,8 @@ class Grid:
                     ["UInt(out.lanes[[k DIVRM 2]][2 * (k MOD 2) +: 2])", "UInt(out.lanes[[k]])"],
                 ),
                 (f"{accumulator} = {accumulator} + {rng.choice(['1', 'k', 'row', cell])};", count),
+                (f"if {element} == 0 then {element} = 1; {counts} end;", count),
+                (f"{accumulator} = row + {cell};", count),
                 (f"{accumulator} = 2 * {accumulator} - {cell};", count),
                 (f"if {cell} > {accumulator} then {accumulator} = column; end;", count),
                 (f"out.tag = out.tag + {rng.choice(['2', cell])};", ["out.tag"]),

@@ -33,7 +33,13 @@ FACTS = {
     Kind.ABSTRACTION: "abstraction",
     Kind.SUMMARY: "summary of a callee",
 }
-LOOPS = ["summary of a loop", "annotation", "bound on a counter", "closed form of a counter"]
+LOOPS = [
+    "summary of a loop",
+    "annotation",
+    "bound on a counter",
+    "closed form of a counter",
+    "count of marked elements",
+]
 LEMMAS = {
     "_observe": "last change",
     "_complete": "completed iteration",
@@ -116,13 +122,16 @@ def _spies(counts):
 
         return spy
 
-    def closed_forms(find):
-        def spy(self):
-            if steps := find(self):
-                counts.add("closed form of a counter")
-            return steps
+    def finding(name):
+        def wrap(find):
+            def spy(self):
+                if steps := find(self):
+                    counts.add(name)
+                return steps
 
-        return spy
+            return spy
+
+        return wrap
 
     def stating(name):
         def wrap(state):
@@ -150,7 +159,8 @@ def _spies(counts):
     return [
         (Contracts, "call", facts),
         (heads.Head, "__init__", summaries),
-        (traces.Trace, "constant_steps", closed_forms),
+        (traces.Trace, "constant_steps", finding("closed form of a counter")),
+        (traces.Trace, "likely_steps", finding("count of marked elements")),
         *((lemmas._Lemmas, method, stating(name)) for method, name in LEMMAS.items()),
         (solver.Solver, "decide", rows),
     ]

@@ -1,4 +1,20 @@
-// Tile blocks: their header, and what it is for one to commit or to be rejected.
+// Tile blocks: their header, its defaults, and the state that it leaves.
+
+// What BSTART selects: Mode and Function, or `TRANSFER` or `MATRIX` plus the Function.
+type TileSelector of integer {0..0x21f};
+constant TRANSFER = 0x100;
+constant MATRIX = 0x200;
+
+pure func IsTransfer(selector: TileSelector) => boolean
+begin
+    return selector IN {TRANSFER..MATRIX - 1};
+end;
+
+// TSTORE binds no destination.
+pure func HasDestination(selector: TileSelector) => boolean
+begin
+    return selector != TRANSFER + 1;
+end;
 
 // The fields of the commands in a block's header. B.DATR, each B.DIM and B.IOR may be left out.
 type TileBlock of record {
@@ -45,6 +61,24 @@ begin
     };
 end;
 
+// Where a page gives no defaults, a dimension that is missing or zero is taken from this shape.
+pure func ShapeOr(block: TileBlock, given: TileShape) => TileShape
+begin
+    var shape = given;
+    if block.has_dimension[[0]] && block.dimensions[[0]] > 0 then shape.valid_columns = block.dimensions[[0]]; end;
+    if block.has_dimension[[1]] && block.dimensions[[1]] > 0 then shape.valid_rows = block.dimensions[[1]]; end;
+    if block.has_dimension[[2]] && block.dimensions[[2]] > 0 then shape.columns = block.dimensions[[2]]; end;
+    shape.data_type = BlockType(block);
+    return shape;
+end;
+
+pure func ShapeOf(tile: TileInfo) => TileShape
+begin
+    return TileShape {
+        valid_rows = tile.valid_rows, valid_columns = tile.valid_columns, columns = tile.columns, data_type = tile.data_type
+    };
+end;
+
 pure func HasDimensions(block: TileBlock) => boolean
 begin
     let shape = BlockShape(block);
@@ -68,6 +102,18 @@ begin
     return !block.has_attributes
         || (IsZero(fields.data_type :: fields.data_layout :: fields.comparison_mode :: fields.rounding_mode)
             && !fields.saturating && !fields.canonicalize);
+end;
+
+pure func SetsNothing(block: TileBlock) => boolean
+begin
+    return SetsOnlyPadding(block) && (!block.has_attributes || IsZero(block.attributes.pad_value));
+end;
+
+// B.DATR may give the destination a type of its own. With none, or the code for none, it has BSTART's.
+pure func DestinationType(block: TileBlock) => TileDataType
+begin
+    let is_given = block.has_attributes && block.attributes.data_type != '11111';
+    return if is_given then TypeOfCode(block.attributes.data_type) else BlockType(block);
 end;
 
 // B.IOR names no more than so many registers, and no destination.
@@ -117,22 +163,33 @@ begin
     return IsDefinedTile(tile) && HasShape(tile, shape);
 end;
 
-// One that has the destination's physical rows too.
+// One of the block's type, whatever its shape.
+readonly func IsPart(tile: TileInfo, block: TileBlock) => boolean
+begin
+    return IsDefinedTile(tile) && tile.data_type == BlockType(block);
+end;
+
+// A source that has the destination's physical rows too.
 readonly func IsMatchingSource(block: TileBlock, n: integer {0..2}) => boolean
 begin
     let (tile, shape) = (BlockSource(block, n), BlockShape(block));
     return IsSource(tile, shape) && tile.rows == DestinationRows(block, shape);
 end;
 
-// The shape fits the size, the hand has a free register, and each PE of the mask has the bytes.
-readonly func HasRoom(block: TileBlock, shape: TileShape) => boolean
+// The hand has a free register, and each PE of the mask has the bytes.
+readonly func CanAllocate(block: TileBlock) => boolean
 begin
     var free = FALSE;
     for n = 0 to 15 do free = free || !_Tiles[[16 * UInt(block.hand) + n]].allocated; end;
+    return free && TileCapacityInUse() + SharedTileCapacityInUse() + ChargeFor(block.mask, BytesOfSize(block.size_code))
+        <= UInt(_SystemRegisters.tile_capacity);
+end;
+
+// The shape fits the size, too.
+readonly func HasRoom(block: TileBlock, shape: TileShape) => boolean
+begin
     let rows = DestinationRows(block, shape);
-    return free && rows > 0 && shape.valid_rows <= rows && shape.valid_columns <= shape.columns
-        && TileCapacityInUse() + SharedTileCapacityInUse() + ChargeFor(block.mask, BytesOfSize(block.size_code))
-            <= UInt(_SystemRegisters.tile_capacity);
+    return rows > 0 && shape.valid_rows <= rows && shape.valid_columns <= shape.columns && CanAllocate(block);
 end;
 
 // With three sources, a second B.IOT has the third and the destination.
@@ -141,16 +198,21 @@ begin
     return if sources == 3 then 1 else 0;
 end;
 
-// The state after the header's words, which `pto.tile.header` proves. `selector` is Mode and Function.
-func StageBlock(selector: integer {0..127}, sources: integer {0..3}, block: TileBlock)
+// The state after the header's words, which `pto.tile.header` proves.
+func StageBlock(selector: TileSelector, sources: integer {0..3}, block: TileBlock)
 begin
     ClearBundleHeaderState();
     (_BundleActive, _BundleBodyActive) = (TRUE, FALSE);
-    (_BARG.block_type, _BARG.transfer_type) = (BundleKind_TileElement, BundleTransfer_Fallthrough);
-    _BundleOperation.valid = TRUE;
-    _BundleOperation.operation_class = BundleOperation_TileElement;
-    (_BundleOperation.selector_valid, _BundleOperation.selector) = (TRUE, selector[9:0]);
-    (_BundleOperation.mode_valid, _BundleOperation.mode) = (TRUE, selector[6:5]);
+    (_BundleOperation.valid, _BARG.transfer_type) = (TRUE, BundleTransfer_Fallthrough);
+    (_BundleOperation.selector_valid, _BundleOperation.selector) = (TRUE, '000' :: selector[6:0]);
+    if selector < TRANSFER then
+        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileElement, BundleOperation_TileElement);
+        (_BundleOperation.mode_valid, _BundleOperation.mode) = (TRUE, selector[6:5]);
+    elsif IsTransfer(selector) then
+        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMemory, BundleOperation_TileMemory);
+    else
+        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMatrix, BundleOperation_TileMatrix);
+    end;
     (_BundleOperation.data_type_valid, _BundleOperation.data_type) = (TRUE, block.type_code);
     _BundleDataAttributes.data_type = block.type_code;
     if block.has_attributes then
@@ -167,10 +229,11 @@ begin
     };
     for slot = 0 to DestinationSlot(sources) do
         let last = slot == DestinationSlot(sources);
+        let writes = last && HasDestination(selector);
         _BundleTileBindings[[slot]] = BundleTileBinding {
             valid = TRUE, last = last, pe_mask = block.mask, destination_allocated_by_bundle = FALSE,
-            destination_valid = last, destination = if last then UInt(block.hand) else 0,
-            destination_hand = if last then block.hand else '00', destination_size = if last then block.size_code else 0,
+            destination_valid = writes, destination = if writes then UInt(block.hand) else 0,
+            destination_hand = if writes then block.hand else '00', destination_size = if writes then block.size_code else 0,
             source0_valid = sources > 2 * slot, source0 = if sources > 2 * slot then block.sources[[2 * slot]] else 0,
             source1_valid = sources > 2 * slot + 1, source1 = if sources > 2 * slot + 1 then block.sources[[1]] else 0
         };
@@ -186,99 +249,38 @@ begin
         && UInt(fields.data_layout) IN {0, 1, 3, 4, 6, 8, 9, 17, 18, 20..28, 30};
 end;
 
-// Whether the words promise that the block commits. The contracts on raising a fault and on the
-// operations require it to be false and true, so that no proof follows a run into the wrong one.
-var _CommitIsDue: boolean;
-
-readonly func HasTrapped(ring: AccessControlRing, pc: Word, core_state: Word) => boolean
-begin
-    let handler = HandlingRing(ring);
-    return _CurrentACR == handler && _TrapContexts[[handler]].valid && _TrapContexts[[handler]].tpc == pc
-        && _SystemRegisters.core_state[63:4] == core_state[63:4];
-end;
-
-// Ends a staged block with BSTOP, which must commit it exactly if it is legal and has room.
-//
-// A rejection raises the legality fault, or for want of room the allocation fault, and leaves every
-// tile that was allocated as it was. A commit allocates one tile of this shape in the block's hand,
-// defines its valid region, pads the rest, may raise status flags, and changes nothing else.
-func Commits(selector: integer {0..127}, sources: integer {0..3}, block: TileBlock, shape: TileShape,
-             legal: boolean) => boolean
-begin
-    Assume(CapacityRegisterIsInRange() && ProgramCounterIsAligned() && IsHeader(block));
-    let (room, tiles, slot) = (HasRoom(block, shape), _Tiles, DestinationSlot(sources));
-    let (masks, feature_maps) = (_TileAllocationMasks, _TileFeatureMapDescriptors);
-    let due = legal && room;
-    Split(due);
-    _CommitIsDue = due;
-    ClearBundleHeaderState();
-    let idle = Snapshot();
-    StageBlock(selector, sources, block);
-    let staged = Snapshot();
-    let (start, cycle, core_state) = (BeforeTrap(), _SystemRegisters.cycle, _SystemRegisters.core_state);
-    let committed = ExecutePTOInstruction(Zeros{64} + 1, 32) == PTOInstruction_Executed;
-    assert committed == due && _SystemRegisters.cycle == cycle + 1;
-    if !due then
-        let is_illegal = _LastFault == Fault_TileLegality || (_LastFault == Fault_BundleControl && block.has_scalars);
-        assert (is_illegal && !legal) || (_LastFault == Fault_TileAllocation && !room);
-        Cover(!legal);
-        assert _FaultAddress == start.pc && HasTrapped(start.ring, start.pc, core_state);
-        // Each free register is still free, though its descriptor may have been cleared.
-        let n = ARBITRARY: TileIndex;
-        let (tile, mask, feature_map) = (_Tiles[[n]], _TileAllocationMasks[[n]], _TileFeatureMapDescriptors[[n]]);
-        assert tile.allocated == tiles[[n]].allocated;
-        (_Tiles, _TileAllocationMasks, _TileFeatureMapDescriptors) = (tiles, masks, feature_maps);
-        if tile.allocated then
-            (_Tiles[[n]], _TileAllocationMasks[[n]], _TileFeatureMapDescriptors[[n]]) = (tile, mask, feature_map);
-        end;
-        AssertUnchanged(staged, _SystemRegisters.cycle, _SystemRegisters.core_state, _PC, _CurrentACR, _LastFault,
-                        _FaultAddress, _TrapContexts, _ExtendedSystemRegisters, _ACRTrapAsynchronous,
-                        _ACRTrapArgumentValid, _ACRTrapArgument0, _ACRTrapCause, _ACRTrapNumber);
-        return FALSE;
-    end;
-    let register = _BundleTileBindings[[slot]].destination;
-    var is_no_source = TRUE;
-    for n = 0 to sources - 1 do is_no_source = is_no_source && block.sources[[n]] != register; end;
-    // With this known, the solver sees that allocating the destination left the sources' terms alone.
-    Split(is_no_source);
-    assert is_no_source;
-    let result = _Tiles[[register]];
-    assert register DIVRM 16 == UInt(block.hand) && !tiles[[register]].allocated;
-    assert IsRowMajorTile(result) && HasShape(result, shape) && result.capacity_bytes == BytesOfSize(block.size_code);
-    assert _TileAllocationMasks[[register]] == block.mask && !_TileFeatureMapDescriptors[[register]].valid;
-    assert IsMarkedDefined(result) && IsPaddedAt(result, _Probe, BlockPadding(block));
-    assert !_BundleActive && _PC == start.pc + 4 && _LastFault == Fault_None && OnlyRaisesFlags(core_state);
-    assert !_BundleTileBindings[[0]].valid && !_BundleTileBindings[[1]].valid && !_BundleScalarBindings[[0]].valid;
-    AssertUnchanged(idle, _Tiles[[register]], _TileAllocationMasks[[register]], _TileFeatureMapDescriptors[[register]],
-                    _SystemRegisters.cycle, _SystemRegisters.core_state, _PC, _BPC, _LastFault, _FaultAddress,
-                    _BundleActive, _BundleBodyActive, _BARG, _BundleSequentialPC, _FrameStackReturnTarget,
-                    _BundleTileBindings[[0]], _BundleTileBindings[[1]], _BundleScalarBindings[[0]]);
-    return TRUE;
-end;
-
-// The tile that the block has just committed.
-readonly func Committed(sources: integer {0..3}) => TileInfo
-begin
-    return _Tiles[[_BundleTileBindings[[DestinationSlot(sources)]].destination]];
-end;
-
-// Whether the probe is a valid element of the tile that was committed. Some run must get this far.
-readonly func ProbesResult(sources: integer {0..3}) => boolean
-begin
-    Cover(IsInValidRegion(Committed(sources), _Probe));
-    return IsInValidRegion(Committed(sources), _Probe);
-end;
-
 pure func IsCubeLayoutCode(code: bits(5)) => boolean
 begin
     return UInt(code) IN {21..26};
 end;
 
-// Leaves out the blocks of three findings, in which the model departs from every page: those with an
-// arithmetic type that the page does not list, with a padding for any type but FP64, or with a CUBE layout.
+// These leave out the blocks of three findings, in which the model departs from the pages.
+
+// A B.DATR whose type is zero makes the destination FP64, whatever type BSTART gave.
+func AssumeTypeIsKept(block: TileBlock, attributes_are_legal: boolean)
+begin
+    Assume(!block.has_attributes || !attributes_are_legal || BlockType(block) == TileDataType_FP64);
+end;
+
+// A CUBE layout raises a fault that the pages do not give.
+func AssumeNoCubeLayout(block: TileBlock)
+begin
+    Assume(!block.has_attributes || !IsCubeLayoutCode(block.attributes.data_layout));
+end;
+
+// The element-wise operations take every arithmetic type, listed or not.
 func AssumeUndisputed(block: TileBlock, is_listed: boolean)
 begin
     Assume(is_listed || !IsArithmeticType(BlockType(block)));
-    Assume(!block.has_attributes || !SetsOnlyPadding(block) || BlockType(block) == TileDataType_FP64);
-    Assume(!block.has_attributes || !IsCubeLayoutCode(block.attributes.data_layout));
+    AssumeTypeIsKept(block, SetsOnlyPadding(block));
+    AssumeNoCubeLayout(block);
+end;
+
+// The bound of the proofs about operations that take other layouts too.
+func AssumeRowMajor(block: TileBlock, sources: integer {0..3})
+begin
+    Assume(!block.has_attributes || IsZero(block.attributes.data_layout));
+    for n = 0 to sources - 1 do
+        Assume(BlockSource(block, n).layout == TileLayout_RowMajor && BlockSource(block, n).storage_kind == TileStorage_Numeric);
+    end;
 end;

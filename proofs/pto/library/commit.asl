@@ -72,3 +72,14 @@ begin
     let bytes = TileCapacityInUseExcept(register);
     assert bytes == TileCapacityInUse();
 end;
+
+// For the operations whose B.DATR may give a type, in place of `pto.commit.type`.
+// PTO-CONTRACT: {"id":"pto.given-type","function":"ResolveBundleEffectiveDataType","contracts":[],"summary":"A block has the type that B.DATR gives it, or else the one of BSTART"}
+func BlockHasTheLaterType()
+begin
+    Assume(_BundleOperation.data_type_valid && IsTypeCode(_BundleOperation.data_type));
+    let is_given = _BundleDataAttributes.data_type_present && IsTypeCode(_BundleDataAttributes.data_type);
+    let effective = ResolveBundleEffectiveDataType();
+    assert effective.item0
+        && effective.item1 == TypeOfCode(if is_given then _BundleDataAttributes.data_type else _BundleOperation.data_type);
+end;

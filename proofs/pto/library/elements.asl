@@ -102,3 +102,80 @@ begin
     let operand = TileIntegerOperandValue(carrier, data_type);
     assert IsZero(operand) == IsZero(ElementBits(carrier, data_type));
 end;
+
+pure func CanFuse(data_type: TileDataType, a: Word, b: Word, c: Word) => boolean
+begin
+    return IsArithmeticType(data_type) && IsValidEncoding(a, data_type) && IsValidEncoding(b, data_type)
+        && IsValidEncoding(c, data_type);
+end;
+
+// The carrier and the flags of a times b plus c.
+func Fused(data_type: TileDataType, a: Word, b: Word, c: Word) => (Word, bits(5))
+begin
+    if !CanFuse(data_type, a, b, c) then return (Zeros{64}, '00000'); end;
+    return TileFixedFusedMultiplyAddValue(data_type, a, b, c);
+end;
+
+// PTO-CONTRACT: {"id":"pto.family.fused","function":"TileFixedFusedMultiplyAddValue","contracts":[],"summary":"Three legal operands have a result, which for integers raises no flag"}
+func FusedElementIsDefined(data_type: TileDataType, a: Word, b: Word, c: Word)
+begin
+    Assume(CanFuse(data_type, a, b, c));
+    let (carrier, flags) = TileFixedFusedMultiplyAddValue(data_type, a, b, c);
+    assert IsIntegerType(data_type) ==> IsZero(flags);
+end;
+
+// Only three types convert to E8M0.
+pure func CanConvert(from: TileDataType, into: TileDataType) => boolean
+begin
+    return into != TileDataType_E8M0 || IsCommonFloatType(from);
+end;
+
+func Converted(a: Word, from: TileDataType, into: TileDataType, control: NumericExecutionControl) => (Word, bits(5))
+begin
+    if !CanConvert(from, into) then return (Zeros{64}, '00000'); end;
+    return TileConvertValue(a, from, into, control);
+end;
+
+// PTO-CONTRACT: {"id":"pto.family.converted","function":"TileConvertValue","contracts":[],"summary":"Each carrier can be converted between a legal pair of types"}
+func ConversionIsDefined(a: Word, from: TileDataType, into: TileDataType, control: NumericExecutionControl)
+begin
+    Assume(CanConvert(from, into));
+    let (carrier, flags) = TileConvertValue(a, from, into, control);
+end;
+
+// The destination has the source's type, or is FP32.
+pure func IsExponentialPair(from: TileDataType, into: TileDataType) => boolean
+begin
+    return IsCommonFloatType(from) && into IN {from, TileDataType_FP32};
+end;
+
+pure func Widened(a: Word, from: TileDataType) => Word
+begin
+    return if from == TileDataType_FP16 then ExactWidenFP16ToFP32(a) else ExactWidenBF16ToFP32(a);
+end;
+
+// The exponential of a minus b, with the flags of both steps.
+func ExponentialDifference(from: TileDataType, into: TileDataType, a: Word, b: Word) => (Word, bits(5))
+begin
+    if !IsExponentialPair(from, into) then return (Zeros{64}, '00000'); end;
+    if from != into then return TileProfileMixedExpdifFP32(from, Widened(a, from), Widened(b, from)); end;
+    let (difference, first) = Combined(TileBinary_SUB, into, a, b);
+    let (carrier, second) = UnaryElement(TileUnary_EXP, into, difference);
+    return (carrier, first OR second);
+end;
+
+// PTO-CONTRACT: {"id":"pto.family.mixed","function":"TileProfileMixedExpdifFP32","contracts":[],"summary":"The profile has a result for any two widened operands"}
+func MixedElementIsDefined(from: TileDataType, a: Word, b: Word)
+begin
+    Assume(from IN {TileDataType_FP16, TileDataType_BF16});
+    let (carrier, flags) = TileProfileMixedExpdifFP32(from, a, b);
+end;
+
+// PTO-CONTRACT: {"id":"pto.family.exponential","function":"TileExpandValueWithTypesAndFlags","contracts":["pto.library.*","pto.family.mixed"],"summary":"EXPDIF subtracts, and then takes the exponential"}
+func ExponentialElementIsComposed(operation: TileExpandOperation, from: TileDataType, into: TileDataType, a: Word, b: Word)
+begin
+    Assume(operation == TileExpand_EXPDIF && IsExponentialPair(from, into));
+    let outcome = TileExpandValueWithTypesAndFlags(operation, from, into, a, b);
+    assert outcome.item0 == ExponentialDifference(from, into, a, b).item0
+        && outcome.item1 == ExponentialDifference(from, into, a, b).item1;
+end;

@@ -114,3 +114,43 @@ begin
         assert Gives(_Tiles[[destination]], UnaryElement(operation, a.data_type, ElementAt(a, _Probe)));
     end;
 end;
+
+// PTO-CONTRACT: {"id":"pto.handler.fused","function":"TFMA","contracts":["pto.library.*","pto.family.fused"],"summary":"Three tiles are combined element by element"}
+func FusedHandler(destination: TileIndex, left: TileIndex, right: TileIndex, addend: TileIndex)
+begin
+    Assume(_CommitIsDue && CapacityRegisterIsInRange());
+    AssumeAlike(_Tiles[[destination]], _Tiles[[left]]);
+    AssumeAlike(_Tiles[[destination]], _Tiles[[right]]);
+    AssumeAlike(_Tiles[[destination]], _Tiles[[addend]]);
+    let (a, b, c) = (_Tiles[[left]], _Tiles[[right]], _Tiles[[addend]]);
+    SplitByStorage(a, 8);
+    Assume(TileOperandsLegal_TFMA(destination, left, right, addend));
+    let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
+    TFMA(destination, left, right, addend);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
+    assert IsPublished(_Tiles[[destination]]) && HasRaised(core_state, a.data_type);
+    if IsInValidRegion(a, _Probe) then
+        assert Gives(_Tiles[[destination]], Fused(a.data_type, ElementAt(a, _Probe), ElementAt(b, _Probe), ElementAt(c, _Probe)));
+    end;
+end;
+
+// PTO-CONTRACT: {"id":"pto.handler.convert","function":"TCVT","contracts":["pto.library.*","pto.family.converted"],"summary":"Each element of a tile is converted to the destination's type"}
+func ConvertHandler(destination: TileIndex, source: TileIndex, control: NumericExecutionControl)
+begin
+    Assume(HasSameShape(_Tiles[[source]], _Tiles[[destination]]));
+    let (tile, a) = (_Tiles[[destination]], _Tiles[[source]]);
+    Assume(_CommitIsDue && IsRowMajorTile(tile) && IsRowMajorTile(a) && CanConvert(a.data_type, tile.data_type));
+    SplitByStorage(tile, a);
+    let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
+    TCVT(destination, source, control);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined, _Tiles[[destination]].location, _SystemRegisters.core_state);
+    assert IsPublished(_Tiles[[destination]]) && OnlyRaisesFlags(core_state);
+    assert _Tiles[[destination]].location == TileLocation_Any;
+    if IsInValidRegion(a, _Probe) then
+        assert Gives(_Tiles[[destination]], Converted(ElementAt(a, _Probe), a.data_type, tile.data_type, control));
+    end;
+end;

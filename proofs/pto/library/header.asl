@@ -1,8 +1,9 @@
 // The words of a tile block.
 
-pure func TileStartWord(selector: integer {0..127}, type_code: bits(5)) => bits(32)
+pure func TileStartWord(selector: TileSelector, type_code: bits(5)) => bits(32)
 begin
-    return type_code :: selector[6:0] :: 0x19181[19:0];
+    let opcode = if selector < TRANSFER then 0x19181 else if IsTransfer(selector) then 0x11181 else 0x31181;
+    return type_code :: selector[6:0] :: opcode[19:0];
 end;
 
 pure func TileAttributesWord(fields: BundleDataAttributes) => bits(32)
@@ -39,13 +40,14 @@ begin
     end;
 end;
 
-pure func TileOperandsWord(block: TileBlock, sources: integer {0..3}, slot: integer {0..1}) => bits(32)
+pure func TileOperandsWord(selector: TileSelector, block: TileBlock, sources: integer {0..3}, slot: integer {0..1}) => bits(32)
 begin
     let (count, last) = (Min(sources - 2 * slot, 2), slot == DestinationSlot(sources));
+    let writes = last && HasDestination(selector);
     let first = if count > 0 then block.sources[[2 * slot]] else 0;
     let second = if count > 1 then block.sources[[1]] else 0;
-    return second[5:0] :: first[5:0] :: FlagBit(last) :: (if last then block.size_code else 0)[3:0] :: (6 - count)[2:0]
-        :: ModeOfMask(block.mask) :: (if last then block.hand else '00') :: '0010011';
+    return second[5:0] :: first[5:0] :: FlagBit(last) :: (if writes then block.size_code else 0)[3:0] :: (6 - count)[2:0]
+        :: ModeOfMask(block.mask) :: (if writes then block.hand else '00') :: '0010011';
 end;
 
 func TileWordExecutes(word: bits(32)) => boolean
@@ -54,7 +56,7 @@ begin
 end;
 
 // Runs a block's words up to BSTOP, or up to the first that is rejected.
-func HeaderExecutes(selector: integer {0..127}, sources: integer {0..3}, block: TileBlock) => boolean
+func HeaderExecutes(selector: TileSelector, sources: integer {0..3}, block: TileBlock) => boolean
 begin
     if !TileWordExecutes(TileStartWord(selector, block.type_code)) then return FALSE; end;
     if block.has_attributes && !TileWordExecutes(TileAttributesWord(block.attributes)) then return FALSE; end;
@@ -62,12 +64,12 @@ begin
         if block.has_dimension[[n]] && !TileWordExecutes(TileDimensionWord(n, block.dimensions[[n]])) then return FALSE; end;
     end;
     for slot = 0 to DestinationSlot(sources) do
-        if !TileWordExecutes(TileOperandsWord(block, sources, slot)) then return FALSE; end;
+        if !TileWordExecutes(TileOperandsWord(selector, block, sources, slot)) then return FALSE; end;
     end;
     return !block.has_scalars || TileWordExecutes(TileScalarsWord(block));
 end;
 
-func BlockExecutes(selector: integer {0..127}, sources: integer {0..3}, block: TileBlock) => boolean
+func BlockExecutes(selector: TileSelector, sources: integer {0..3}, block: TileBlock) => boolean
 begin
     return HeaderExecutes(selector, sources, block) && TileWordExecutes(1[31:0]);
 end;

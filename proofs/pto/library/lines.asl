@@ -72,6 +72,32 @@ begin
     AssertExpanded(_Tiles[[destination]], operation, axis, a, b, core_state);
 end;
 
+// PTO-CONTRACT: {"id":"pto.handler.exponential","function":"ExecuteTileExpand","contracts":["pto.library.*","pto.family.exponential","pto.opaque.exponential"],"summary":"Each element gives the exponential of its difference from the one that is broadcast to it"}
+func ExponentialHandler(operation: TileExpandOperation, axis: TileAxis, destination: TileIndex, source: TileIndex,
+                        broadcast: TileIndex)
+begin
+    Split(axis);
+    Assume(operation == TileExpand_EXPDIF && _Tiles[[broadcast]].data_type == _Tiles[[source]].data_type);
+    Assume(HasSameShape(_Tiles[[source]], _Tiles[[destination]]));
+    AssumeIsLineOf(broadcast, destination, axis);
+    let (into, a, b) = (_Tiles[[destination]].data_type, _Tiles[[source]], _Tiles[[broadcast]]);
+    Assume(IsDefinedTile(a) && IsDefinedTile(b) && IsExponentialPair(a.data_type, into));
+    AssumeIsUnpacked(_Tiles[[destination]]);
+    AssumeIsUnpacked(a);
+    AssumeIsUnpacked(b);
+    Assume(TileOperandsLegal_ExecuteTileExpand(operation, axis, destination, source, broadcast));
+    let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
+    ExecuteTileExpand(operation, axis, destination, source, broadcast);
+    AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
+                    _Tiles[[destination]].packed_defined_elements, _Tiles[[destination]].defined_valid_elements,
+                    _Tiles[[destination]].contents_defined, _SystemRegisters.core_state);
+    assert IsPublished(_Tiles[[destination]]) && OnlyRaisesFlags(core_state);
+    if IsInValidRegion(a, _Probe) then
+        let outcome = ExponentialDifference(a.data_type, into, ElementAt(a, _Probe), ElementAt(b, OnAxis(_Probe, axis)));
+        assert Gives(_Tiles[[destination]], outcome);
+    end;
+end;
+
 func AssumeCanReduce(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(IsOneOfNineTypes(_Tiles[[source]].data_type));
@@ -79,7 +105,8 @@ begin
     Assume(_Tiles[[destination]].data_type == data_type);
     AssumeIsLineOf(destination, source, axis);
     Split(StartsFromIdentity(operation));
-    Assume(!TileUsesPackedCarrierRepresentation(_Tiles[[destination]]) && !TileUsesPackedCarrierRepresentation(_Tiles[[source]]));
+    AssumeIsUnpacked(_Tiles[[destination]]);
+    AssumeIsUnpacked(_Tiles[[source]]);
     Assume(TileOperandsLegal_ExecuteTileReduction(operation, axis, destination, source));
 end;
 

@@ -62,3 +62,66 @@ begin
     Assume(IsRowMajorTile(TileOf(line.grid)) && IsInValidRegion(TileOf(line.grid), line.at));
     let result = Reduced(operation, line);
 end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.fused","function":"Fused","contracts":["pto.library.*","pto.family.fused"],"summary":"Any three carriers can be fused"}
+func AnyCarriersCanBeFused(data_type: TileDataType, a: Word, b: Word, c: Word)
+begin
+    let result = Fused(data_type, a, b, c);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.converted","function":"Converted","contracts":["pto.library.*","pto.family.converted"],"summary":"Any carrier can be converted"}
+func AnyCarrierCanBeConverted(a: Word, from: TileDataType, into: TileDataType, control: NumericExecutionControl)
+begin
+    let result = Converted(a, from, into, control);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.exponential","function":"ExponentialDifference","contracts":["pto.library.*","pto.family.mixed"],"summary":"Any two carriers have an exponential difference"}
+func AnyCarriersHaveAnExponential(from: TileDataType, into: TileDataType, a: Word, b: Word)
+begin
+    let result = ExponentialDifference(from, into, a, b);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.compared","function":"Compared","contracts":["pto.library.*","pto.predicate.element"],"summary":"Any two carriers can be compared"}
+func AnyCarriersCanBeCompared(relation: TileComparison, data_type: TileDataType, a: Word, b: Word)
+begin
+    let result = Compared(relation, data_type, a, b);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.predicate","function":"GridPredicate","contracts":["pto.library.place"],"summary":"Each bit of a predicate tile can be read"}
+func EachPredicateCanBeRead(grid: Grid, at: Position)
+begin
+    Assume(at.row < grid.rows && at.column < grid.columns && grid.rows * grid.columns <= MOST_PREDICATES);
+    let result = GridPredicate(grid, at);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.word","function":"AsWord","contracts":[],"summary":"Each count fits a word"}
+func EachCountFitsAWord(n: integer {0..262144})
+begin
+    let result = AsWord(n);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.counted","function":"Counted","contracts":[],"summary":"Any start can be counted from"}
+func AnyStartCanBeCountedFrom(start: Word, descending: boolean, column: Coordinate, data_type: TileDataType)
+begin
+    let result = Counted(start, descending, column, data_type);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.access","function":"CanAccess","contracts":["pto.memory.*"],"summary":"Each footprint can be probed"}
+func EachFootprintCanBeProbed(area: Footprint)
+begin
+    let result = CanAccess(area);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.gather","function":"CanGather","contracts":["pto.library.*","pto.memory.*","pto.opaque.element"],"summary":"Each tile of indices can be probed"}
+func EachIndexCanBeProbed(base: Word, indices: Grid, data_type: TileDataType, ring: AccessControlRing)
+begin
+    Assume(IsRowMajorTile(TileOf(indices)));
+    let result = CanGather(base, indices, data_type, ring);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.stored","function":"IsStoredFrom","contracts":["pto.library.*","pto.memory.*","pto.opaque.element"],"summary":"Each tile can be compared with memory"}
+func EachStoreCanBeTraced(first: Position, grid: Grid, area: Footprint, nibble: Nibble, value: bits(4))
+begin
+    Assume(IsRowMajorTile(TileOf(grid)));
+    let result = IsStoredFrom(first, grid, area, nibble, value);
+end;

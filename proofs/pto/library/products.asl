@@ -62,3 +62,15 @@ begin
     RemainderSettlesQuotient(UInt(dividend), UInt(divisor), UInt(quotient));
     assert UInt(quotient) == UInt(dividend) DIVRM UInt(divisor);
 end;
+
+pure func AsWord(n: integer {0..262144}) => Word
+begin
+    return n[63:0];
+end;
+
+// PTO-CONTRACT: {"id":"pto.natural","function":"NaturalToWord","contracts":[],"summary":"NaturalToWord gives the word of that value"}
+func NaturalKeepsItsValue(n: integer {0..262144})
+begin
+    let word = NaturalToWord(n);
+    assert word == AsWord(n);
+end;

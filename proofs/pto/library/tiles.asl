@@ -33,9 +33,14 @@ begin
     return IsWellFormedTile(tile) && tile.layout == TileLayout_RowMajor;
 end;
 
+readonly func IsConfigured(tile: TileInfo) => boolean
+begin
+    return IsRowMajorTile(tile) && tile.capacity_bytes <= UInt(_SystemRegisters.tile_capacity);
+end;
+
 readonly func IsDefinedTile(tile: TileInfo) => boolean
 begin
-    return IsRowMajorTile(tile) && tile.capacity_bytes <= UInt(_SystemRegisters.tile_capacity) && tile.contents_defined;
+    return IsConfigured(tile) && tile.contents_defined;
 end;
 
 pure func HasSameShape(a: TileInfo, b: TileInfo) => boolean
@@ -184,6 +189,7 @@ end;
 // Elements of 16 bits or more are never packed, and those below `narrowest` must have been ruled out.
 func SplitByStorage(tile: TileInfo, narrowest: integer {4, 8})
 begin
+    Split(PackedTileDataTypeIsFourBit(tile.data_type));
     Split(TileUsesPackedCarrierRepresentation(tile));
     if TileUsesPackedCarrierRepresentation(tile) then
         Split(TileElementBits(tile.data_type));
@@ -193,13 +199,24 @@ end;
 
 func SplitByStorage(tile: TileInfo, other: TileInfo)
 begin
-    Split(TileUsesPackedCarrierRepresentation(other));
-    SplitByStorage(tile, 8);
-    if TileUsesPackedCarrierRepresentation(other) then SplitByStorage(other, 8); end;
+    SplitByStorage(tile, 4);
+    SplitByStorage(other, 4);
+end;
+
+// Where a contract's other assumptions imply this, saying so spares its proof the packed cases.
+func AssumeIsUnpacked(tile: TileInfo)
+begin
+    Assume(!TileUsesPackedCarrierRepresentation(tile));
 end;
 
 // An invariant of the state: where an element is zero, so is its whole carrier.
 readonly func ZerosAreWhole(tile: TileInfo) => boolean
 begin
     return HasNoZero(tile) == HasNoZeroCarrier(tile);
+end;
+
+// An invariant of the state: no block allocates a tile without a valid element.
+pure func HasValidRegion(tile: TileInfo) => boolean
+begin
+    return tile.allocated ==> (tile.valid_rows > 0 && tile.valid_columns > 0);
 end;

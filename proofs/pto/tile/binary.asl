@@ -27,7 +27,7 @@ begin
     return HasNoZero(divisor);
 end;
 
-func AssertCombinesTiles(selector: integer {0..127}, operation: TileBinaryOperation, block: TileBlock, is_listed: boolean)
+func AssertCombinesTiles(selector: TileSelector, operation: TileBinaryOperation, block: TileBlock, is_listed: boolean)
 begin
     AssumeUndisputed(block, is_listed);
     AssumeNoEmptyScalars(block);
@@ -111,4 +111,19 @@ end;
 func TminCombinesTiles(block: TileBlock)
 begin
     AssertCombinesTiles(0x0c, TileBinary_MIN, block, IsOneOfNineTypes(BlockType(block)));
+end;
+
+// PTO-PROOF: {"id":"pto.tile.tfma","instructions":["TFMA"],"requirements":["PTO-TFMA-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.*","pto.handler.fused","pto.opaque.*"],"summary":"TFMA multiplies the elements of two tiles and adds those of a third, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+func TfmaFusesTiles(block: TileBlock)
+begin
+    let (is_listed, core_state) = (IsCommonFloatType(BlockType(block)), _SystemRegisters.core_state);
+    AssumeUndisputed(block, is_listed);
+    let (a, b, c) = (BlockSource(block, 0), BlockSource(block, 1), BlockSource(block, 2));
+    Assume(PredicatesAreBytes(a) && PredicatesAreBytes(b) && PredicatesAreBytes(c));
+    let legal = IsPlainBlock(block, is_listed, 0) && IsMatchingSource(block, 0) && IsMatchingSource(block, 1)
+        && IsMatchingSource(block, 2);
+    if Commits(0x1c, 3, block, BlockShape(block), legal) && ProbesResult(3) then
+        assert Gives(Committed(3), Fused(a.data_type, ElementAt(a, _Probe), ElementAt(b, _Probe), ElementAt(c, _Probe)));
+        assert HasRaised(core_state, a.data_type);
+    end;
 end;

@@ -13,7 +13,7 @@ begin
     return IsSource(tile, LineShape(BlockShape(block), axis)) && HasValidEncodings(tile);
 end;
 
-func AssertBroadcasts(selector: integer {0..127}, axis: TileAxis, block: TileBlock)
+func AssertBroadcasts(selector: TileSelector, axis: TileAxis, block: TileBlock)
 begin
     let (is_listed, line) = (IsArithmeticType(BlockType(block)), BlockSource(block, 0));
     AssumeUndisputed(block, is_listed);
@@ -23,7 +23,7 @@ begin
     end;
 end;
 
-func AssertCombinesWithLine(selector: integer {0..127}, operation: TileBinaryOperation, axis: TileAxis, block: TileBlock)
+func AssertCombinesWithLine(selector: TileSelector, operation: TileBinaryOperation, axis: TileAxis, block: TileBlock)
 begin
     let (is_listed, core_state) = (IsArithmeticType(BlockType(block)), _SystemRegisters.core_state);
     AssumeUndisputed(block, is_listed);
@@ -118,4 +118,33 @@ end;
 func TcolexpandminCombinesWithLine(block: TileBlock)
 begin
     AssertCombinesWithLine(0x5a, TileBinary_MIN, TileAxis_Column, block);
+end;
+
+func AssertExponentiates(selector: TileSelector, axis: TileAxis, block: TileBlock)
+begin
+    AssumeNoCubeLayout(block);
+    let (a, line, fields) = (BlockSource(block, 0), BlockSource(block, 1), block.attributes);
+    var shape = BlockShape(block);
+    shape.data_type = DestinationType(block);
+    let sets_no_more = IsZero(fields.data_layout :: fields.comparison_mode :: fields.rounding_mode)
+        && !fields.saturating && !fields.canonicalize;
+    let legal = IsExponentialPair(BlockType(block), shape.data_type) && HasDimensions(block) && !block.has_scalars
+        && (block.has_attributes ==> sets_no_more) && IsSource(a, BlockShape(block))
+        && a.rows == DestinationRows(block, shape) && IsBroadcast(line, block, axis);
+    if Commits(selector, 2, block, shape, legal) && ProbesResult(2) then
+        let (x, y) = (ElementAt(a, _Probe), ElementAt(line, OnAxis(_Probe, axis)));
+        assert Gives(Committed(2), ExponentialDifference(a.data_type, shape.data_type, x, y));
+    end;
+end;
+
+// PTO-PROOF: {"id":"pto.tile.trowexpandexpdif","instructions":["TROWEXPANDEXPDIF"],"requirements":["PTO-TROWEXPANDEXPDIF-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.[!t]*","pto.given-type","pto.handler.exponential","pto.opaque.*"],"summary":"TROWEXPANDEXPDIF takes one column from each column and exponentiates, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+func TrowexpandexpdifExponentiates(block: TileBlock)
+begin
+    AssertExponentiates(0x4b, TileAxis_Row, block);
+end;
+
+// PTO-PROOF: {"id":"pto.tile.tcolexpandexpdif","instructions":["TCOLEXPANDEXPDIF"],"requirements":["PTO-TCOLEXPANDEXPDIF-CONTRACT-001"],"contracts":["pto.library.*","pto.commit.[!t]*","pto.given-type","pto.handler.exponential","pto.opaque.*"],"summary":"TCOLEXPANDEXPDIF takes one row from each row and exponentiates, or is rejected with no effect","bounds":["not the blocks of the recorded findings","floating point is relative to the profile"]}
+func TcolexpandexpdifExponentiates(block: TileBlock)
+begin
+    AssertExponentiates(0x5b, TileAxis_Column, block);
 end;

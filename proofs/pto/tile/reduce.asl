@@ -1,6 +1,6 @@
 // The operations that fold each row, or each column, into one element.
 
-func AssertReduces(selector: integer {0..127}, operation: TileReductionOperation, axis: TileAxis, block: TileBlock,
+func AssertReduces(selector: TileSelector, operation: TileReductionOperation, axis: TileAxis, block: TileBlock,
                    is_listed: boolean)
 begin
     AssumeUndisputed(block, is_listed);

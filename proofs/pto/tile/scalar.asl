@@ -1,6 +1,6 @@
 // The operations on a tile and a scalar, which is zero without B.IOR.
 
-func AssertCombinesWithScalar(selector: integer {0..127}, operation: TileBinaryOperation, block: TileBlock, is_listed: boolean)
+func AssertCombinesWithScalar(selector: TileSelector, operation: TileBinaryOperation, block: TileBlock, is_listed: boolean)
 begin
     AssumeUndisputed(block, is_listed);
     let (a, core_state) = (BlockSource(block, 0), _SystemRegisters.core_state);
@@ -13,7 +13,7 @@ begin
     end;
 end;
 
-func AssertFills(selector: integer {0..127}, block: TileBlock, is_listed: boolean)
+func AssertFills(selector: TileSelector, block: TileBlock, is_listed: boolean)
 begin
     AssumeUndisputed(block, is_listed);
     let scalar = ElementBits(BlockScalar(block, 0), BlockType(block));

@@ -1,6 +1,6 @@
 // The operations on one tile. `pto.element.*` say what each makes of an element.
 
-func AssertMaps(selector: integer {0..127}, operation: TileUnaryOperation, block: TileBlock, is_listed: boolean)
+func AssertMaps(selector: TileSelector, operation: TileUnaryOperation, block: TileBlock, is_listed: boolean)
 begin
     AssumeUndisputed(block, is_listed);
     AssumeNoEmptyScalars(block);

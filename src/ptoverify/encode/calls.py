@@ -129,8 +129,9 @@ class Calls:
     ) -> Outcome:
         """A call as other encodings of this process have it, at the effort that it took them."""
         state, plan = self.state, self.state.plan
-        setting = (plan.unroll, plan.summarise_above, plan.traces, plan.from_start, state.mode)
-        key = (function, *arguments, setting, frozenset(state.facts.items()))
+        setting = (plan.unroll, plan.summarise_above, plan.traces, plan.likely_steps)
+        facts = frozenset(state.facts.items())
+        key = (function, *arguments, setting, plan.from_start, state.mode, facts)
         if (shared := _SHARED.pop(key, None)) is None:
             inexact = len(state.hidden), len(state.case_counts), len(state.unknowns)
             outer, self.opened, started = self.opened, {}, effort.spent()

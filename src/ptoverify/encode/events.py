@@ -16,6 +16,7 @@ from ptoverify.smt.terms import FALSE, Term, and_, not_, or_
 
 _EVENT_EFFORT = 5
 INFERRED = "what was inferred of a loop may not hold"
+GUESSED = "a counter may not grow in every iteration"
 
 
 class Role(Enum):

@@ -9,7 +9,7 @@ from ptoverify.encode.changes import any_index
 from ptoverify.encode.matching import Matcher
 from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading
 from ptoverify.encode.views import View, sides
-from ptoverify.smt.arithmetic import linear, solved_for
+from ptoverify.smt.arithmetic import linear, plus, solved_for
 from ptoverify.smt.rewrite import substitute
 from ptoverify.smt.terms import BOOL, INT, Symbol, Term, and_, walk
 
@@ -41,12 +41,14 @@ class Iterations:
 
     def writing(self, read: Reading, view: View) -> list[Term]:
         """The iterations that may give a carried value what the view shows of it."""
-        slot, within, _, at = read
+        slot, within, index, at = read
         if at:
             matcher = _matcher(within)
             for depth, written in _written_indices(slot):
                 matcher.match(_in(within, written), at[depth])
             return _best(matcher, _MOST_WRITERS) or self._named(within)
+        if _is_overwritten(slot):
+            return [plus(index, -within.loop.sign)]
         if view.term is view.hole:
             found = self._reading(within, slot.next, self._own_reads) if _may_stay(slot) else []
             return found[:_MOST_WRITERS]
@@ -95,6 +97,14 @@ def _may_stay(slot: Slot) -> bool:
     inner = (read.slot for read in map(reading, options) if read and read.slot is not slot)
     within = (other for other in inner if slot.trace.loop in other.trace.loop.enclosing)
     return slot.head.sort == BOOL or slot.head in options or any(map(_may_stay, within))
+
+
+def _is_overwritten(slot: Slot) -> bool:
+    """Whether every iteration gives it a value that owes nothing to the one before."""
+    if (read := reading(slot.next)) and slot.trace.loop in read.within.loop.enclosing:
+        return not read.at and _is_overwritten(read.slot)
+    readings = filter(None, map(reading, walk([slot.next])))
+    return all(read.at and read.slot is not slot for read in readings)
 
 
 def is_element(term: Term) -> bool:

@@ -237,21 +237,7 @@ class Operators:
             for bit in range(new.sort):
                 array = array.updated(plus(low, bit), bitvectors.extract(new, bit, 1))
             return array
-        if low.op == "const":
-            top = low.data + new.sort
-            parts = (
-                bitvectors.extract(value, 0, low.data),
-                new,
-                bitvectors.extract(value, top, value.sort - top),
-            )
-            return bitvectors.join(parts)
-        amount = bitvectors.from_integer(low, value.sort)
-        hole, moved = (
-            bitvectors.shift("bvshl", bitvectors.resize(part, value.sort), amount)
-            for part in (bitvectors.bits(new.sort, -1), new)
-        )
-        kept = bitvectors.bitwise("bvand", value, bitvectors.invert(hole))
-        return bitvectors.bitwise("bvor", kept, moved)
+        return values.spliced(value, low, new)
 
     def _resized(self, node: ir.Op, operands: list[Term]) -> Term:
         if node.name == "Zeros":

@@ -61,6 +61,8 @@ class Plan:
     counters: bool = True
     # Whether it keeps the iteration as a template, so that goals can have lemmas about the others.
     traces: bool = False
+    # Whether a trace takes it for a candidate that a count of marked elements never stands still.
+    likely_steps: bool = False
     # The globals begin with their declared initial values, and not with any.
     from_start: bool = False
     # The fact that stands for a function's body, if there is one.

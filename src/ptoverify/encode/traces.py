@@ -6,7 +6,7 @@ iteration. By itself this says no more than a havoc. `lemmas.py` draws facts fro
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -21,6 +21,7 @@ from ptoverify.smt.arithmetic import (
     ZERO,
     add,
     at_most,
+    equal,
     less,
     multiply,
     pick,
@@ -120,6 +121,7 @@ class Trace:
     """The values of what a loop carries. It owns their unknowns.
 
     `steps` has the scalars to which every iteration adds the same, and which need no unknown.
+    Each iteration has to show that of those that are `guessed`.
     """
 
     loop: Loop
@@ -127,6 +129,7 @@ class Trace:
     types: Mapping[Variable, ir.Type]
     entry: Mapping[Variable, Value]
     steps: Mapping[Location, Term]
+    guessed: Collection[Location]
     # The variables after the iteration `loop.index`.
     after: Mapping[Variable, Value] = field(default_factory=dict)
     slots: dict[str, Slot] = field(default_factory=dict)
@@ -176,14 +179,34 @@ class Trace:
             self.slots[name] = self._located[where] = Slot(self, where, type_, name)
         return self._located[where].at(self.loop.outer, index, at)
 
-    def constant_steps(self) -> dict[Location, Term]:
-        """The scalars to which the template adds something that does not vary."""
-        found = {}
+    def _added(self) -> Iterator[tuple[Location, Term]]:
+        """The scalars to which the template adds something, each with that."""
         for where, slot in list(self._located.items()):
-            step = None if None in where[1] else _step(slot.head, slot.next)
-            if step is not None and not self.loop.varies(step):
-                found[where] = step
+            if None not in where[1] and (step := _step(slot.head, slot.next)) is not None:
+                yield where, step
+
+    def constant_steps(self) -> dict[Location, Term]:
+        return {where: step for where, step in self._added() if not self.loop.varies(step)}
+
+    def likely_steps(self) -> dict[Location, Term]:
+        """A guess: a loop that counts the elements that it finds unmarked finds each one so."""
+        found = {}
+        for where, step in self._added():
+            if step.op == "ite" and step.sort == INT and ZERO in step.args[1:]:
+                test, *options = step.args
+                taken = options[options[0] is ZERO]
+                reads = filter(None, map(reading, walk([test])))
+                if any(r.at and r.slot.trace is self for r in reads) and not self.loop.varies(
+                    taken
+                ):
+                    found[where] = taken
         return found
+
+    def has_stepped(self, where: Location, after: Value) -> Term:
+        """Whether the iteration, which left the variable at `after`, has added its step."""
+        count = plus(self.loop.steps_to(self.loop.index), 1)
+        expected = _stepped(_part(self.entry[where[0]], where), self.steps[where], count)
+        return equal(_part(after, where), expected)
 
 
 @dataclass(eq=False)
@@ -210,7 +233,7 @@ class Slot:
 
     @cached_property
     def entry(self) -> Term:
-        return self._within(self.trace.entry)
+        return _part(self.trace.entry[self.where[0]], self.where)
 
     @cached_property
     def head(self) -> Term:
@@ -219,18 +242,20 @@ class Slot:
 
     @cached_property
     def next(self) -> Term:
-        return self._within(self.trace.after)
+        return _part(self.trace.after[self.where[0]], self.where)
 
-    def _within(self, variables: Mapping[Variable, Value]) -> Term:
-        value, depth = variables[self.where[0]], 0
-        for step in self.where[1]:
-            if isinstance(step, int):
-                value = value[step]
-            else:
-                value = values.as_array(value).at(step or any_index(depth))
-                depth += step is None
-        assert isinstance(value, Term)
-        return value
+
+def _part(value: Value, where: Location) -> Term:
+    """The scalar at a location, in the value of its variable."""
+    depth = 0
+    for step in where[1]:
+        if isinstance(step, int):
+            value = value[step]
+        else:
+            value = values.as_array(value).at(step or any_index(depth))
+            depth += step is None
+    assert isinstance(value, Term)
+    return value
 
 
 class Reading(NamedTuple):

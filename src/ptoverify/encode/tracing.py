@@ -12,7 +12,7 @@ from ptoverify.asl.traversal import carried
 from ptoverify.encode.annotations import Annotation
 from ptoverify.encode.changes import Change, Comparison, Whole, union
 from ptoverify.encode.control import attempt, either, join, narrowed
-from ptoverify.encode.events import Event, Role, arrives, ends_run, every
+from ptoverify.encode.events import GUESSED, Cause, Event, Role, arrives, ends_run, every
 from ptoverify.encode.heads import Head
 from ptoverify.encode.iterations import is_element
 from ptoverify.encode.state import Flow, Mark, NoTemplateError, State
@@ -51,14 +51,20 @@ class Tracing:
         entry, begun = state.flow, state.mark()
         frame: dict[Variable, Change] = dict.fromkeys(self._assigned_scalars(), Whole())
         steps: dict[Location, Term] = {}
+        guessed: dict[Location, Term] = {}
         for _ in range(_MOST_TRIES):
             kinds = {v: state.sized(types.with_fixed_bounds(v.type), span) for v in frame}
-            trace = Trace(loop, frame, kinds, {v: state.value_of(v, entry) for v in frame}, steps)
+            values = {v: state.value_of(v, entry) for v in frame}
+            trace = Trace(loop, frame, kinds, values, steps, guessed)
             head, after = self._iteration(trace, entry)
             wider = self._widened(trace, head, after) if after else frame
             if wider == frame:
                 trace.after = {v: state.value_of(v, after or head) for v in frame}
-                if steps or not after or not (steps := trace.constant_steps()):
+                is_last_try = bool(steps) or not after
+                if not is_last_try:
+                    guessed = trace.likely_steps() if state.plan.likely_steps else {}
+                    steps = trace.constant_steps() | guessed
+                if is_last_try or not steps:
                     self._keep_template(loop, after, begun)
                     self._finish(trace, entry)
                     return
@@ -108,6 +114,10 @@ class Tracing:
             count = loop.steps_to(loop.index)
             head.assume(count, loop.index)
             self.iterate(count, loop.index)
+            for where in trace.guessed:
+                stepped = trace.has_stepped(where, state.value_of(where[0], state.flow))
+                about = head.about
+                state.require(stepped, GUESSED, self.node.span, Role.DOUBT, Cause.INFERENCE, about)
             head.show_again(loop.index, plus(loop.index, loop.sign))
 
         with self._inside(loop):

@@ -19,6 +19,7 @@ Value: TypeAlias = Any
 Paths: TypeAlias = set[tuple[int, ...]]
 
 WIDE = 2048
+_FEW_OFFSETS = 8
 _CHUNK = 64
 _VALUE_EFFORT = 12
 # Up to this length, arrays from different origins are compared element by element.
@@ -181,16 +182,53 @@ def as_array(value: Term | Array) -> Array:
     return Computed(lambda index: window(value, index, 1))
 
 
+def _has_few_offsets(low: Term) -> bool:
+    return bool(low.high - low.low < _FEW_OFFSETS)
+
+
+def _by_offset(low: Term, case: Callable[[Term], Term]) -> Term:
+    """A choice among fixed slices, which spares the solver turning an integer into a word."""
+    *others, last = map(arithmetic.integer, range(low.low, low.high + 1))
+    chosen = case(last)
+    for offset in reversed(others):
+        chosen = terms.choose(arithmetic.equal(low, offset), case(offset), chosen)
+    return chosen
+
+
 def window(value: Term | Array, low: Term, length: int) -> Term:
     """`length` bits from `low`, wherever those lie inside the vector."""
     if isinstance(value, Term) and low.op == "const":
         return bitvectors.extract(value, min(max(low.data, 0), value.sort - length), length)
+    if isinstance(value, Term) and _has_few_offsets(low):
+        return _by_offset(low, lambda offset: window(value, offset, length))
     if isinstance(value, Term):
         moved = bitvectors.shift("bvlshr", value, bitvectors.from_integer(low, value.sort))
         return bitvectors.extract(moved, 0, length)
     if length > WIDE:
         raise UnsupportedError(f"this operation on more than {WIDE} bits")
     return bitvectors.join(value.at(arithmetic.plus(low, bit)) for bit in range(length))
+
+
+def spliced(value: Term, low: Term, new: Term) -> Term:
+    """`value` with `new` in its bits from `low`, wherever those lie inside it."""
+    if low.op == "const":
+        start = min(max(low.data, 0), value.sort - new.sort)
+        top = start + new.sort
+        parts = (
+            bitvectors.extract(value, 0, start),
+            new,
+            bitvectors.extract(value, top, value.sort - top),
+        )
+        return bitvectors.join(parts)
+    if _has_few_offsets(low):
+        return _by_offset(low, lambda offset: spliced(value, offset, new))
+    amount = bitvectors.from_integer(low, value.sort)
+    hole, moved = (
+        bitvectors.shift("bvshl", bitvectors.resize(part, value.sort), amount)
+        for part in (bitvectors.bits(new.sort, -1), new)
+    )
+    kept = bitvectors.bitwise("bvand", value, bitvectors.invert(hole))
+    return bitvectors.bitwise("bvor", kept, moved)
 
 
 def fresh(root: Symbol, type_: ir.Type, indices: tuple[Term, ...] = ()) -> Value:

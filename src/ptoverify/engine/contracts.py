@@ -18,10 +18,13 @@ def contract_of(proof: Proof) -> Fact:
     """Raises AslError for a contract of the wrong shape; UndefinedError if it no longer fits."""
     header, statement = proof.header, proof.function
     assert isinstance(header, ContractHeader)
-    function = named(proof, header.function)
-    resolve_all([statement, function])
+    resolve_all([statement])
+    function = named(proof, header.function, statement.body.footprint.calls)
+    resolve_all([function])
     if header.expect:
         raise AslError(proof.span, "a contract cannot be expected to fail")
+    if header.partial:
+        raise AslError(proof.span, "a contract cannot be partial")
     if function.signature.parameters or proof.book.is_lemma(function):
         message = "a proof, or a function with parameters in braces, cannot have a contract"
         raise AslError(proof.span, message)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,10 +62,17 @@ class Harness:
 
         loops = self.loops if hinted else {}
         # A proof with annotations was written for the plain summary, whose goals are smaller.
-        return Plan(UNROLL, LONGEST_LOOP, traces=not loops, in_place_of=in_place_of, loops=loops)
+        return Plan(
+            UNROLL,
+            LONGEST_LOOP,
+            traces=not loops,
+            likely_steps=not loops,
+            in_place_of=in_place_of,
+            loops=loops,
+        )
 
     def runner(self, machine: Machine | None = None) -> Runner:
-        return Runner(self.function, self.proof.book.is_lemma, machine)
+        return Runner(self.function, self.proof.book.is_lemma, machine, self.proof.answers_for)
 
 
 def prepare(proof: Proof) -> Harness:
@@ -90,6 +97,9 @@ def prepare(proof: Proof) -> Harness:
                 own.append(callee)
     for hint in (*used, *hints):
         _check_hint(hint)
+    lemmas = [*filter(None, map(book.proof_of, used))]
+    if partial := next((lemma for lemma in lemmas if lemma.header.partial), None):
+        raise AslError(proof.span, f"{partial.id} is partial, so it cannot be a lemma")
     directives = [s for f in own for s in f.body.flat if isinstance(s, ir.Directive)]
     axioms = (book.headed[lemma.subprogram].header for lemma in used)
     assumptions = [
@@ -102,13 +112,16 @@ def prepare(proof: Proof) -> Harness:
         if isinstance(statement, ir.Unchanged)
         or (isinstance(statement, ir.Check) and statement.kind == "assert")
     ]
+    # A partial proof's run may yet be left out while an assertion is evaluated.
+    if header.partial or not assertions:
+        assertions.append(function.span)
     return Harness(
         proof,
         loops,
         {fact.function: fact for fact in abstractions},
-        [*filter(None, map(book.proof_of, used))],
+        lemmas,
         assumptions,
-        [*(assertions or [function.span]), *(s.span for s in directives if s.name == "Cover")],
+        [*assertions, *(s.span for s in directives if s.name == "Cover")],
     )
 
 
@@ -131,9 +144,11 @@ def _check_hint(function: Function) -> None:
         raise AslError(function.span, f"{message}, and `{function.name}` is not")
 
 
-def named(proof: Proof, name: str) -> Function:
+def named(proof: Proof, name: str, preferred: Collection[Function] = ()) -> Function:
+    """Of several overloads, the one that is `preferred`."""
     for layer in proof.book.program.layers():
         found = layer.functions(name)
+        found = [f for f in found if f in preferred] or found
         found = [f for f in found if f.span.source is proof.span.source] or found
         if len(found) > 1:
             raise AslError(proof.span, f"`{name}` is overloaded, so a header cannot name it")

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError, LimitError
 from ptoverify.asl.source import Span
-from ptoverify.encode.events import Cause, Event, Place, Role, having
+from ptoverify.encode.events import GUESSED, Cause, Event, Place, Role, having
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.advice import costs, described
 from ptoverify.engine.filling import with_elements
@@ -93,7 +93,11 @@ class Prover:
         self.shallow = harness.runner(Machine(metered=True, most_steps=steps))
         self.shallow.machine.is_lemma = harness.proof.book.is_lemma
         is_contract = isinstance(harness.proof.header, ContractHeader)
-        obligation = Obligation(harness.function, framed=is_contract)
+        obligation = Obligation(
+            harness.function,
+            asked=lambda place: harness.proof.answers_for(place.span),
+            framed=is_contract,
+        )
         shrinking = min(_SHRINKING, allowed // 8)
         self.search = Search(obligation, self.runner, self.solver, shrinking, self._on_found)
 
@@ -178,6 +182,9 @@ class Prover:
         reserve = min(_HUNT, budget.left // 3) if hinted else 0
         self.budget, self.hunting = Budget(budget.left - reserve), False
         best = self._explore(plan)
+        if any(goal.place.what == GUESSED for goal in best.open):
+            plan = replace(plan, likely_steps=False)
+            best = self._explore(plan)
         if any(goal.cause is Cause.INFERENCE for goal in best.open):
             best = self._explore(replace(plan, counters=False))
         unannotated = (
@@ -295,9 +302,11 @@ class Prover:
         possible = False
         for case in cases:
             encoding = case.encoding
-            # No run fails, so only assumptions and cuts can stop one. True facts help where the
-            # encoding is inexact.
-            stops = (Role.DISCARD, Role.CUT, *([Role.EXCLUDE] if encoding.hidden else []))
+            # No run fails, unless the proof is partial, so only assumptions and cuts can stop one.
+            # True facts help where the encoding is inexact.
+            stops = [Role.DISCARD, Role.CUT]
+            stops += [Role.EXCLUDE] if encoding.hidden else []
+            stops += [Role.FAIL] if self.harness.proof.header.partial else []
             while missing:
                 goal = encoding.goal(wanted, having(*stops))
                 if (model := self.solver.find(goal, self.budget)) is None:

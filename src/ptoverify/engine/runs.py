@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.asl.errors import InputError
+from ptoverify.asl.source import Span
 from ptoverify.encode.events import Place
 from ptoverify.encode.state import Choice, Parameter
 from ptoverify.engine.models import second_opinion
@@ -135,15 +136,19 @@ class Run:
 
 
 class Runner:
-    """Executes one entry function. In a lemma that it uses, a false assumption is a failure."""
+    """Executes one entry function. In a lemma that it uses, a false assumption is a failure.
+
+    A run that fails at a place that the entry does not answer for is discarded.
+    """
 
     def __init__(
         self,
         function: Function,
         is_lemma: Callable[[Function], bool] = lambda _: False,
         machine: Machine | None = None,
+        answers_for: Callable[[Span], bool] = lambda _: True,
     ) -> None:
-        self.function, self.is_lemma = function, is_lemma
+        self.function, self.is_lemma, self.answers_for = function, is_lemma, answers_for
         self.machine = machine or Machine(traced=True)
         self.machine.output = lambda _: None
 
@@ -165,6 +170,8 @@ class Runner:
         try:
             return Run(witness, result=machine.call(self.function, arguments))
         except execution.Failure as failure:
+            if not self.answers_for(failure.stack[-1].span):
+                return Run(witness, discarded=True)
             if failure.kind != "assume":
                 return Run(witness, failure)
             for depth, (function, _) in enumerate(failure.stack):

@@ -18,6 +18,8 @@ from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof, ProofBook, may_use
 from ptoverify.spec.subject import nearest
 
+_PARTIAL = "only the runs in which the specification itself does not fail"
+
 
 def described(proof: Proof, verdict: str, reason: str | None = None) -> Result:
     header = proof.header
@@ -27,7 +29,7 @@ def described(proof: Proof, verdict: str, reason: str | None = None) -> Result:
         ok=verdict in ("skipped", "listed", "passed"),
         summary=header.summary,
         requirements=header.requirements,
-        bounds=list(header.bounds),
+        bounds=[*header.bounds, *([_PARTIAL] if header.partial else [])],
         reason=reason,
         location=location(proof.subprogram.name, proof.subprogram.span),
     )

@@ -44,6 +44,7 @@ class ProofHeader(Struct, forbid_unknown_fields=True):
     picture: PictureRequest | None = None
     contracts: list[str] | None = None
     instructions: list[str] = []
+    partial: bool = False
 
 
 class ContractHeader(ProofHeader, forbid_unknown_fields=True, kw_only=True):

@@ -54,6 +54,10 @@ class Proof:
         when, unless, clauses = self.header.when, self.header.unless, self.book.program.clauses
         return (when is not None and when not in clauses) or unless in clauses
 
+    def answers_for(self, span: Span) -> bool:
+        """Whether a failure there refutes it. A partial proof leaves out the spec's own."""
+        return not self.header.partial or span.source in self.book.sources
+
     def in_suite(self, name: str) -> bool:
         return name in (self.folder, self.id.partition(".")[0])
 
@@ -82,6 +86,12 @@ class ProofBook:
     def is_lemma(self, function: Function) -> bool:
         headed = self.headed.get(function.subprogram)
         return headed is not None and isinstance(headed.header, ProofHeader | AxiomHeader)
+
+    @cached_property
+    def sources(self) -> set[Source]:
+        """Its proof files, and the library's."""
+        layers = (layer for layer in self.program.layers() if layer.proofs)
+        return {file.source for layer in layers for file in layer.outlines}
 
     @cached_property
     def contracts(self) -> list[Proof]:

@@ -212,10 +212,12 @@ class _Case:
             if time.process_time() > end or self.overruns >= _MOST_OVERRUNS:
                 break
             with contextlib.suppress(InputError):
-                function = self.mutant.proof(proof).function
+                mutated = self.mutant.proof(proof)
+                function = mutated.function
+                runner = Runner(function, machine=self.machine, answers_for=mutated.answers_for)
                 try:
                     with time_limit(_RUN_SECONDS):
-                        failed = Runner(function, machine=self.machine).run(run).failure
+                        failed = runner.run(run).failure
                 except TimeoutError:
                     self.machine, self.overruns, failed = Machine(), self.overruns + 1, None
                 if failed:

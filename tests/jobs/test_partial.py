@@ -1,0 +1,68 @@
+"""Partial proofs, which leave out the runs that fail in the specification itself."""
+
+import pytest
+
+from support import cli, contract, failures, header, write
+
+SPEC = """
+var _Count: integer {0..9};
+func Bump(n: integer {0..100000}) => boolean
+begin
+    if n == 3 then return FALSE; end;
+    for i = 1 to n do assert i != 70000; end;
+    _Count = (_Count + 1) as integer {0..9};
+    return TRUE;
+end;
+"""
+
+
+def claim(condition, name="claim", **keys):
+    body = f"let count = _Count; let done = Bump(n); assert {condition};"
+    return f"{header(name, **keys)}func Claim(n: integer {{0..100000}}) begin {body} end;\n"
+
+
+def proved(proofs):
+    files = ["--spec", write("spec.asl", SPEC), "--proofs", write("proofs.asl", proofs)]
+    return cli("prove", "all", *files)
+
+
+def test_it_is_proved_beside_failures_of_the_spec_and_says_so():
+    result = proved(claim("done || _Count == count", partial=True)).results["claim"]
+    assert result["verdict"] == "proved"
+    assert result["bounds"] == ["only the runs in which the specification itself does not fail"]
+
+
+def test_without_the_key_those_failures_refute_it():
+    result = proved(claim("done || _Count == count")).results["claim"]
+    assert ("cast", "Bump") in failures(result)
+
+
+def test_its_own_assertion_refutes_it():
+    result = proved(claim("_Count == count + 1", partial=True)).results["claim"]
+    assert failures(result) == [("assert", "Claim")]
+
+
+def test_it_is_vacuous_if_the_spec_fails_in_every_run():
+    body = "Assume(_Count == 9); assert Bump(1);"
+    text = f"{header('claim', partial=True)}func Claim() begin {body} end;"
+    assert proved(text).verdicts == {"claim": "vacuous"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            f"{header('lemma', partial=True)}func Lemma() begin assert TRUE; end;\n"
+            f"{header('user')}func User() begin Lemma(); end;",
+            "lemma is partial, so it cannot be a lemma",
+        ),
+        (
+            contract("Bump", "n: integer {0..100000}", "let r = Bump(n);", partial=True),
+            "a contract cannot be partial",
+        ),
+    ],
+)
+def test_nothing_can_rest_on_it(text, message):
+    ran = proved(text)
+    assert ran.status == 2
+    assert message in ran.err and "proofs.asl:" in ran.err
