@@ -40,6 +40,11 @@ begin
     return UInt(_SystemRegisters.tile_capacity) <= PTO_MODEL_MAX_TILE_CAPACITY_BYTES;
 end;
 
+readonly func CapacityIsNotExceeded() => boolean
+begin
+    return TileCapacityInUse() + SharedTileCapacityInUse() <= UInt(_SystemRegisters.tile_capacity);
+end;
+
 readonly func ProgramCounterIsAligned() => boolean
 begin
     return _PC[0] == '0';
@@ -114,6 +119,28 @@ pure func DestinationType(block: TileBlock) => TileDataType
 begin
     let is_given = block.has_attributes && block.attributes.data_type != '11111';
     return if is_given then TypeOfCode(block.attributes.data_type) else BlockType(block);
+end;
+
+pure func RoundingOf(code: bits(3), default: NumericRoundingMode) => NumericRoundingMode
+begin
+    case UInt(code) of
+        when 0 => return default;
+        when 1 => return NumericRound_RNE;
+        when 2 => return NumericRound_RTZ;
+        when 3 => return NumericRound_RTM;
+        when 4 => return NumericRound_RTP;
+        when 5 => return NumericRound_RNA;
+        when 6 => return NumericRound_RTO;
+        when 7 => return NumericRound_RHB;
+    end;
+end;
+
+pure func BlockControl(block: TileBlock, default: NumericRoundingMode) => NumericExecutionControl
+begin
+    return NumericExecutionControl {
+        rounding_mode = RoundingOf(if block.has_attributes then block.attributes.rounding_mode else '000', default),
+        saturating = block.has_attributes && block.attributes.saturating
+    };
 end;
 
 // B.IOR names no more than so many registers, and no destination.
@@ -212,6 +239,8 @@ begin
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMemory, BundleOperation_TileMemory);
     else
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMatrix, BundleOperation_TileMatrix);
+        // A product's block has a B.FPATR, and this one asks for no further step.
+        _BundleFixedPointAttributes.valid = TRUE;
     end;
     (_BundleOperation.data_type_valid, _BundleOperation.data_type) = (TRUE, block.type_code);
     _BundleDataAttributes.data_type = block.type_code;

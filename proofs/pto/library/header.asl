@@ -13,6 +13,9 @@ begin
         :: '001' :: fields.data_layout :: '0100011';
 end;
 
+// B.FPATR with every field zero.
+constant PLAIN_PRODUCT_WORD = 0x2023[31:0];
+
 // The value is an immediate, added to the zero register.
 pure func TileDimensionWord(dimension: integer {0..2}, value: Coordinate) => bits(32)
 begin
@@ -60,6 +63,7 @@ func HeaderExecutes(selector: TileSelector, sources: integer {0..3}, block: Tile
 begin
     if !TileWordExecutes(TileStartWord(selector, block.type_code)) then return FALSE; end;
     if block.has_attributes && !TileWordExecutes(TileAttributesWord(block.attributes)) then return FALSE; end;
+    if selector >= MATRIX && !TileWordExecutes(PLAIN_PRODUCT_WORD) then return FALSE; end;
     for n = 0 to 2 do
         if block.has_dimension[[n]] && !TileWordExecutes(TileDimensionWord(n, block.dimensions[[n]])) then return FALSE; end;
     end;

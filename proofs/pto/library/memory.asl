@@ -30,11 +30,11 @@ begin
 end;
 
 // The reference profile maps each address to itself, and keeps the rings from 2 on to the first 3 KiB.
-pure func AccessFault(address: Word, data_type: TileDataType, ring: AccessControlRing) => FaultCode
+pure func AccessFault(address: integer, data_type: TileDataType, ring: AccessControlRing) => FaultCode
 begin
     let size = BytesOfType(data_type);
-    if UInt(address) MOD size != 0 then return Fault_DataAlignment; end;
-    return if UInt(address) + size > (if ring >= 2 then 3072 else PTO_MODEL_MEMORY_BYTES) then Fault_DataPage else Fault_None;
+    if address MOD size != 0 then return Fault_DataAlignment; end;
+    return if address + size > (if ring >= 2 then 3072 else PTO_MODEL_MEMORY_BYTES) then Fault_DataPage else Fault_None;
 end;
 
 pure func LittleEndianAt(memory: MemoryBytes, address: Word, size: integer {1, 2, 4, 8}) => Word
@@ -100,7 +100,7 @@ func ProbeFindsTheFault(address: Word, data_type: TileDataType, write: boolean)
 begin
     Split(data_type);
     let probe = ProbeTileMemoryAccess(address, data_type, write);
-    assert probe.fault == AccessFault(address, data_type, _CurrentACR) && probe.translated_address == address;
+    assert probe.fault == AccessFault(UInt(address), data_type, _CurrentACR) && probe.translated_address == address;
 end;
 
 // PTO-CONTRACT: {"id":"pto.memory.load","function":"LoadTranslatedUnsigned","contracts":[],"summary":"A load is little-endian"}
@@ -140,10 +140,10 @@ begin
 end;
 
 // PTO-CONTRACT: {"id":"pto.memory.any-access","function":"AccessFault","contracts":[],"summary":"An access that does not fault lies within memory"}
-func AccessLiesInMemory(address: Word, data_type: TileDataType, ring: AccessControlRing)
+func AccessLiesInMemory(address: integer, data_type: TileDataType, ring: AccessControlRing)
 begin
     let fault = AccessFault(address, data_type, ring);
-    assert IsDataFault(fault) || (fault == Fault_None && UInt(address) + BytesOfType(data_type) <= PTO_MODEL_MEMORY_BYTES);
+    assert IsDataFault(fault) || (fault == Fault_None && address + BytesOfType(data_type) <= PTO_MODEL_MEMORY_BYTES);
 end;
 
 // PTO-CONTRACT: {"id":"pto.memory.load-any","function":"LittleEndianAt","contracts":[],"summary":"The bytes within memory can be read"}

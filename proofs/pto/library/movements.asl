@@ -65,8 +65,8 @@ func TransposeHandler(destination: TileIndex, source: TileIndex)
 begin
     AssumeIsPartOf(_Tiles[[source]], _Tiles[[destination]]);
     let (tile, a) = (_Tiles[[destination]], _Tiles[[source]]);
-    SplitByStorage(tile, a);
     Assume(TileOperandsLegal_TTRANS(destination, source));
+    SplitByStorage(tile, a);
     let before = Snapshot();
     TTRANS(destination, source);
     AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
@@ -89,9 +89,9 @@ begin
     AssumeIsPartOf(_Tiles[[left]], _Tiles[[destination]]);
     AssumeIsPartOf(_Tiles[[right]], _Tiles[[destination]]);
     let (tile, a, b) = (_Tiles[[destination]], _Tiles[[left]], _Tiles[[right]]);
+    Assume(TileOperandsLegal_TCONCAT(destination, left, right));
     SplitByStorage(tile, a);
     SplitByStorage(b, 4);
-    Assume(TileOperandsLegal_TCONCAT(destination, left, right));
     let before = Snapshot();
     TCONCAT(destination, left, right);
     AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
@@ -111,8 +111,8 @@ func FillAroundHandler(destination: TileIndex, source: TileIndex, scalar: Word)
 begin
     AssumeIsPartOf(_Tiles[[source]], _Tiles[[destination]]);
     let (tile, a) = (_Tiles[[destination]], _Tiles[[source]]);
-    SplitByStorage(tile, a);
     Assume(TileOperandsLegal_TFILLPAD(destination, source, scalar));
+    SplitByStorage(tile, a);
     let before = Snapshot();
     TFILLPAD(destination, source, scalar);
     AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,

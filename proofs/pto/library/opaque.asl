@@ -125,3 +125,15 @@ begin
     Assume(IsRowMajorTile(TileOf(grid)));
     let result = IsStoredFrom(first, grid, area, nibble, value);
 end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.triangle","function":"TriangleAt","contracts":[],"summary":"Each position lies on one side of a diagonal"}
+func EachPositionHasASide(at: Position, upper: boolean, diagonal: integer, data_type: TileDataType)
+begin
+    let result = TriangleAt(at, upper, diagonal, data_type);
+end;
+
+// PTO-CONTRACT: {"id":"pto.opaque.product","function":"DotProduct","contracts":["pto.cells.any-place","pto.product.step"],"summary":"Any row can be multiplied by any column"}
+func AnyLinesHaveAProduct(start: Word, left: Factor, right: Factor, at: Position, control: NumericExecutionControl)
+begin
+    let result = DotProduct(start, left, right, at, control);
+end;

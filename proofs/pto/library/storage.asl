@@ -11,8 +11,7 @@ end;
 func RowsOfCapacityFit(bytes: integer {0..262144}, columns: Coordinate, data_type: TileDataType)
 begin
     let rows = RowsOfCapacity(bytes, columns, data_type);
-    let is_power_of_two = columns IN {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    assert rows == 0 || bytes < 128 || (is_power_of_two && rows * columns == TileLogicalElementCapacity(bytes, data_type));
+    assert rows == 0 || bytes < 128 || (IsColumnCount(columns) && rows * columns == TileLogicalElementCapacity(bytes, data_type));
 end;
 
 // PTO-CONTRACT: {"id":"pto.library.shape","function":"TileDescriptorShapeLegal","contracts":["pto.library.rows*"],"summary":"A shape is legal exactly when its valid region lies within it"}

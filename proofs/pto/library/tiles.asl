@@ -7,6 +7,11 @@ type Position of record {row: Coordinate, column: Coordinate};
 // the element here, it says of every element, and both speak of the same one.
 var _Probe: Position;
 
+pure func IsColumnCount(columns: Coordinate) => boolean
+begin
+    return columns IN {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+end;
+
 // The physical rows that a capacity gives, or 0 if the columns are no power of two or do not fit it.
 pure func RowsOfCapacity(bytes: integer {0..262144}, columns: Coordinate, data_type: TileDataType) => Coordinate
 begin
@@ -31,6 +36,11 @@ end;
 pure func IsRowMajorTile(tile: TileInfo) => boolean
 begin
     return IsWellFormedTile(tile) && tile.layout == TileLayout_RowMajor;
+end;
+
+readonly func IsCapacity(bytes: integer {0..262144}) => boolean
+begin
+    return bytes IN {128..65536} && bytes MOD 128 == 0 && bytes <= UInt(_SystemRegisters.tile_capacity);
 end;
 
 readonly func IsConfigured(tile: TileInfo) => boolean

@@ -27,7 +27,8 @@ pure func CanAccess(area: Footprint) => boolean
 begin
     for row = 0 to area.valid_rows - 1 do
         for column = 0 to area.valid_columns - 1 do
-            if AccessFault(AddressAt(area, At(row, column)), area.data_type, area.ring) != Fault_None then return FALSE; end;
+            let address = AddressAt(area, At(row, column));
+            if AccessFault(UInt(address), area.data_type, area.ring) != Fault_None then return FALSE; end;
         end;
     end;
     return TRUE;
@@ -36,7 +37,7 @@ end;
 readonly func HoldsLoaded(tile: TileInfo, area: Footprint, at: Position) => boolean
 begin
     let address = AddressAt(area, at);
-    return AccessFault(address, area.data_type, area.ring) == Fault_None
+    return AccessFault(UInt(address), area.data_type, area.ring) == Fault_None
         && HoldsAt(tile, at, ElementInMemory(address, area.data_type, IsHighNibble(at.column, area.data_type)));
 end;
 
@@ -49,7 +50,7 @@ end;
 
 readonly func HasFaulted(data_type: TileDataType, start: TrapFootprint, core_state: Word) => boolean
 begin
-    return IsDataFault(_LastFault) && _LastFault == AccessFault(_FaultAddress, data_type, start.ring)
+    return IsDataFault(_LastFault) && _LastFault == AccessFault(UInt(_FaultAddress), data_type, start.ring)
         && HasTrapped(start.ring, start.pc, core_state);
 end;
 
@@ -100,8 +101,11 @@ end;
 
 pure func Occupies(area: Footprint, at: Position, nibble: Nibble) => boolean
 begin
-    return (nibble.address - UInt(AddressAt(area, at))) IN {0..BytesOfType(area.data_type) - 1}
-        && (TypeWidth(area.data_type) > 4 || nibble.high == IsHighNibble(at.column, area.data_type));
+    var has_byte = FALSE;
+    for n = 0 to 7 do
+        has_byte = has_byte || (n < BytesOfType(area.data_type) && nibble.address == UInt(AddressAt(area, at) + n));
+    end;
+    return has_byte && (TypeWidth(area.data_type) > 4 || nibble.high == IsHighNibble(at.column, area.data_type));
 end;
 
 // What an element has for a nibble that it occupies.
@@ -110,7 +114,9 @@ begin
     if TypeWidth(area.data_type) == 4 then return element[3:0]; end;
     var byte = element[7:0];
     for n = 1 to 7 do
-        if nibble.address == UInt(AddressAt(area, at)) + n then byte = element[8 * n +: 8]; end;
+        if n < BytesOfType(area.data_type) && nibble.address == UInt(AddressAt(area, at) + n) then
+            byte = element[8 * n +: 8];
+        end;
     end;
     return HalfOf(byte, nibble.high);
 end;
@@ -145,7 +151,7 @@ begin
     let area = FootprintOf(base, stride, ShapeOf(tile));
     AssumeCanTransfer(CanAccess(area));
     SplitByStorage(tile, 4);
-    Split(BytesOfType(tile.data_type));
+    Split(TypeWidth(tile.data_type));
     let (before, start, core_state) = (Snapshot(), BeforeTrap(), _SystemRegisters.core_state);
     TSTORE(base, stride, source);
     if _CommitIsDue then
@@ -169,7 +175,8 @@ readonly func CanGather(base: Word, indices: Grid, data_type: TileDataType, ring
 begin
     for row = 0 to indices.valid_rows - 1 do
         for column = 0 to indices.valid_columns - 1 do
-            if AccessFault(GatheredAddress(base, indices, At(row, column)), data_type, ring) != Fault_None then return FALSE; end;
+            let address = GatheredAddress(base, indices, At(row, column));
+            if AccessFault(UInt(address), data_type, ring) != Fault_None then return FALSE; end;
         end;
     end;
     return TRUE;
@@ -180,7 +187,7 @@ readonly func HoldsGathered(tile: TileInfo, base: Word, indices: TileInfo, pad: 
 begin
     if !IsInValidRegion(tile, at) then return HoldsAt(tile, at, TilePadValueForDataType(pad, tile.data_type)); end;
     let address = GatheredAddress(base, GridOf(indices), at);
-    return AccessFault(address, tile.data_type, _CurrentACR) == Fault_None
+    return AccessFault(UInt(address), tile.data_type, _CurrentACR) == Fault_None
         && HoldsAt(tile, at, ElementInMemory(address, tile.data_type, FALSE));
 end;
 

@@ -59,6 +59,12 @@ begin
     return IsSignedType(data_type) || data_type IN {TileDataType_U64, TileDataType_U32, TileDataType_U16, TileDataType_U8};
 end;
 
+// Those, and the two of 4 bits.
+pure func IsIntegral(data_type: TileDataType) => boolean
+begin
+    return IsIntegerType(data_type) || data_type IN {TileDataType_S4X2, TileDataType_U4X2};
+end;
+
 // Three floating types.
 pure func IsCommonFloatType(data_type: TileDataType) => boolean
 begin

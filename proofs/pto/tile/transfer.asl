@@ -26,13 +26,13 @@ begin
     end;
 end;
 
-// PTO-PROOF: {"id":"pto.tile.tstore","instructions":["TSTORE"],"requirements":["PTO-TSTORE-MEMORY-001"],"contracts":["pto.library.*","pto.commit.*","pto.memory.*","pto.handler.store","pto.opaque.*"],"summary":"TSTORE writes each valid element to its address, or faults or is rejected with no effect","bounds":["not the blocks of the recorded findings","row-major tiles","local tiles, with no capture of memory events"]}
+// PTO-PROOF: {"id":"pto.tile.tstore","instructions":["TSTORE"],"requirements":["PTO-TSTORE-MEMORY-001"],"contracts":["pto.library.*","pto.commit.[!t]*","pto.given-type","pto.memory.*","pto.handler.store","pto.opaque.*"],"summary":"TSTORE writes each valid element to its address, or faults or is rejected with no effect","bounds":["not the blocks of the recorded findings","row-major tiles","local tiles, with no capture of memory events"]}
 func TstoreStores(block: TileBlock)
 begin
     AssumeRowMajor(block, 1);
     let (a, old) = (BlockSource(block, 0), MemoryAt(_ProbedNibble));
     let shape = InheritedShape(block, a);
-    Assume(!_MemoryEventCaptureEnabled);
+    Assume(!_MemoryEventCaptureEnabled && CapacityIsNotExceeded());
     // The blocks of `pto.finding.store-shape`.
     Assume(shape.valid_rows == a.valid_rows && shape.valid_columns == a.valid_columns && shape.data_type == a.data_type);
     let (area, legal) = (BlockFootprint(block, shape), SetsNothing(block) && TakesScalars(block, 2) && IsDefinedTile(a));
@@ -59,8 +59,9 @@ begin
     Assume(is_listed || !IsIntegral(indices.data_type));
     Assume(block.size_code < 10 || TypeWidth(shape.data_type) != 8);
     let legal = is_listed && TypeWidth(shape.data_type) > 4 && HasDimensions(block) && SetsOnlyPadding(block)
-        && block.has_scalars && TakesScalars(block, 1) && BitCount(shape.columns[15:0]) == 1 && shape.valid_columns <= shape.columns
-        && IsDefinedTile(indices) && indices.valid_rows == shape.valid_rows && indices.valid_columns == shape.valid_columns;
+        && block.has_scalars && TakesScalars(block, 1) && IsColumnCount(shape.columns) && shape.valid_columns <= shape.columns
+        && shape.valid_rows <= DestinationRows(block, shape) && IsDefinedTile(indices)
+        && indices.valid_rows == shape.valid_rows && indices.valid_columns == shape.valid_columns;
     let access = legal && CanGather(base, GridOf(indices), shape.data_type, _CurrentACR);
     if Allocates(TRANSFER + 4, 1, block, Needs {legal = legal, room = HasRoom(block, shape), access = access}) then
         assert IsRowMajorTile(Committed(1)) && HasShape(Committed(1), shape) && IsMarkedDefined(Committed(1));

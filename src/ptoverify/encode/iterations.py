@@ -43,10 +43,8 @@ class Iterations:
         """The iterations that may give a carried value what the view shows of it."""
         slot, within, index, at = read
         if at:
-            matcher = _matcher(within)
-            for depth, written in _written_indices(slot):
-                matcher.match(_in(within, written), at[depth])
-            return _best(matcher, _MOST_WRITERS) or self._named(within)
+            named = self._named(within)
+            return solved_writers(read) or [n for n in named if n.data.scope in _GIVEN] or named
         if _is_overwritten(slot):
             return [plus(index, -within.loop.sign)]
         if view.term is view.hole:
@@ -89,6 +87,14 @@ class Iterations:
         alike = [n for n in numbers if self._numbers[n] == loop.node.variable.name]
         given = [n for n in numbers if n.data.scope in _GIVEN[:2] and "." not in n.data.path]
         return (alike or given)[:_MOST_READERS]
+
+
+def solved_writers(read: Reading) -> list[Term]:
+    """The iterations that write an element, if its index can be solved for them."""
+    matcher = _matcher(read.within)
+    for depth, written in _written_indices(read.slot):
+        matcher.match(_in(read.within, written), read.at[depth])
+    return _best(matcher, _MOST_WRITERS)
 
 
 def _may_stay(slot: Slot) -> bool:

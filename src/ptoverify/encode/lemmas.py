@@ -17,7 +17,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from enum import IntEnum
 from itertools import combinations, islice
 
-from ptoverify.encode.iterations import Iterations
+from ptoverify.encode.iterations import Iterations, solved_writers
 from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading
 from ptoverify.encode.views import Uses, View, sides
 from ptoverify.smt import bitvectors
@@ -126,6 +126,9 @@ class _Lemmas:
             self._state(reached, pick(changed, all_of(changes), equal(seen, view.of(entry))))
             self._pass_on(entry, slot, view, depths)
             self._follow_change(after(last), view, loop)
+            if at and not self._is_scanning and not solved_writers(read):
+                # Of a scatter, a scan can only speak by what the last change read.
+                self.iterations.note(walk([after(last)]), is_goal=False)
         if depth is _Depth.MATCHED:
             if not at and index is within.of(loop.end):
                 self._accumulators[within][slot] = None

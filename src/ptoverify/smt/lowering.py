@@ -88,8 +88,13 @@ class ToIntegers(Lowering):
                 return a.add(a.scale(1 << term.args[1].sort, args[0]), args[1])
             case "bvnot":
                 return a.subtract(a.plus(size, -1), args[0])
-            case "bvadd" | "bvsub":
-                return a.modulo((a.add if term.op == "bvadd" else a.subtract)(*args), size)
+            # These wrap at most once, and a choice is much easier for Z3 than a remainder.
+            case "bvadd":
+                total = a.add(*args)
+                return choose(a.less(total, size), total, a.subtract(total, size))
+            case "bvsub":
+                total = a.subtract(*args)
+                return choose(a.less(total, a.ZERO), a.add(total, size), total)
         return bv.unsigned(rebuild(term, [bv.from_integer(arg, term.sort) for arg in args]))
 
     def original(self, unknown: Term) -> Term:
