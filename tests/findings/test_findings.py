@@ -15,6 +15,7 @@ FAULTS = [
     ("cube-load.asl", 9, "TileCubeStorageElements", "16384"),
     ("compare.asl", 9, "TilePredicateLogicalIndex", "16383"),
     ("compare.asl", 10, "ConfigurePredicateTileForMask", "PTO_MODEL_TILE_ELEMENTS"),
+    ("gather.asl", 10, "TileLinearIndex", "PTO_MODEL_TILE_ELEMENTS"),
     ("scatter.asl", 10, "TileLinearIndex", "PTO_MODEL_TILE_ELEMENTS"),
 ]
 

@@ -16,8 +16,8 @@ begin
     Issue(value[11:0] :: Zeros{6} :: dimension[1:0] :: value[16:12] :: '1000011');
 end;
 
-// On one PE: a destination unless the size code is 0, and no source or two. Then BSTOP.
-func BindAndStop(size_code: integer {0..10}, sources: integer {0, 2})
+// On one PE: a destination unless the size code is 0, and the first registers as sources. Then BSTOP.
+func BindAndStop(size_code: integer {0..10}, sources: integer {0..2})
 begin
     let second = if sources == 2 then '000001' else '000000';
     Issue(second :: Zeros{6} :: '1' :: size_code[3:0] :: (6 - sources)[2:0] :: '001' :: '00' :: '0010011');

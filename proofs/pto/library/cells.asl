@@ -100,6 +100,7 @@ begin
     let legal = TileCubeDescriptorShapeLegal(bytes, valid_rows, valid_columns, data_type, layout);
     assert legal == (IsCapacity(bytes) && FitsCube(shape, bytes));
     if legal then
+        assert IsProductShape(shape) ==> (valid_rows <= 32 && valid_columns <= 1024);
         assert valid_rows IN {1..TileCubeStorageRows(layout, valid_rows, data_type)};
         assert valid_columns IN {1..TileCubeStorageColumns(layout, valid_columns, data_type)};
         assert TileCubeKRepeat(layout, valid_rows, valid_columns, data_type) > 0 && TileCubeNRepeat(layout, valid_columns, data_type) > 0;

@@ -1,6 +1,6 @@
 // Predicate tiles, which hold one bit for each element, and the routines that write and read them.
 
-// The model's bit index ends here: see `pto.finding.predicate-index`.
+// The model's bit index ends here, and TCMP of more elements fails a cast: see `docs/findings.md`.
 constant MOST_PREDICATES = 16384;
 
 pure func IsPredicateTile(tile: TileInfo) => boolean

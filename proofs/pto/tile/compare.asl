@@ -19,7 +19,7 @@ begin
     let (elements, bytes) = (a.rows * a.columns, BytesOfSize(block.size_code));
     Assume(is_listed || !IsArithmeticType(BlockType(block)));
     AssumeNoCubeLayout(block);
-    // The blocks of `pto.finding.predicate-index` and `pto.finding.predicate-size`.
+    // The blocks of `pto.finding.predicate-size`, and those that fail the cast.
     Assume(elements > 8 * bytes || (elements <= MOST_PREDICATES && elements <= bytes));
     let sets_no_more = IsZero(fields.data_type :: fields.data_layout :: fields.rounding_mode)
         && !fields.saturating && !fields.canonicalize;
@@ -57,7 +57,7 @@ func CanSelect(block: TileBlock, scalars: integer {0..1}) => boolean
 begin
     let (mask, is_listed) = (BlockSource(block, 0), TypeWidth(BlockType(block)) IN {8..32});
     AssumeUndisputed(block, is_listed);
-    // The blocks of `pto.finding.listed-type` and `pto.finding.predicate-index`.
+    // The blocks of `pto.finding.listed-type`, and those that fail the cast.
     Assume(!is_listed || IsArithmeticType(BlockType(block)));
     Assume(mask.storage_kind == TileStorage_Predicate ==> mask.rows * mask.columns <= MOST_PREDICATES);
     Assume(PredicatesAreBytes(mask) && HasByteForEachPredicate(mask));

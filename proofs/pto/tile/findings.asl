@@ -95,3 +95,128 @@ begin
     Assume(BlockExecutes(0x5d, 1, block) && UInt(ReadTileElement(4, 0, 0)) == 1);
     assert UInt(ReadTileElement(3, 0, 0)) == 1;
 end;
+
+constant E8M0_CODE = '01101';
+constant S4_CODE = '10100';
+constant U8_CODE = '11011';
+constant NO_TYPE_CODE = '11111';
+
+// PTO-PROOF: {"id":"pto.finding.listed-type","instructions":["TSEL"],"requirements":["PTO-TSEL-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"ListedTypeIsAccepted"},"summary":"TSEL takes E8M0, which its page lists"}
+func ListedTypeIsAccepted()
+begin
+    // TCMP makes the mask, in register 2, and TLOAD the elements, in register 3.
+    var block = SmallBlock(U8_CODE, Zeros{64});
+    Assume(BlockExecutes(0x0d, 2, block));
+    (block.sources[[0]], block.sources[[1]], block.sources[[2]]) = (2, 0, 0);
+    block.type_code = E8M0_CODE;
+    Assume(BlockExecutes(TRANSFER, 0, block));
+    block.type_code = U8_CODE;
+    Assume(BlockExecutes(0x1a, 3, block));
+    (block.type_code, block.sources[[1]], block.sources[[2]]) = (E8M0_CODE, 3, 3);
+    assert BlockExecutes(0x1a, 3, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.predicate-size","instructions":["TCMP"],"requirements":["PTO-TCMP-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"PredicatesNeedOneBitEach"},"summary":"TCMP packs 256 predicates into 128 bytes"}
+func PredicatesNeedOneBitEach()
+begin
+    var block = SmallBlock(U8_CODE, Zeros{64});
+    block.size_code = 2;
+    Assume(BlockExecutes(0x3b, 0, block));
+    (block.sources[[0]], block.sources[[1]]) = (2, 2);
+    Assume(BlockExecutes(0x0d, 2, block));
+    block.size_code = 1;
+    assert BlockExecutes(0x0d, 2, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.quiet-product","instructions":["TFMA"],"requirements":["PTO-TFMA-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"QuietNanRaisesNoFlag"},"summary":"TFMA of a quiet NaN and two infinities raises no flag"}
+func QuietNanRaisesNoFlag()
+begin
+    // Registers 0, 2 and 3 get a quiet NaN, infinity and minus infinity.
+    var block = SmallBlock(FP32_CODE, 0x7fc00000[63:0]);
+    (block.has_scalars, block.scalars[[0]]) = (TRUE, 2);
+    for sign = 0 to 1 do
+        WriteGPR(2, (sign * 0x80000000 + 0x7f800000)[63:0]);
+        Assume(BlockExecutes(0x3b, 0, block));
+    end;
+    (block.has_scalars, block.scalars[[0]], block.sources[[1]], block.sources[[2]]) = (FALSE, 0, 2, 3);
+    Assume(BlockExecutes(0x1c, 3, block));
+    assert StatusFlags() == NO_FLAG;
+end;
+
+// PTO-PROOF: {"id":"pto.finding.window-offset","instructions":["TEXTRACT"],"requirements":["PTO-TEXTRACT-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"WindowStartsAtZero"},"summary":"Without B.IOR, TEXTRACT copies a window from the origin"}
+func WindowStartsAtZero()
+begin
+    var block = SmallBlock(S32_CODE, Zeros{64});
+    block.has_dimension[[0]] = FALSE;
+    Assume(BlockExecutes(0x62, 1, block));
+    // The window's one column is now given, and is taken for its offset too.
+    block.has_dimension[[0]] = TRUE;
+    assert BlockExecutes(0x62, 1, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.store-shape","instructions":["TSTORE"],"requirements":["PTO-TSTORE-MEMORY-001"],"contracts":[],"expect":{"kind":"assert","function":"StoreKeepsToItsRectangle"},"summary":"TSTORE of one valid column writes no second"}
+func StoreKeepsToItsRectangle()
+begin
+    var block = SmallBlock(U8_CODE, Ones{64});
+    (block.dimensions[[0]], block.has_scalars, block.scalars[[0]]) = (2, TRUE, 2);
+    Assume(BlockExecutes(0x3b, 0, block));
+    (block.dimensions[[0]], block.has_scalars, block.scalars[[0]], block.sources[[0]]) = (1, FALSE, 0, 2);
+    Assume(IsZero(_Memory[[1]]) && BlockExecutes(TRANSFER + 1, 1, block));
+    assert IsZero(_Memory[[1]]);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.narrow-index","instructions":["MGATHER"],"requirements":["PTO-MGATHER-BYTE-DISPLACEMENT-001"],"contracts":[],"expect":{"kind":"assert","function":"NarrowIndexIsRejected"},"summary":"MGATHER rejects indices of 8 bits"}
+func NarrowIndexIsRejected()
+begin
+    var block = SmallBlock(U8_CODE, Zeros{64});
+    block.has_scalars = TRUE;
+    assert !BlockExecutes(TRANSFER + 4, 1, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.stale-load","instructions":["TLOAD"],"requirements":["PTO-TLOAD-MEMORY-001"],"contracts":[],"expect":{"kind":"assert","function":"LoadOfZerosGivesZeros"},"summary":"TLOAD of 4-bit zeros with a stride of zero gives zeros"}
+func LoadOfZerosGivesZeros()
+begin
+    var block = SmallBlock(U8_CODE, Ones{64});
+    ReleaseTile(0);
+    (block.type_code, block.has_scalars, block.has_dimension[[1]], block.dimensions[[1]]) = (S4_CODE, TRUE, TRUE, 256);
+    Assume(IsZero(_Memory[[0]]) && BlockExecutes(TRANSFER, 0, block));
+    assert IsZero(ReadTileElement(0, 0, 0));
+end;
+
+// TLOAD makes two matrices of one element, in M16 and N8, from a byte of ones. The block multiplies them.
+func SmallProduct(type_code: bits(5)) => TileBlock
+begin
+    var block = SmallBlock(U8_CODE, Ones{64});
+    Assume(BlockExecutes(TRANSFER + 1, 1, block));
+    (block.type_code, block.has_dimension[[1]], block.dimensions[[1]]) = (type_code, TRUE, 1);
+    (block.has_attributes, block.attributes.data_type) = (TRUE, NO_TYPE_CODE);
+    for n = 0 to 1 do
+        block.attributes.data_layout = (22 + n)[4:0];
+        Assume(BlockExecutes(TRANSFER, 0, block));
+        block.sources[[n]] = 2 + n;
+    end;
+    (block.has_attributes, block.attributes.data_layout) = (FALSE, '00000');
+    return block;
+end;
+
+// PTO-PROOF: {"id":"pto.finding.nibble-product","instructions":["TMATMUL"],"requirements":["PTO-TMATMUL-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"NibblesHaveTheirSign"},"summary":"TMATMUL on S4X2 makes 1 of -1 times -1"}
+func NibblesHaveTheirSign()
+begin
+    Assume(BlockExecutes(MATRIX, 2, SmallProduct(S8_CODE)) && UInt(_Tiles[[4]].payload[[0]][31:0]) == 1);
+    Assume(BlockExecutes(MATRIX, 2, SmallProduct(S4_CODE)));
+    assert UInt(_Tiles[[4]].payload[[0]][31:0]) == 1;
+end;
+
+// PTO-PROOF: {"id":"pto.finding.product-type","instructions":["TMATMUL"],"requirements":["PTO-TMATMUL-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"TileDataTypeFromEncoding"},"summary":"TMATMUL commits or faults if its B.DATR gives no type"}
+func ProductNeedsNoSecondType()
+begin
+    var block = SmallProduct(S8_CODE);
+    block.has_attributes = TRUE;
+    let committed = BlockExecutes(MATRIX, 2, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.subnormal-widening","instructions":["TROWEXPANDEXPDIF"],"requirements":["PTO-TROWEXPANDEXPDIF-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"SubnormalWidensExactly"},"summary":"Widening keeps the value of the FP16 number 3 times 2 to the power of -24"}
+func SubnormalWidensExactly()
+begin
+    assert Widened(3[63:0], TileDataType_FP16) == 0x34400000[63:0];
+end;

@@ -10,15 +10,19 @@ begin
         && a.source1_valid == b.source1_valid && a.source1 == b.source1));
 end;
 
-func AssumeBlockCanStart(selector: integer {0..127}, block: TileBlock)
+// The transfers and the products are those that have a proof.
+func AssumeBlockCanStart(selector: TileSelector, block: TileBlock)
 begin
+    Split(selector < TRANSFER);
+    if selector >= TRANSFER then Split(selector); end;
     Assume(!_BundleActive && !_SystemBlockTerminalPending && ProgramCounterIsAligned() && IsTypeCode(block.type_code));
-    Assume(DecodeTileOperation(TileDecode_TEPL, selector[11:0]) != PTO_TILE_OPERATION_COUNT);
+    Assume(selector < 128 || (selector - TRANSFER) IN {0..2, 4} || (selector - MATRIX) IN {0..2, 16..18});
+    Assume(selector >= 128 || DecodeTileOperation(TileDecode_TEPL, selector[11:0]) != PTO_TILE_OPERATION_COUNT);
     _CommitIsDue = TRUE;
 end;
 
 // PTO-PROOF: {"id":"pto.tile.header","contracts":["pto.commit.fault"],"summary":"The words of a tile block's header leave the state that the operations' proofs start from"}
-func HeaderWordsStageTheBlock(selector: integer {0..127}, sources: integer {0..3}, block: TileBlock)
+func HeaderWordsStageTheBlock(selector: TileSelector, sources: integer {0..3}, block: TileBlock)
 begin
     Split(sources);
     AssumeBlockCanStart(selector, block);
@@ -37,7 +41,7 @@ begin
 end;
 
 // PTO-PROOF: {"id":"pto.tile.no-pe","contracts":["pto.commit.fault"],"summary":"A tile block for no PE commits, whatever its fields, and changes no tile, register or flag"}
-func BlockForNoPeIsInert(selector: integer {0..127}, sources: integer {0..3}, given: TileBlock)
+func BlockForNoPeIsInert(selector: TileSelector, sources: integer {0..3}, given: TileBlock)
 begin
     Split(sources);
     var block = given;

@@ -55,7 +55,7 @@ begin
     let (indices, shape, base) = (BlockSource(block, 0), BlockShape(block), BlockScalar(block, 0));
     let is_listed = IsIntegerType(indices.data_type) && TypeWidth(indices.data_type) >= 32;
     Assume(!_MemoryEventCaptureEnabled);
-    // The blocks of `pto.finding.narrow-index` and `pto.finding.large-gather`.
+    // The blocks of `pto.finding.narrow-index`, and the 64 KiB byte tiles that fail an assertion.
     Assume(is_listed || !IsIntegral(indices.data_type));
     Assume(block.size_code < 10 || TypeWidth(shape.data_type) != 8);
     let legal = is_listed && TypeWidth(shape.data_type) > 4 && HasDimensions(block) && SetsOnlyPadding(block)
