@@ -66,3 +66,26 @@ def test_nothing_can_rest_on_it(text, message):
     ran = proved(text)
     assert ran.status == 2
     assert message in ran.err and "proofs.asl:" in ran.err
+
+
+OTHER = "var _Other: integer;\n"
+
+
+@pytest.mark.parametrize(
+    ("condition", "verdict"),
+    [("_Other == other", "proved"), ("_Count == count", "refuted"), ("_Count >= count", "unknown")],
+)
+def test_of_a_hidden_function_only_the_frame_is_known(condition, verdict):
+    body = f"let (count, other) = (_Count, _Other); - = Bump(n); assert {condition};"
+    keys = header("claim", partial=True, hidden=["B*"])
+    text = f"{OTHER}{keys}func Claim(n: integer {{0..9}}) begin {body} end;"
+    assert proved(text).verdicts == {"claim": verdict}
+
+
+def test_only_a_partial_proof_hides_functions():
+    ran = proved(claim("TRUE", hidden=["Bump"]))
+    assert ran.status == 2 and "only a partial proof" in ran.err
+
+
+def test_hiding_a_function_that_is_gone_makes_the_proof_stale():
+    assert proved(claim("TRUE", partial=True, hidden=["Gone"])).verdicts == {"claim": "stale"}

@@ -133,7 +133,16 @@ class _Builder:
         if self.rng.random() < 0.7:
             claim.assumptions = []
         body = claim.body(framed=self.rng.random() < 0.3)
-        return claim.proof(f"Claim{self.tag}", body, partial=True) + self.contracts(0.3)
+        called = {declaration.name for declaration in self.reaches(self.top)}
+        throwing = {f.name for f in self.spec.functions if self.says(f, "throw")}
+        hidden = [
+            name
+            for name in (f.name for f in self.spec.functions[:-1])
+            if name in called - throwing and self.rng.random() < 0.4
+        ]
+        return claim.proof(f"Claim{self.tag}", body, partial=True, hidden=hidden) + self.contracts(
+            0.3
+        )
 
     def of_a_ledger(self):
         self.spec, self.helpers = Ledger(self.rng, self.tag), {}

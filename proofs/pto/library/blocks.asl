@@ -225,23 +225,30 @@ begin
     return if sources == 3 then 1 else 0;
 end;
 
+// What BSTART records of its operation.
+func StageOperation(selector: TileSelector)
+begin
+    (_BundleOperation.valid, _BundleOperation.selector_valid, _BundleOperation.selector) = (TRUE, TRUE, '000' :: selector[6:0]);
+    _BundleOperation.mode_valid = selector < TRANSFER;
+    _BundleOperation.mode = if selector < TRANSFER then selector[6:5] else '00';
+    if selector < TRANSFER then
+        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileElement, BundleOperation_TileElement);
+    elsif IsTransfer(selector) then
+        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMemory, BundleOperation_TileMemory);
+    else
+        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMatrix, BundleOperation_TileMatrix);
+    end;
+end;
+
 // The state after the header's words, which `pto.tile.header` proves.
 func StageBlock(selector: TileSelector, sources: integer {0..3}, block: TileBlock)
 begin
     ClearBundleHeaderState();
     (_BundleActive, _BundleBodyActive) = (TRUE, FALSE);
-    (_BundleOperation.valid, _BARG.transfer_type) = (TRUE, BundleTransfer_Fallthrough);
-    (_BundleOperation.selector_valid, _BundleOperation.selector) = (TRUE, '000' :: selector[6:0]);
-    if selector < TRANSFER then
-        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileElement, BundleOperation_TileElement);
-        (_BundleOperation.mode_valid, _BundleOperation.mode) = (TRUE, selector[6:5]);
-    elsif IsTransfer(selector) then
-        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMemory, BundleOperation_TileMemory);
-    else
-        (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMatrix, BundleOperation_TileMatrix);
-        // A product's block has a B.FPATR, and this one asks for no further step.
-        _BundleFixedPointAttributes.valid = TRUE;
-    end;
+    _BARG.transfer_type = BundleTransfer_Fallthrough;
+    StageOperation(selector);
+    // A product's block has a B.FPATR, and this one asks for no further step.
+    _BundleFixedPointAttributes.valid = selector >= MATRIX;
     (_BundleOperation.data_type_valid, _BundleOperation.data_type) = (TRUE, block.type_code);
     _BundleDataAttributes.data_type = block.type_code;
     if block.has_attributes then

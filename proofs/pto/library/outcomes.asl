@@ -24,6 +24,21 @@ begin
     return fault IN {Fault_DataAlignment, Fault_DataPage};
 end;
 
+// Asserts that each free register is still free. Its descriptor may have been cleared, and gets its old
+// value back, so that whatever then differs is a change to an allocated tile.
+func RestoreFreeRegisters(tiles: array [[PTO_TILE_REGISTER_COUNT]] of TileInfo,
+                          masks: array [[PTO_TILE_REGISTER_COUNT]] of bits(4),
+                          feature_maps: array [[PTO_TILE_REGISTER_COUNT]] of TileFeatureMapDescriptor)
+begin
+    let n = ARBITRARY: TileIndex;
+    let (tile, mask, feature_map) = (_Tiles[[n]], _TileAllocationMasks[[n]], _TileFeatureMapDescriptors[[n]]);
+    assert tile.allocated == tiles[[n]].allocated;
+    (_Tiles, _TileAllocationMasks, _TileFeatureMapDescriptors) = (tiles, masks, feature_maps);
+    if tile.allocated then
+        (_Tiles[[n]], _TileAllocationMasks[[n]], _TileFeatureMapDescriptors[[n]]) = (tile, mask, feature_map);
+    end;
+end;
+
 // Ends a staged block with BSTOP, which must commit it exactly if it has what it needs. A rejection
 // traps, to restart at BSTOP, and leaves the header, memory and every allocated tile as they were.
 func Stops(block: TileBlock, needs: Needs) => boolean
@@ -51,14 +66,7 @@ begin
     end;
     Cover(!needs.legal);
     assert HasTrapped(start.ring, start.pc, core_state);
-    // Each free register is still free, though its descriptor may have been cleared.
-    let n = ARBITRARY: TileIndex;
-    let (tile, mask, feature_map) = (_Tiles[[n]], _TileAllocationMasks[[n]], _TileFeatureMapDescriptors[[n]]);
-    assert tile.allocated == tiles[[n]].allocated;
-    (_Tiles, _TileAllocationMasks, _TileFeatureMapDescriptors) = (tiles, masks, feature_maps);
-    if tile.allocated then
-        (_Tiles[[n]], _TileAllocationMasks[[n]], _TileFeatureMapDescriptors[[n]]) = (tile, mask, feature_map);
-    end;
+    RestoreFreeRegisters(tiles, masks, feature_maps);
     AssertUnchanged(staged, _SystemRegisters.cycle, _SystemRegisters.core_state, _PC, _CurrentACR, _LastFault,
                     _FaultAddress, _TrapContexts, _ExtendedSystemRegisters, _ACRTrapAsynchronous,
                     _ACRTrapArgumentValid, _ACRTrapArgument0, _ACRTrapCause, _ACRTrapNumber);

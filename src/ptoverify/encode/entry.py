@@ -53,10 +53,11 @@ class Encoding:
     # The condition that each assumption about the state puts on the runs.
     assumed: dict[Fact, Term] = field(default_factory=dict)
 
-    def goal(self, wanted: Test, stops: Test) -> Term:
+    def goal(self, wanted: Test, stops: Test, lemmas: bool = True) -> Term:
         """The runs that meet a wanted event before any that stops them."""
         goal = and_(self.hypothesis, arrives(self.events, wanted, stops))
-        return with_lemmas(goal) if any(hidden.loop for hidden in self.hidden) else goal
+        has_loops = any(hidden.loop for hidden in self.hidden)
+        return with_lemmas(goal) if lemmas and has_loops else goal
 
     def needed(self) -> list[Fact]:
         """The assumptions that can have any bearing on the entry: they share an unknown with it,

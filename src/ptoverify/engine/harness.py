@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ptoverify.asl import ir, types
@@ -27,6 +28,7 @@ class Harness:
     proof: Proof
     loops: dict[tuple[Function, int], Fact]
     abstract: dict[Function, Fact]
+    hidden: dict[Function, Fact]
     lemmas: list[Proof]
     # The text of each assumption and axiom.
     assumptions: list[str]
@@ -39,7 +41,7 @@ class Harness:
 
     @property
     def has_hints(self) -> bool:
-        return bool(self.loops or self.abstract)
+        return bool(self.loops or self.abstract or self.hidden)
 
     @property
     def roots(self) -> list[Function]:
@@ -53,12 +55,13 @@ class Harness:
 
     def plan(self, contracts: Mapping[Function, Fact] = {}, hinted: bool = True) -> Plan:
         """Its lemmas always stand in for their bodies; so do the `contracts`, which are proved."""
-        book, abstract = self.proof.book, self.abstract if hinted else {}
+        book = self.proof.book
+        abstract, hidden = (self.abstract, self.hidden) if hinted else ({}, {})
 
         def in_place_of(function: Function) -> Fact | None:
             if book.is_lemma(function):
                 return Fact(Kind.LEMMA, function, (function,))
-            return abstract.get(function) or contracts.get(function)
+            return abstract.get(function) or contracts.get(function) or hidden.get(function)
 
         loops = self.loops if hinted else {}
         # A proof with annotations was written for the plain summary, whose goals are smaller.
@@ -119,6 +122,7 @@ def prepare(proof: Proof) -> Harness:
         proof,
         loops,
         {fact.function: fact for fact in abstractions},
+        _hidden(proof),
         lemmas,
         assumptions,
         [*assertions, *(s.span for s in directives if s.name == "Cover")],
@@ -166,6 +170,24 @@ def _annotation(proof: Proof, name: str) -> Fact:
     if header.loop > sum(isinstance(s, ir.Loop) for s in owner.body.flat):
         raise UndefinedError(headed.span, owner.name, f"`{owner.name}` has no loop {header.loop}")
     return Fact(Kind.LOOP, owner, (annotation,), loop=header.loop)
+
+
+def _hidden(proof: Proof) -> dict[Function, Fact]:
+    """The spec's functions that a partial proof knows only by their frames."""
+    if proof.header.hidden and not proof.header.partial:
+        raise AslError(proof.span, "only a partial proof can have `hidden` functions")
+    found: dict[Function, Fact] = {}
+    reached = reach([proof.function]) if proof.header.hidden else []
+    functions = [f for f in reached if isinstance(f, Function) and not f.program.proofs]
+    for pattern in proof.header.hidden:
+        matches = [f for f in functions if fnmatchcase(f.name, pattern) and not f.in_library]
+        if not matches:
+            raise UndefinedError(proof.span, pattern, f"it calls no function `{pattern}` to hide")
+        for function in matches:
+            if "throw" in effects(function).traits:
+                raise AslError(proof.span, f"`{function.name}` may throw, so it cannot be hidden")
+            found[function] = Fact(Kind.SUMMARY, function, may_fail=True)
+    return found
 
 
 def _abstraction(proof: Proof, name: str, names: list[str]) -> Fact:

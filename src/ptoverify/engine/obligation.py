@@ -25,6 +25,8 @@ class Obligation:
     rest_is_safe: bool = False
     # Whether the entry must also keep to its frame, for a summary that is to say so.
     framed: bool = False
+    # Whether the runs that fail at other places are left out, and are seldom to the point.
+    partial: bool = False
 
 
 @dataclass

@@ -14,6 +14,7 @@ from ptoverify.encode.events import GUESSED, Cause, Event, Place, Role, having
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.advice import costs, described
 from ptoverify.engine.filling import with_elements
+from ptoverify.engine.frames import prove_frames
 from ptoverify.engine.harness import LONGEST_LOOP, Harness
 from ptoverify.engine.obligation import Obligation
 from ptoverify.engine.runs import MisfitError, Run
@@ -97,6 +98,7 @@ class Prover:
             harness.function,
             asked=lambda place: harness.proof.answers_for(place.span),
             framed=is_contract,
+            partial=harness.proof.header.partial,
         )
         shrinking = min(_SHRINKING, allowed // 8)
         self.search = Search(obligation, self.runner, self.solver, shrinking, self._on_found)
@@ -144,6 +146,8 @@ class Prover:
             if not (bodies := self._attempt({}, self.total.part(most=_BODIES))).open:
                 best, too_weak = bodies, list(dict.fromkeys(weak or rests_on))
         goals = self._goals(best)
+        if not goals and not self.examples and self.harness.hidden:
+            goals = self._goals(prove_frames(best, self.harness.plan(), self.solver, self.total))
         if self.examples:
             outcome = self._refuted(str(goals[0]) if goals else None)
         elif goals:

@@ -172,16 +172,20 @@ class Case:
             goal.stack = self._stack(met)
         return goal
 
-    def goal(self, wanted: Test) -> Term:
-        """The runs that meet a wanted event before anything else has stopped them."""
+    def goal(self, wanted: Test, rough: bool = False) -> Term:
+        """The runs that meet a wanted event before anything else has stopped them.
+
+        A `rough` goal has more runs: it goes past other failures, and has no lemmas about loops.
+        """
+        goes_past = rough or self.search.obligation.rest_is_safe
 
         def stops(event: Event) -> bool:
             # A failure that is not in question cannot happen, so it need not be ruled out again.
-            if event.role is Role.FAIL and self.search.obligation.rest_is_safe:
+            if event.role is Role.FAIL and goes_past:
                 return event.place in self._in_question
             return event.role is not Role.REACH
 
-        return self.encoding.goal(wanted, stops)
+        return self.encoding.goal(wanted, stops, lemmas=not rough)
 
     def ask(self, places: Collection[Place], budget: Budget) -> bool:
         """Closes all of the places, or answers the one that some run meets first.
@@ -191,7 +195,7 @@ class Case:
         asked = set(places)
         wanted = _at(asked)
         try:
-            model = self.search.solver.decide(self.goal(wanted), budget)
+            model = self._decide(wanted, budget)
         except ExhaustedError:
             return False
         except MemoryError:
@@ -207,6 +211,14 @@ class Case:
         if goal := self._confirm(met, model):
             self.unconfirmed[met.event.place] = goal
         return True
+
+    def _decide(self, wanted: Test, budget: Budget) -> Model | None:
+        """A partial claim is about control, so the much smaller rough goal mostly settles it."""
+        solver = self.search.solver
+        if self.search.obligation.partial:
+            if solver.decide(self.goal(wanted, rough=True), budget) is None:
+                return None
+        return solver.decide(self.goal(wanted), budget)
 
     def small_model(self, goal: Term, model: Model) -> Model:
         inputs = [symbol.owner for symbol in input_symbols(self.search.obligation.entry)]

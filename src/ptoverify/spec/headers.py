@@ -45,6 +45,7 @@ class ProofHeader(Struct, forbid_unknown_fields=True):
     contracts: list[str] | None = None
     instructions: list[str] = []
     partial: bool = False
+    hidden: list[str] = []
 
 
 class ContractHeader(ProofHeader, forbid_unknown_fields=True, kw_only=True):
