@@ -87,7 +87,7 @@ begin
     AssumeIsProduct(tile);
     Assume(BundleTileOperationSelected() && _BundleOperation.data_type_valid && IsZero(_BundleFixedPointAttributes.pre_quant_mode));
     Assume(IsTypeCode(_BundleOperation.data_type) && left.data_type == TypeOfCode(_BundleOperation.data_type));
-    Assume(IsFactorType(left.data_type) && tile.data_type == ProductType(left.data_type));
+    Assume(IsFactorType(left.data_type) && IsFactorType(right.data_type) && tile.data_type == ProductType(left.data_type));
     Assume(IsCubeTile(left) && left.contents_defined && IsCubeTile(right) && right.contents_defined);
     Assume(left.valid_rows == tile.valid_rows && left.valid_columns == right.valid_rows && right.valid_columns == tile.valid_columns);
     if accumulates then Assume(HasSameDescriptor(c, tile) && c.contents_defined); end;

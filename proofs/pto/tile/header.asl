@@ -11,13 +11,15 @@ begin
 end;
 
 // The transfers and the products are those that have a proof.
-func AssumeBlockCanStart(selector: TileSelector, block: TileBlock)
+func AssumeBlockCanStart(selector: TileSelector, sources: integer {0..3}, block: TileBlock)
 begin
     Split(selector < TRANSFER);
     if selector >= TRANSFER then Split(selector); end;
     Assume(!_BundleActive && !_SystemBlockTerminalPending && ProgramCounterIsAligned() && IsTypeCode(block.type_code));
     Assume(selector < 128 || (selector - TRANSFER) IN {0..2, 4} || (selector - MATRIX) IN {0..2, 16..18});
     Assume(selector >= 128 || DecodeTileOperation(TileDecode_TEPL, selector[11:0]) != PTO_TILE_OPERATION_COUNT);
+    // B.IOT binds something.
+    Assume(sources > 0 || HasDestination(selector));
     _CommitIsDue = TRUE;
 end;
 
@@ -25,7 +27,7 @@ end;
 func HeaderWordsStageTheBlock(selector: TileSelector, sources: integer {0..3}, block: TileBlock)
 begin
     Split(sources);
-    AssumeBlockCanStart(selector, block);
+    AssumeBlockCanStart(selector, sources, block);
     Assume(IsHeader(block) && ModeOfMask(block.mask) != '000');
     Assume(block.has_attributes ==> TileDataLayoutCodeSupported(block.attributes.data_layout));
     assert HeaderExecutes(selector, sources, block);
@@ -46,7 +48,7 @@ begin
     Split(sources);
     var block = given;
     (block.mask, block.has_attributes) = ('0000', FALSE);
-    AssumeBlockCanStart(selector, block);
+    AssumeBlockCanStart(selector, sources, block);
     ClearBundleHeaderState();
     let before = Snapshot();
     assert BlockExecutes(selector, sources, block) && !_BundleActive;

@@ -5,17 +5,19 @@ A model says nothing of those, so they would all be zero, and with zeros most op
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ptoverify.encode.events import Hidden
 from ptoverify.encode.plan import Kind
 from ptoverify.encode.values import Array, parts
 from ptoverify.smt.arithmetic import integer
 from ptoverify.smt.rewrite import Model
-from ptoverify.smt.terms import Term, walk
+from ptoverify.smt.terms import Symbol, Term, walk
 
 # A shrunk model has few elements in play, and they come first.
 _FIRST_ELEMENTS = 4
+_MORE_ELEMENTS = (16, 128, 1024)
 _NARROWEST = 8
 # Odd, so that no two neighbours are equal, and none is zero in its low bits.
 _START, _STRIDE = 0x45, 0x3A
@@ -26,9 +28,26 @@ def with_elements(model: Model, hidden: Iterable[Hidden]) -> Model | None:
     given = (s.value for h in hidden if h.fact and h.fact.kind is Kind.CONTRACT for s in h.shown)
     arrays = dict.fromkeys(p for value in given for p in parts(value) if isinstance(p, Array))
     elements = (array.at(integer(index)) for array in arrays for index in range(_FIRST_ELEMENTS))
+    words = filter(_is_word, walk(element for element in elements if isinstance(element, Term)))
+    return _filled(model, ((word.data, tuple(map(model.value, word.args))) for word in words))
+
+
+def with_more_elements(model: Model, goal: Term) -> Iterator[Model]:
+    """The model, and then with ever more distinct words in each array that the goal reads."""
+    yield model
+    reads = (term for term in walk([goal]) if _is_word(term) and term.data.path.endswith("[[]]"))
+    arrays = dict.fromkeys((read.data, tuple(map(model.value, read.args[:-1]))) for read in reads)
+    for count in _MORE_ELEMENTS:
+        places = ((symbol, (*outer, n)) for symbol, outer in arrays for n in range(count))
+        yield _filled(model, places) or model
+
+
+def _is_word(term: Term) -> bool:
+    return term.op == "leaf" and term.sort >= _NARROWEST and term.data.scope != "hidden"
+
+
+def _filled(model: Model, places: Iterable[tuple[Symbol, tuple[Any, ...]]]) -> Model | None:
     entries = dict(model.entries)
-    for term in walk(element for element in elements if isinstance(element, Term)):
-        if term.op == "leaf" and term.sort >= _NARROWEST and term.data.scope != "hidden":
-            word = (_START + _STRIDE * (len(entries) - len(model.entries))) % 256
-            entries.setdefault((term.data, tuple(map(model.value, term.args))), word)
+    for place in places:
+        entries.setdefault(place, (_START + _STRIDE * (len(entries) - len(model.entries))) % 256)
     return Model(entries) if len(entries) > len(model.entries) else None

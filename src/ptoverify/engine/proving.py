@@ -16,7 +16,7 @@ from ptoverify.engine.advice import costs, described
 from ptoverify.engine.filling import with_elements
 from ptoverify.engine.frames import prove_frames
 from ptoverify.engine.harness import LONGEST_LOOP, Harness
-from ptoverify.engine.obligation import Obligation
+from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import MisfitError, Run
 from ptoverify.engine.search import STEP_EFFORT, Case, DisagreementError, Pass, Search
 from ptoverify.execute import notation
@@ -200,6 +200,8 @@ class Prover:
         goals = best.open
         self._tell(best)
         self.past_first_plan = True
+        if _contracts_in(best) and (hint := next((g for g in goals if g.model), None)):
+            self._look_behind_contracts(hint, budget.part(1 / 3, _BODIES))
         loops = any(hidden.loop or not hidden.fact for hidden in best.hidden)
         deeper = any(g.cause is Cause.UNROLLING or (loops and g.deeper_may_help) for g in goals)
         if not goals or not (hinted or deeper):
@@ -218,6 +220,13 @@ class Prover:
             ):
                 break
         return best
+
+    def _look_behind_contracts(self, hint: Open, budget: Budget) -> None:
+        """A failure that contracts allow may not be real, and yet be near one that is."""
+        for case in self.search.cases(self.harness.plan(), budget, Pass()):
+            if self.examples:
+                return
+            case.look_near(hint, budget)
 
     def _exact_plans(self, contracts: Mapping[Function, Fact], budget: Budget) -> Iterator[Plan]:
         self.hunting = self.harness.has_hints
