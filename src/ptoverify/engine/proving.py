@@ -223,7 +223,7 @@ class Prover:
 
     def _look_behind_contracts(self, hint: Open, budget: Budget) -> None:
         """A failure that contracts allow may not be real, and yet be near one that is."""
-        for case in self.search.cases(self.harness.plan(), budget, Pass()):
+        for case in self.search.cases(self.harness.plan(hinted=False), budget, Pass()):
             if self.examples:
                 return
             case.look_near(hint, budget)
