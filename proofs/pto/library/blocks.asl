@@ -235,6 +235,8 @@ begin
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileElement, BundleOperation_TileElement);
     elsif IsTransfer(selector) then
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMemory, BundleOperation_TileMemory);
+        // TMOV is numbered among the transfers, but its block is an element block.
+        if selector == TRANSFER + 2 then _BARG.block_type = BundleKind_TileElement; end;
     else
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMatrix, BundleOperation_TileMatrix);
     end;

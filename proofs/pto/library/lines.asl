@@ -23,7 +23,8 @@ begin
     if operation != TileExpand_COPY then AssumeAlike(_Tiles[[destination]], _Tiles[[source]]); end;
     AssumeIsLineOf(broadcast, destination, axis);
     Assume(IsDefinedTile(_Tiles[[broadcast]]) && IsDefinedTile(_Tiles[[source]]));
-    SplitByStorage(_Tiles[[destination]], _Tiles[[broadcast]]);
+    SplitByStorage(_Tiles[[destination]], 8);
+    SplitByStorage(_Tiles[[broadcast]], 8);
     Assume(TileOperandsLegal_ExecuteTileExpand(operation, axis, destination, source, broadcast));
     Assume((operation == TileExpand_DIV && IsIntegerType(_Tiles[[broadcast]].data_type)) ==> HasNoZero(_Tiles[[broadcast]]));
 end;
@@ -105,8 +106,13 @@ begin
     Assume(_Tiles[[destination]].data_type == data_type);
     AssumeIsLineOf(destination, source, axis);
     Split(StartsFromIdentity(operation));
-    AssumeIsUnpacked(_Tiles[[destination]]);
-    AssumeIsUnpacked(_Tiles[[source]]);
+    SplitByStorage(_Tiles[[source]], 8);
+    // One column has too few rows to be packed, and indices are too wide.
+    if axis == TileAxis_Row || FindsPlace(operation) then
+        AssumeIsUnpacked(_Tiles[[destination]]);
+    else
+        SplitByStorage(_Tiles[[destination]], 8);
+    end;
     Assume(TileOperandsLegal_ExecuteTileReduction(operation, axis, destination, source));
 end;
 
@@ -116,7 +122,7 @@ begin
     assert IsInValidRegion(result, _Probe) ==> HoldsAt(result, _Probe, Reduced(operation, ProbedLine(a, axis)));
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.fold-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each row gives its left fold"}
+// PTO-CONTRACT: {"id":"pto.handler.fold-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each row gives its left fold"}
 func RowFoldHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Row && !FindsPlace(operation));
@@ -129,7 +135,7 @@ begin
     AssertReduced(_Tiles[[destination]], operation, axis, a, core_state);
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.place-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each row gives the place of its winner"}
+// PTO-CONTRACT: {"id":"pto.handler.place-row","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each row gives the place of its winner"}
 func RowPlaceHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Row && FindsPlace(operation));
@@ -142,7 +148,7 @@ begin
     AssertReduced(_Tiles[[destination]], operation, axis, a, core_state);
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.fold-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each column gives its left fold"}
+// PTO-CONTRACT: {"id":"pto.handler.fold-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each column gives its left fold"}
 func ColumnFoldHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Column && !FindsPlace(operation));
@@ -155,7 +161,7 @@ begin
     AssertReduced(_Tiles[[destination]], operation, axis, a, core_state);
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.place-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"bounds":["no tile of more than 32,768 elements"],"summary":"Each column gives the place of its winner"}
+// PTO-CONTRACT: {"id":"pto.handler.place-column","function":"ExecuteTileReduction","contracts":["pto.library.*"],"summary":"Each column gives the place of its winner"}
 func ColumnPlaceHandler(operation: TileReductionOperation, axis: TileAxis, destination: TileIndex, source: TileIndex)
 begin
     Assume(axis == TileAxis_Column && FindsPlace(operation));

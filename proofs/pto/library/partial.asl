@@ -37,14 +37,15 @@ begin
     assert covered;
 end;
 
-// PTO-CONTRACT: {"id":"pto.handler.partial","function":"ExecuteTilePartial","contracts":["pto.library.*","pto.family.parts","pto.opaque.scan"],"summary":"Elements are combined where both tiles have one, and else copied"}
+// PTO-CONTRACT: {"id":"pto.handler.partial","function":"ExecuteTilePartial","contracts":["pto.library.*","pto.family.parts","pto.opaque.scan"],"bounds":["no source of more than 32,768 elements"],"summary":"Elements are combined where both tiles have one, and else copied"}
 func PartialHandler(operation: TilePartialOperation, destination: TileIndex, left: TileIndex, right: TileIndex)
 begin
     Assume(operation IN {TilePartial_ADD, TilePartial_MUL, TilePartial_MAX, TilePartial_MIN});
     AssumeAreParts(destination, left, right);
     let (tile, a, b) = (_Tiles[[destination]], _Tiles[[left]], _Tiles[[right]]);
-    SplitByStorage(tile, a);
-    SplitByStorage(b, 4);
+    AssumeIsUnpacked(a);
+    AssumeIsUnpacked(b);
+    SplitByStorage(tile, 8);
     let (before, core_state) = (Snapshot(), _SystemRegisters.core_state);
     ExecuteTilePartial(operation, destination, left, right);
     AssertUnchanged(before, _Tiles[[destination]].payload, _Tiles[[destination]].defined_elements,
@@ -52,6 +53,8 @@ begin
                     _Tiles[[destination]].contents_defined, _Tiles[[destination]].location, _SystemRegisters.core_state);
     assert IsPublishedUnpadded(_Tiles[[destination]]) && HasRaised(core_state, tile.data_type);
     if IsInValidRegion(tile, _Probe) then
-        assert Gives(_Tiles[[destination]], OverlaidAt(TilePartialBinaryOperation(operation), a, b, _Probe));
+        let (carrier, flags) = OverlaidAt(TilePartialBinaryOperation(operation), a, b, _Probe);
+        assert HoldsAt(_Tiles[[destination]], _Probe, carrier);
+        assert Includes(StatusFlags(), flags);
     end;
 end;

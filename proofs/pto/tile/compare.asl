@@ -80,6 +80,8 @@ func TselsSelectsFromScalar(block: TileBlock)
 begin
     let (mask, a) = (BlockSource(block, 0), BlockSource(block, 1));
     let (scalar, core_state) = (ElementBits(BlockScalar(block, 0), BlockType(block)), _SystemRegisters.core_state);
+    // The blocks of `pto.finding.select-encoding`.
+    if IsDefinedTile(a) then Assume(HasValidEncodings(a)); end;
     if Commits(0x3a, 2, block, BlockShape(block), CanSelect(block, 1)) && ProbesResult(2) then
         assert HoldsAt(Committed(2), _Probe, if PredicateAt(mask, _Probe) then ElementAt(a, _Probe) else scalar);
         assert _SystemRegisters.core_state == core_state;

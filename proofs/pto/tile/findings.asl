@@ -96,6 +96,7 @@ begin
     assert UInt(ReadTileElement(3, 0, 0)) == 1;
 end;
 
+constant TF32_CODE = '00010';
 constant E8M0_CODE = '01101';
 constant S4_CODE = '10100';
 constant U8_CODE = '11011';
@@ -114,6 +115,20 @@ begin
     Assume(BlockExecutes(0x1a, 3, block));
     (block.type_code, block.sources[[1]], block.sources[[2]]) = (E8M0_CODE, 3, 3);
     assert BlockExecutes(0x1a, 3, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.select-encoding","instructions":["TSELS"],"requirements":["PTO-TSELS-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"AnyEncodingCanBeSelected"},"summary":"TSELS takes a TF32 element with stray low bits"}
+func AnyEncodingCanBeSelected()
+begin
+    // TCMP makes the mask, in register 2. TLOAD reads zeros into register 3, and then a byte of ones into 4.
+    var block = SmallBlock(TF32_CODE, Zeros{64});
+    Assume(BlockExecutes(0x0d, 2, block) && BlockExecutes(TRANSFER, 0, block));
+    _Memory[[0]] = Ones{8};
+    Assume(BlockExecutes(TRANSFER, 0, block));
+    (block.sources[[0]], block.sources[[1]]) = (2, 3);
+    Assume(BlockExecutes(0x3a, 2, block));
+    block.sources[[1]] = 4;
+    assert BlockExecutes(0x3a, 2, block);
 end;
 
 // PTO-PROOF: {"id":"pto.finding.predicate-size","instructions":["TCMP"],"requirements":["PTO-TCMP-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"PredicatesNeedOneBitEach"},"summary":"TCMP packs 256 predicates into 128 bytes"}

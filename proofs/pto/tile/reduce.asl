@@ -7,8 +7,6 @@ begin
     let (a, core_state) = (BlockSource(block, 0), _SystemRegisters.core_state);
     var shape = LineShape(BlockShape(block), axis);
     if FindsPlace(operation) then shape.data_type = TileDataType_U32; end;
-    // Only tiles of 8-bit elements can have more than 32,768.
-    Assume(a.rows * a.columns <= 32768 && (block.size_code < 10 || TypeWidth(shape.data_type) > 8));
     let legal = IsPlainBlock(block, is_listed, 0) && IsSource(a, BlockShape(block));
     if Commits(selector, 1, block, shape, legal) && ProbesResult(1) then
         assert HoldsAt(Committed(1), _Probe, Reduced(operation, ProbedLine(a, axis)));
