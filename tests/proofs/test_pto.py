@@ -1,5 +1,11 @@
 """The proofs in `proofs/pto`, run on the specification that they are written for."""
 
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
 from support import cli
 
 SETRET = "pto.branch.setret-backward"
@@ -28,3 +34,35 @@ def test_as_released_the_cast_refutes_those_that_allocate_or_check_a_cube_tile(p
         failures = [example["failure"] for example in ran.results[id_]["counterexamples"]]
         places = {(failure["kind"], failure["function"]) for failure in failures}
         assert places == {("cast", "TileCubeStorageElements")}, id_
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "proof"),
+    [
+        (
+            "tile/model/execution/cube.asl",
+            "input.payload[[result_element]], bias_payload[[bias_element]]",
+            "input.payload[[result_element]], bias_payload[[bias_element MOD 8]]",
+            "pto.handler.bias",
+        ),
+        (
+            "tile/model/execution/generation.asl",
+            "column >= boundary",
+            "column > boundary",
+            "pto.handler.triangle",
+        ),
+        (
+            "block/model/faults/rollback.asl",
+            "ReleaseTile(_BundleTileBindings[[binding]].destination);",
+            "",
+            "pto.tile.ttrans",
+        ),
+    ],
+)
+def test_a_fault_in_the_spec_refutes_the_proof_about_it(revision, file, old, new, proof):
+    spec = Path(shutil.copytree(revision("e599a3d3", mended=True, generator=True), "edited"))
+    unit = spec / "asl" / file
+    edited, count = re.subn(r"\s*".join(map(re.escape, old.split())), new, unit.read_text())
+    assert count == 1
+    unit.write_text(edited)
+    assert cli("prove", proof, "--spec", spec, "--generate").verdicts[proof] == "refuted"

@@ -10,16 +10,28 @@ begin
         && a.source1_valid == b.source1_valid && a.source1 == b.source1));
 end;
 
-// The transfers and the products are those that have a proof.
+// How many sources TLOAD, TSTORE, TMOV, MGATHER and the six products that have a proof take.
+pure func TakesSources(selector: TileSelector, sources: integer {0..3}) => boolean
+begin
+    case selector of
+        when TRANSFER => return sources == 0;
+        when TRANSFER + 1, TRANSFER + 2, TRANSFER + 4 => return sources == 1;
+        when MATRIX, MATRIX + 16 => return sources == 2;
+        when MATRIX + 1, MATRIX + 2, MATRIX + 17, MATRIX + 18 => return sources == 3;
+        otherwise => return FALSE;
+    end;
+end;
+
 func AssumeBlockCanStart(selector: TileSelector, sources: integer {0..3}, block: TileBlock)
 begin
     Split(selector < TRANSFER);
-    if selector >= TRANSFER then Split(selector); end;
+    if selector >= TRANSFER then
+        Split(selector);
+        Assume(TakesSources(selector, sources));
+    end;
     Assume(!_BundleActive && !_SystemBlockTerminalPending && ProgramCounterIsAligned() && IsTypeCode(block.type_code));
-    Assume(selector < 128 || (selector - TRANSFER) IN {0..2, 4} || (selector - MATRIX) IN {0..2, 16..18});
-    Assume(selector >= 128 || DecodeTileOperation(TileDecode_TEPL, selector[11:0]) != PTO_TILE_OPERATION_COUNT);
-    // B.IOT binds something.
-    Assume(sources > 0 || HasDestination(selector));
+    Assume(selector >= TRANSFER
+        || (selector < 128 && DecodeTileOperation(TileDecode_TEPL, selector[11:0]) != PTO_TILE_OPERATION_COUNT));
     _CommitIsDue = TRUE;
 end;
 
