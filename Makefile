@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: prove test oracle lint
+.PHONY: prove test test-slow oracle lint
 
 prove: $(VENV)/.installed
 	$(BIN)/ptoverify prove all
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n auto -q
+	$(BIN)/pytest -n auto -q -m 'not slow'
+
+test-slow: $(VENV)/.installed-dev
+	$(BIN)/pytest -n auto -q -m slow
 
 oracle: $(VENV)/.installed-dev
 	PYTHONPATH=tests $(BIN)/python -m oracle --programs 20000 --jobs 2 --seed 1

@@ -151,6 +151,7 @@ def test_a_coverage_file_as_windows_saves_it():
     assert audit("--check").verdicts == {ID: "proved"}
 
 
+@pytest.mark.slow
 def test_every_bundled_clause_is_proved():
     ran = cli("audit", "--check")
     assert (ran.status, set(ran.verdicts.values())) == (0, {"proved"})

@@ -177,7 +177,7 @@ def test_a_loop_in_a_contract_stands_for_all_its_iterations(last, too_weak):
 
 
 @pytest.mark.parametrize("choice", ["let low = ARBITRARY: bit;", "Split(i MOD 2); let low = i[0];"])
-def test_what_one_iteration_chooses_is_not_taken_for_all(choice):
+def test_what_one_iteration_chooses_is_not_taken_for_all(shallow, choice):
     body = f"Assume(n > 1); for i = 0 to n - 1 do {choice} _A[[i]] = ZeroExtend{{16}}(low); end;"
     ran = prove_text(STATE + proof("alike", body + "assert _A[[0]] == _A[[1]];"))
     assert ran.verdicts == {"alike": "refuted"}

@@ -17,7 +17,7 @@ def test_the_suite_holds_but_for_the_two_false_claims():
         ("gcd", "while y != 0", "while y > 1", "gcd.divisors"),
         ("alignment", "for dim = 0 to innermost - 1", "for dim = 1 to innermost - 1", "new.divisors"),
         ("alignment", "geometry.shape[[dim]] != 1", "geometry.strides[[dim]] != 1", "views.examples"),
-        ("alignment", "strides[[innermost]] != 1", "strides[[innermost]] == 0", "views.strided"),
+        pytest.param("alignment", "strides[[innermost]] != 1", "strides[[innermost]] == 0", "views.strided", marks=pytest.mark.slow),
         ("alignment", "Max(element_bytes, 1)", "Max(element_bytes, 2)", "start.lines"),
         ("alignment", "return width == alignment.divides", "return width <= alignment.divides", "piece.whole"),
         ("alignment", "otherwise => return ElemStoredPiece(1)", "otherwise => return ElemOne()", "operand"),

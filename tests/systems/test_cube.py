@@ -126,7 +126,12 @@ def verdict_after(file, old, new, proof):
     return ran.status, ran.verdicts[f"cube.{proof}"]
 
 
-@pytest.mark.parametrize("name", BREAKING)
+SLOW = ("cells backwards, still a bijection", "a gap between cells")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in BREAKING]
+)
 def test_a_breaking_edit_is_refuted(name):
     assert verdict_after(*BREAKING[name]) == (1, "refuted")
 

@@ -29,7 +29,7 @@ def test_a_mistake_in_the_offset_is_refuted(old, new, proof):
     [
         ("layout", "2 * (row DIVRM 16) + column DIVRM 16", "row DIVRM 16 + 2 * (column DIVRM 16)", "faces.order"),
         ("bank", "ROW0_READ_ALIGNMENT = 64", "ROW0_READ_ALIGNMENT = 32", "bank.short-read"),
-        ("bank", "then return Row0_Misaligned;", "then _Row0Traffic = 0; return Row0_Misaligned;", "refusal.misaligned"),
+        pytest.param("bank", "then return Row0_Misaligned;", "then _Row0Traffic = 0; return Row0_Misaligned;", "refusal.misaligned", marks=pytest.mark.slow),
         ("transfer", "ROW0_READ_BYTES = 64", "ROW0_READ_BYTES = 32", "bank.aligned"),
         ("transfer", "Row0BankWrite(address, ROW0_CHUNK_BYTES,", "Row0BankWrite(address, 48,", "write.nothing-else"),
     ],
