@@ -90,3 +90,10 @@ def test_a_contract_is_about_the_overload_that_it_calls(claim, verdict):
     result = prove_text(OVERLOADS + user(claim)).results["user"]
     assert result["verdict"] == verdict
     assert verdict == "refuted" or sorted(result["contracts"]) == ["on.boolean", "on.number"]
+
+
+def test_a_choice_behind_a_contract_does_not_take_the_callers():
+    pick = "func Pick() => integer begin return ARBITRARY: integer {1..2}; end;\n"
+    said = contract("Pick", "", "let r = Pick(); assert r >= 1;")
+    claim = user("Pick() >= 1 && (ARBITRARY: integer {7..9}) != 8")
+    assert prove_text(pick + said + claim).verdicts["user"] == "refuted"

@@ -33,7 +33,7 @@ from ptoverify.encode.plan import Kind, Plan
 from ptoverify.encode.state import input_symbols
 from ptoverify.engine.filling import with_elements, with_more_elements
 from ptoverify.engine.obligation import Obligation, Open
-from ptoverify.engine.runs import Run, Runner, witness_of
+from ptoverify.engine.runs import MisfitError, Run, Runner, witness_of
 from ptoverify.results import Witness
 from ptoverify.smt import effort
 from ptoverify.smt.arithmetic import equal, integer
@@ -126,6 +126,9 @@ class Search:
                 if not Runner(assumption.function, machine=machine).run(state).result:
                     return Run(witness, discarded=True)
             return runner.run(witness)
+        except MisfitError:
+            # A hidden call made choices of its own, so the witness's went to other places.
+            return Run(witness, discarded=True)
         finally:
             effort.charge(STEP_EFFORT * machine.steps_taken)
 

@@ -10,7 +10,7 @@ from typing import Any
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
 from ptoverify.encode.events import Place
-from ptoverify.engine.runs import Runner
+from ptoverify.engine.runs import MisfitError, Runner
 from ptoverify.execute.machine import Machine
 from ptoverify.jobs.check.invariants import State
 from ptoverify.jobs.workspace import Settings
@@ -87,12 +87,13 @@ def replay_alarms(
         best = None
         for number, (function, witness) in enumerate(witnesses[place].items()):
             runner = Runner(function, machine=machine)
-            with contextlib.suppress(LimitError):
+            # From reset a run may take another way, on which its choices do not fit.
+            with contextlib.suppress(LimitError, MisfitError):
                 if (run := runner.run(witness)).place == place:
                     example = runner.counterexample(run)
+                    best = best or (number, example, False)
                     if runner.run(witness, reset).place == place:
                         return number, example, True
-                    best = best or (number, example, False)
         return best
 
     alarms = {}
