@@ -158,7 +158,7 @@ begin
     assert StatusFlags() == NO_FLAG;
 end;
 
-// PTO-PROOF: {"id":"pto.finding.window-offset","instructions":["TEXTRACT"],"requirements":["PTO-TEXTRACT-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"WindowStartsAtZero"},"summary":"Without B.IOR, TEXTRACT copies a window from the origin"}
+// PTO-PROOF: {"id":"pto.finding.window-offset","instructions":["TEXTRACT"],"contracts":[],"expect":{"kind":"assert","function":"WindowStartsAtZero"},"summary":"Without B.IOR, TEXTRACT copies a window from the origin"}
 func WindowStartsAtZero()
 begin
     var block = SmallBlock(S32_CODE, Zeros{64});
