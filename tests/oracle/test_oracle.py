@@ -22,7 +22,8 @@ BOTH_WAYS = {
 
 @pytest.mark.parametrize(
     ("job", "examples", "number"),
-    [("prove", 7, n) for n in range(3)]
+    [("prove", 7, n) for n in range(2)]
+    + [pytest.param("prove", 7, 2, marks=pytest.mark.slow)]
     + [("check", 7, n) for n in range(2)]
     + [("diff", 8, 0), ("mutate", 8, 0)],
 )

@@ -126,7 +126,17 @@ def verdict_after(file, old, new, proof):
     return ran.status, ran.verdicts[f"cube.{proof}"]
 
 
-SLOW = ("cells backwards, still a bijection", "a gap between cells")
+SLOW = (
+    "cells backwards, still a bijection",
+    "a gap between cells",
+    "N8 by rows, still a bijection",
+    "no exchange, still a bijection",
+    "row blocks overlap",
+    "a collision at one shape",
+    "one register not counted",
+    "one copy counted",
+    "a cell too many",
+)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ def test_the_suite_holds_but_for_the_wrap_and_the_unzeroed_strip():
     assert false["row0.write.unzeroed"]["_Row0Bank[[32]]"] == "0x01"
 
 
-@pytest.mark.parametrize("proof", ["chunks.row", "write.row"])
+@pytest.mark.parametrize("proof", ["chunks.row", pytest.param("write.row", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("old", "new"),
     [

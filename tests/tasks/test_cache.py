@@ -74,7 +74,7 @@ def outcome(*options):
     return [{**result, "seconds": 0} for result in ran.results.values()], cached
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_cached_and_cold_runs_agree_over_random_edits(seed):
     rng, choices, hits = random.Random(seed), dict(FIRST), 0
     for name in rng.sample(list(CHOICES) * 2, 20):
