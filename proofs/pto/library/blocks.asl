@@ -235,8 +235,9 @@ begin
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileElement, BundleOperation_TileElement);
     elsif IsTransfer(selector) then
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMemory, BundleOperation_TileMemory);
-        // TMOV is numbered among the transfers, but its block is an element block.
+        // TMOV and GMOV are numbered among the transfers, but their blocks are of other kinds.
         if selector == TRANSFER + 2 then _BARG.block_type = BundleKind_TileElement; end;
+        if selector == TRANSFER + 13 then _BARG.block_type = BundleKind_Standard; end;
     else
         (_BARG.block_type, _BundleOperation.operation_class) = (BundleKind_TileMatrix, BundleOperation_TileMatrix);
     end;

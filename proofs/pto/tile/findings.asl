@@ -235,3 +235,20 @@ func SubnormalWidensExactly()
 begin
     assert Widened(3[63:0], TileDataType_FP16) == 0x34400000[63:0];
 end;
+
+// GMOV of a tile that TEXPANDS has just made for all four PEs.
+func MovesBetweenPes(type_code: bits(5)) => boolean
+begin
+    var block = SmallBlock(type_code, Zeros{64});
+    block.mask = '1111';
+    Assume(BlockExecutes(0x3b, 0, block));
+    (block.sources[[0]], block.has_dimension[[0]]) = (2, FALSE);
+    return BlockExecutes(TRANSFER + 13, 1, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.wide-move","instructions":["GMOV"],"contracts":[],"expect":{"kind":"assert","function":"WideElementsCanBeMoved"},"summary":"GMOV takes FP64, as it takes FP32"}
+func WideElementsCanBeMoved()
+begin
+    Assume(MovesBetweenPes(FP32_CODE));
+    assert MovesBetweenPes(FP64_CODE);
+end;

@@ -10,12 +10,12 @@ begin
         && a.source1_valid == b.source1_valid && a.source1 == b.source1));
 end;
 
-// How many sources TLOAD, TSTORE, TMOV, MGATHER and the six products that have a proof take.
+// How many sources TLOAD, TSTORE, TMOV, MGATHER, GMOV and the six products that have a proof take.
 pure func TakesSources(selector: TileSelector, sources: integer {0..3}) => boolean
 begin
     case selector of
         when TRANSFER => return sources == 0;
-        when TRANSFER + 1, TRANSFER + 2, TRANSFER + 4 => return sources == 1;
+        when TRANSFER + 1, TRANSFER + 2, TRANSFER + 4, TRANSFER + 13 => return sources == 1;
         when MATRIX, MATRIX + 16 => return sources == 2;
         when MATRIX + 1, MATRIX + 2, MATRIX + 17, MATRIX + 18 => return sources == 3;
         otherwise => return FALSE;

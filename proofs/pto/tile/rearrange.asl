@@ -80,3 +80,29 @@ begin
         assert Committed(1).contents_defined && Committed(1).defined_valid_elements == a.defined_valid_elements;
     end;
 end;
+
+// Each PE names a peer, in a register of its own. Without B.IOR it is PE 0.
+readonly func EachPeHasAPeer(block: TileBlock) => boolean
+begin
+    var legal = TRUE;
+    for pe = 0 to 3 do legal = legal && UInt(ReadPEGPR(pe, block.scalars[[0]])) <= 3; end;
+    return legal || !block.has_scalars;
+end;
+
+// The model keeps one payload for all the PEs of a tile, so each peer's fragment is the same.
+// PTO-PROOF: {"id":"pto.tile.gmov","instructions":["GMOV"],"requirements":["PTO-GMOV-CORE4-PEER-001"],"contracts":["pto.library.*","pto.commit.*","pto.opaque.lane"],"summary":"GMOV copies a tile that all four PEs hold, or is rejected with no effect","bounds":["not the blocks of the recorded findings","row-major tiles"]}
+func GmovCopies(block: TileBlock)
+begin
+    let a = BlockSource(block, 0);
+    let has_dimension = block.has_dimension[[0]] || block.has_dimension[[1]] || block.has_dimension[[2]];
+    // The blocks of `pto.finding.wide-move`.
+    Assume(TypeWidth(BlockType(block)) <= 32);
+    let legal = CanRearrange(block, 1, 1) && !has_dimension && EachPeHasAPeer(block)
+        && _TileAllocationMasks[[block.sources[[0]]]] == '1111' && a.capacity_bytes == BytesOfSize(block.size_code)
+        && !(a.location IN {TileLocation_Memory, TileLocation_Matrix});
+    if CommitsInherited(TRANSFER + 13, 1, block, legal) && IsInTile(a, _Probe) then
+        assert ElementAt(Committed(1), _Probe) == ElementAt(a, _Probe);
+        assert IsDefinedAt(Committed(1), _Probe) == IsDefinedAt(a, _Probe);
+        assert Committed(1).contents_defined && Committed(1).defined_valid_elements == a.defined_valid_elements;
+    end;
+end;

@@ -57,6 +57,8 @@ class Encoder:
             before = state.flow
             if len(state.frames) == 2:
                 self.annotations.ghosts = before.locals
+            if statement is state.plan.cut_at:
+                state.cut("the plan ends here", statement.span, Cause.UNSUPPORTED)
             try:
                 self._statement(statement)
                 self._previous = statement

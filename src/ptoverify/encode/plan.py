@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
 
 
@@ -65,6 +66,8 @@ class Plan:
     likely_steps: bool = False
     # The globals begin with their declared initial values, and not with any.
     from_start: bool = False
+    # A statement at which every run is cut, for a question about what comes before it.
+    cut_at: ir.Stmt | None = None
     # The fact that stands for a function's body, if there is one.
     in_place_of: Callable[[Function], Fact | None] = _no_fact
     # The annotation of each loop, by its function and number.

@@ -5,7 +5,7 @@ A model says nothing of those, so they would all be zero, and with zeros most op
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from ptoverify.encode.events import Hidden
@@ -17,7 +17,6 @@ from ptoverify.smt.terms import Symbol, Term, walk
 
 # A shrunk model has few elements in play, and they come first.
 _FIRST_ELEMENTS = 4
-_MORE_ELEMENTS = (16, 128, 1024)
 _NARROWEST = 8
 # Odd, so that no two neighbours are equal, and none is zero in its low bits.
 _START, _STRIDE = 0x45, 0x3A
@@ -30,16 +29,6 @@ def with_elements(model: Model, hidden: Iterable[Hidden]) -> Model | None:
     elements = (array.at(integer(index)) for array in arrays for index in range(_FIRST_ELEMENTS))
     words = filter(_is_word, walk(element for element in elements if isinstance(element, Term)))
     return _filled(model, ((word.data, tuple(map(model.value, word.args))) for word in words))
-
-
-def with_more_elements(model: Model, goal: Term) -> Iterator[Model]:
-    """The model, and then with ever more distinct words in each array that the goal reads."""
-    yield model
-    reads = (term for term in walk([goal]) if _is_word(term) and term.data.path.endswith("[[]]"))
-    arrays = dict.fromkeys((read.data, tuple(map(model.value, read.args[:-1]))) for read in reads)
-    for count in _MORE_ELEMENTS:
-        places = ((symbol, (*outer, n)) for symbol, outer in arrays for n in range(count))
-        yield _filled(model, places) or model
 
 
 def _is_word(term: Term) -> bool:

@@ -16,9 +16,10 @@ from ptoverify.engine.advice import costs, described
 from ptoverify.engine.filling import with_elements
 from ptoverify.engine.frames import prove_frames
 from ptoverify.engine.harness import LONGEST_LOOP, Harness
-from ptoverify.engine.obligation import Obligation, Open
+from ptoverify.engine.obligation import Obligation
 from ptoverify.engine.runs import MisfitError, Run
 from ptoverify.engine.search import STEP_EFFORT, Case, DisagreementError, Pass, Search
+from ptoverify.engine.testing import look_at_random, look_near
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
 from ptoverify.results import Cost, Counterexample, OpenGoal, Witness
@@ -42,6 +43,9 @@ _TOGETHER, _QUICK, _GROUP = units(6), units(2.5), 8
 # After this many models that execution does not confirm, an encoding is given up.
 _MOST_UNCONFIRMED = 3
 _MOST_GOALS = 12
+# Testing gets this much near a false model with one of these causes, and this much with no model.
+_NEAR, _AT_RANDOM = units(12), units(4)
+_TESTED = (Cause.WEAK_FACT, Cause.LOOP_SUMMARY, Cause.PRECONDITION)
 
 
 class Outcome(Struct):
@@ -87,6 +91,8 @@ class Prover:
         self.total = self.budget = Budget(allowed)
         self.hunting = self.supplied = self.past_first_plan = self.rests_on_facts = False
         self.examples: list[Counterexample] = []
+        self._tested: list[Model] = []
+        self._has_walked = False
         steps = allowed // STEP_EFFORT
         self.solver = Solver(seed)
         self.runner = harness.runner(Machine(traced=True, metered=True, most_steps=steps))
@@ -200,8 +206,6 @@ class Prover:
         goals = best.open
         self._tell(best)
         self.past_first_plan = True
-        if _contracts_in(best) and (hint := next((g for g in goals if g.model), None)):
-            self._look_behind_contracts(hint, budget.part(1 / 3, _BODIES))
         loops = any(hidden.loop or not hidden.fact for hidden in best.hidden)
         deeper = any(g.cause is Cause.UNROLLING or (loops and g.deeper_may_help) for g in goals)
         if not goals or not (hinted or deeper):
@@ -220,13 +224,6 @@ class Prover:
             ):
                 break
         return best
-
-    def _look_behind_contracts(self, hint: Open, budget: Budget) -> None:
-        """A failure that contracts allow may not be real, and yet be near one that is."""
-        for case in self.search.cases(self.harness.plan(hinted=False), budget, Pass()):
-            if self.examples:
-                return
-            case.look_near(hint, budget)
 
     def _exact_plans(self, contracts: Mapping[Function, Fact], budget: Budget) -> Iterator[Plan]:
         self.hunting = self.harness.has_hints
@@ -255,7 +252,9 @@ class Prover:
         def ask(group: list[Place], share: float, most: int | None = None) -> None:
             members, allowed = set(group), budget.part(share, most).left
             while places := [place for place in remaining() if place in members]:
-                if not case.ask(places, budget.part(most=allowed)):
+                answered = case.ask(places, budget.part(most=allowed))
+                self._test(case, answered)
+                if not answered:
                     return
 
         ask(remaining(), 1 / 2, _TOGETHER)
@@ -266,6 +265,18 @@ class Prover:
                 ask(places[start : start + size], 1 / 4, _QUICK)
         for number, place in enumerate(places := remaining()):
             ask([place], 1 / (len(places) - number))
+
+    def _test(self, case: Case, answered: bool) -> None:
+        """Executes runs near the first few false models, and any at all once the solver is slow."""
+        for goal in case.unconfirmed.values():
+            is_due = not self.examples and len(self._tested) < _MOST_UNCONFIRMED
+            if is_due and goal.model and goal.model not in self._tested and goal.cause in _TESTED:
+                self._tested.append(goal.model)
+                bodies = self.harness.plan(hinted=False)
+                look_near(case, goal.model, bodies, self.budget.part(1 / 4, _NEAR))
+        if not (answered or self.examples or self._has_walked):
+            self._has_walked = True
+            look_at_random(self.search, self.budget.part(1 / 8, _AT_RANDOM))
 
     def _try_supplied(self) -> None:
         proof = self.harness.proof

@@ -8,9 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import cast
 
 from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
@@ -31,17 +29,16 @@ from ptoverify.encode.events import (
 )
 from ptoverify.encode.plan import Kind, Plan
 from ptoverify.encode.state import input_symbols
-from ptoverify.engine.filling import with_elements, with_more_elements
+from ptoverify.engine.filling import with_elements
 from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import MisfitError, Run, Runner, witness_of
 from ptoverify.results import Witness
 from ptoverify.smt import effort
-from ptoverify.smt.arithmetic import equal, integer
 from ptoverify.smt.effort import Budget, ExhaustedError
-from ptoverify.smt.rewrite import Model, propagate
+from ptoverify.smt.rewrite import Model
 from ptoverify.smt.shrink import shrink
 from ptoverify.smt.solver import Solver
-from ptoverify.smt.terms import FALSE, INT, Term, and_, walk
+from ptoverify.smt.terms import Term
 from ptoverify.tasks.workers import retire
 
 _ASKED = (Role.FAIL, Role.DOUBT, Role.CUT)
@@ -175,7 +172,7 @@ class Case:
         """The goal, with some chain of calls that leads to it if no model gave one."""
         met = None if goal.stack else first_met(self.encoding.events, _at([goal.place]))
         if met:
-            goal.stack = self._stack(met)
+            goal.stack = self.stack_of(met)
         return goal
 
     def goal(self, wanted: Test, rough: bool = False) -> Term:
@@ -218,22 +215,6 @@ class Case:
             self.unconfirmed[met.event.place] = goal
         return True
 
-    def look_near(self, hint: Open, budget: Budget) -> None:
-        """Looks for a failure near one that no run confirmed, with the same numbers wherever that
-        failure read them. Types and layouts stay too, and once those are fixed little is hard."""
-        wanted = _at({place for place in self.unanswered if self.role(place) is Role.FAIL})
-        with suppress(ExhaustedError, LimitError):
-            with budget.enforced():
-                goal = self.goal(wanted)
-                given = [t for t in hint.read if t.sort == INT and _is_given(t)]
-                goal = _pinned(goal, [*_settings(goal), *given], cast(Model, hint.model))
-            if model := self.search.solver.decide(goal, budget):
-                # A wrong index shows only where the elements differ.
-                for filled in with_more_elements(model, goal):
-                    if (run := self.execute(filled)).failure:
-                        self.search.keep(run)
-                        return
-
     def _decide(self, wanted: Test, budget: Budget) -> Model | None:
         """A partial claim is about control, so the much smaller rough goal mostly settles it."""
         solver = self.search.solver
@@ -260,10 +241,10 @@ class Case:
         """Executes a model. Says why the place stays open, unless the run fails there."""
         search, event, place = self.search, met.event, met.event.place
         if event.role is Role.CUT:
-            return Open(event.cause or Cause.UNSUPPORTED, place, self._stack(met), event.about)
+            return Open(event.cause or Cause.UNSUPPORTED, place, self.stack_of(met), event.about)
         model = self.small_model(self.goal(_at([place])), model)
         met = first_met(self.encoding.events, _at([place]), model.value) or met
-        event, stack = met.event, self._stack(met)
+        event, stack = met.event, self.stack_of(met)
         try:
             run = self.execute(model, _read_by(event.when, model))
             if not run.failure and (filled := with_elements(model, self.encoding.hidden)):
@@ -308,9 +289,9 @@ class Case:
 
         about = max(passed[::-1] or self.encoding.hidden, key=suspicion)
         cause = Cause.WEAK_FACT if about.fact and not about.loop else Cause.LOOP_SUMMARY
-        return Open(cause, place, goal.stack, about, model, read)
+        return Open(cause, place, goal.stack, about, model)
 
-    def _stack(self, met: Met) -> list[tuple[Function | None, Span]]:
+    def stack_of(self, met: Met) -> list[tuple[Function | None, Span]]:
         entry, span = self.search.obligation.entry, met.event.place.span
         calls = [call for call in met.calls if not call.callee.in_library]
         functions = [call.callee for call in calls] or [entry]
@@ -319,28 +300,6 @@ class Case:
 
 def _at(places: Collection[Place]) -> Test:
     return lambda event: event.role in _ASKED and event.place in places
-
-
-def _settings(goal: Term) -> list[Term]:
-    """The given integers with few values, such as enumerations, whose indices are such too."""
-    found: dict[Term, None] = {}
-    for term in walk([goal]):
-        if term.op == "leaf" and term.sort == INT and term.data.scope != "hidden" and term.values:
-            if all(index.op == "const" or index in found for index in term.args):
-                found[term] = None
-    return list(found)
-
-
-def _is_given(unknown: Term) -> bool:
-    return all(part.data.scope != "hidden" for part in walk([unknown]) if part.op == "leaf")
-
-
-def _pinned(goal: Term, unknowns: list[Term], model: Model) -> Term:
-    """The goal, with each unknown as in the model unless that plainly contradicts it."""
-    for unknown in dict.fromkeys(unknowns):
-        narrower = propagate(and_(equal(unknown, integer(model.value(unknown))), goal))
-        goal = goal if narrower is FALSE else narrower
-    return goal
 
 
 def _read_by(condition: Term, model: Model, most: int | None = _MOST_READ) -> list[Term]:

@@ -43,16 +43,20 @@ def lifted(caller: Function, callee: Function, run: Witness) -> Witness:
     return Witness(inputs=inputs, state=run.state, arbitrary=run.arbitrary)
 
 
+def watcher_of(entry: Function) -> Watcher:
+    total = effects(entry)
+    touched = (*total.reads, *(variable for variable, _ in total.writes))
+    variables = {name_in(v, entry): v for v in touched if isinstance(v, Global) and v.mutable}
+    return Watcher(entry, [formal.name for formal in entry.signature.inputs], variables)
+
+
 def failing_runs(
     entry: Function, seeds: Sequence[Witness], known: Container[Place], budget: Budget
 ) -> Iterator[Witness]:
     """Steered runs that fail at places not yet `known`. They may break the state's invariants."""
     if not can_watch(entry):
         return
-    total = effects(entry)
-    touched = (*total.reads, *(variable for variable, _ in total.writes))
-    variables = {name_in(v, entry): v for v in touched if isinstance(v, Global) and v.mutable}
-    watcher = Watcher(entry, [formal.name for formal in entry.signature.inputs], variables)
+    watcher = watcher_of(entry)
     steering = Steering([watcher], budget)
     for attempt in steering.attempts(map(watcher.point, (*seeds, Witness()))):
         if (place := _place(attempt.trails)) and place not in known:

@@ -5,5 +5,6 @@ All that it gives is a guess. A caller executes the guess in the ordinary way be
 
 from ptoverify.engine.steering.search import Steering
 from ptoverify.engine.steering.trails import Point, Trail, Watcher, can_watch
+from ptoverify.engine.steering.walk import Walk
 
-__all__ = ["Point", "Steering", "Trail", "Watcher", "can_watch"]
+__all__ = ["Point", "Steering", "Trail", "Walk", "Watcher", "can_watch"]

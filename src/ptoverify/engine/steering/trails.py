@@ -36,6 +36,10 @@ class Trail:
     result: Value = None
     changes: dict[str, tuple[ir.Type, Value, Value]] = field(default_factory=dict)
 
+    @property
+    def is_discarded(self) -> bool:
+        return self.failure is not None and self.failure.kind == "assume"
+
 
 def can_watch(function: Function) -> bool:
     """Whether its arguments and result have sizes that do not depend on one another."""
@@ -71,7 +75,7 @@ class Watcher:
             (witness.inputs if notation.root(path) in self.names else witness.state)[path] = text
         return witness
 
-    def run(self, point: Point, allowed: int) -> Trail:
+    def run(self, point: Point, allowed: int, most_branches: int = 4000) -> Trail:
         """Raises ValueError if a value is not of its type. A path that is not there is left out."""
         start, machine, trail = dict(self._start), self.machine, Trail()
         for name, path, value in filter(None, map(self._entry, point.items())):
@@ -79,7 +83,7 @@ class Watcher:
         machine.restore({variable: start[name] for name, variable in self.variables.items()})
         machine.steps_taken, machine.most_steps = 0, allowed // _STEP_EFFORT
         try:
-            with noting(trail.branches):
+            with noting(trail.branches, most_branches):
                 trail.result = machine.call(self.function, [start[name] for name in self.names])
         except Failure as failure:
             trail.failure = failure

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from ptoverify.asl import ir
 
-# A value that took more operations than this is forgotten, and so is the rest of a long run.
-_LARGEST, _MOST_BRANCHES = 24, 4000
+# A value that took more operations than this is forgotten.
+_LARGEST = 24
 _Operator = Callable[[Any, Any], Any]
 
 
@@ -70,10 +70,16 @@ def watched(value: int, source: Source) -> Watched:
 plain: Callable[[int], int] = int.__int__
 
 
+def sources(*values: int) -> Iterator[Source]:
+    for value in values:
+        if isinstance(value, Watched):
+            yield from [value.source] if value.source else sources(value.left, value.right)
+
+
 @contextmanager
-def noting(branches: list[Branch]) -> Iterator[None]:
+def noting(branches: list[Branch], most: int) -> Iterator[None]:
     global _branches, _room
-    _branches, _room = branches, _MOST_BRANCHES
+    _branches, _room = branches, most
     try:
         yield
     finally:

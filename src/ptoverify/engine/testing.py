@@ -1,0 +1,74 @@
+"""Counterexamples by execution, for a proof that the solver does not settle."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ptoverify.asl.errors import LimitError
+from ptoverify.encode.events import Place
+from ptoverify.encode.plan import Plan
+from ptoverify.engine.nearby import meeting_assumptions
+from ptoverify.engine.runs import witness_of
+from ptoverify.engine.search import Case, Search
+from ptoverify.engine.seeds import watcher_of
+from ptoverify.engine.steering import Point, Steering, Trail, Walk, can_watch
+from ptoverify.smt import effort
+from ptoverify.smt.effort import Budget, ExhaustedError
+from ptoverify.smt.rewrite import Model
+
+_ENTRY_EFFORT = 40
+
+
+def look_near(case: Case, model: Model, bodies: Plan, budget: Budget) -> None:
+    """A failure that facts allow may not be real, and yet be near one that is.
+
+    `bodies` is a plan with no contracts.
+    """
+    search, entry = case.search, case.search.obligation.entry
+    if not can_watch(entry):
+        return
+    walk = Walk(watcher_of(entry), budget, search.solver.seed)
+    start = walk.watcher.point(witness_of(model, entry, ()))
+    if walk.run(start).is_discarded:
+        with suppress(ExhaustedError, MemoryError):
+            if mended := meeting_assumptions(case, model, bodies, budget.part(2 / 3)):
+                start = walk.watcher.point(witness_of(mended, entry, ()))
+    _keep_first_failure(search, walk, walk.near(start))
+
+
+def look_at_random(search: Search, budget: Budget) -> None:
+    """Steers a run past the assumptions, and walks on from there."""
+    entry = search.obligation.entry
+    if not can_watch(entry):
+        return
+    walk = Walk(watcher_of(entry), budget, search.solver.seed)
+    for attempt in Steering([walk.watcher], budget).attempts([{}]):
+        if attempt.trails[0].ended and not attempt.trails[0].is_discarded:
+            _keep_first_failure(search, walk, walk.onward(attempt.point))
+            return
+
+
+def _keep_first_failure(search: Search, walk: Walk, runs: Iterator[tuple[Point, Trail]]) -> None:
+    """A trail is only a guess, so one that fails is executed again in the ordinary way."""
+
+    def place_of(point: Point) -> Place | None:
+        effort.charge(_ENTRY_EFFORT * len(point))
+        try:
+            return search.execute(walk.watcher.witness(point)).place
+        except LimitError:
+            return None
+
+    for point, trail in runs:
+        if trail.failure and not trail.is_discarded and (place := place_of(point)):
+            # Entries are dropped in ever smaller groups, while the run fails in the same place.
+            groups, budget = [list(point)], Budget(search.shrinking)
+            while groups and budget.left:
+                dropped = set(group := groups.pop())
+                fewer = {path: text for path, text in point.items() if path not in dropped}
+                if place_of(fewer) == place:
+                    point = fewer
+                elif len(group) > 1:
+                    groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+            search.keep(search.execute(walk.watcher.witness(point)))
+            return
