@@ -1,7 +1,7 @@
-"""From a model that breaks a proof's real assumptions, to a like one that meets them.
+"""From the model of a failure that contracts only allow, to models that the real bodies have.
 
-A contract can hide from the solver what an assumption means, such as which shapes are legal. The
-model of a failure then has the sizes and the position of a real one, but no run has its inputs.
+Such a model often has the types, the sizes and the position of a real failure. But a contract has
+hidden something else that the run needs, such as which shapes are legal, or that there is room.
 """
 
 from __future__ import annotations
@@ -12,11 +12,12 @@ from dataclasses import replace
 from ptoverify.asl import ir
 from ptoverify.encode.events import Place, Role, ends_run, every, first_met
 from ptoverify.encode.plan import Plan
+from ptoverify.engine.obligation import Open
 from ptoverify.engine.search import Case, Pass
 from ptoverify.smt.arithmetic import at_most, equal, integer
 from ptoverify.smt.effort import Budget, ExhaustedError
-from ptoverify.smt.rewrite import Model
-from ptoverify.smt.terms import BOOL, INT, Term, all_of, and_, const, walk
+from ptoverify.smt.rewrite import Model, propagate
+from ptoverify.smt.terms import BOOL, FALSE, INT, Term, all_of, and_, const, walk
 
 
 def meeting_assumptions(origin: Case, model: Model, bodies: Plan, budget: Budget) -> Model | None:
@@ -68,3 +69,32 @@ def _likenesses(inputs: list[Term], model: Model) -> list[list[Term]]:
             numbers.append(equal(term, value))
             sizes += [at_most(value, term)] if value.data > 0 else []
     return [numbers, settings, sizes]
+
+
+def failing_alike(case: Case, hint: Open, budget: Budget) -> Model | None:
+    """A failure of `case`, whose plan has no contracts, with the same numbers wherever the hint's
+    read them. The settings stay too, and with those fixed little is hard. Raises ExhaustedError."""
+    assert hint.model is not None
+    places = {place for place in case.unanswered if case.role(place) is Role.FAIL}
+    with budget.enforced():
+        goal = case.goal(lambda event: event.role is Role.FAIL and event.place in places)
+        given = [term for term in hint.read if term.sort == INT and _is_given(term)]
+        for unknown in dict.fromkeys([*_settings(goal), *given]):
+            narrower = propagate(and_(equal(unknown, integer(hint.model.value(unknown))), goal))
+            goal = goal if narrower is FALSE else narrower
+    model = case.search.solver.decide(goal, budget)
+    return model and case.small_model(goal, model)
+
+
+def _settings(goal: Term) -> list[Term]:
+    """The given integers with few values, such as enumerations, whose indices are such too."""
+    found: dict[Term, None] = {}
+    for term in walk([goal]):
+        if term.op == "leaf" and term.sort == INT and term.data.scope != "hidden" and term.values:
+            if all(index.op == "const" or index in found for index in term.args):
+                found[term] = None
+    return list(found)
+
+
+def _is_given(unknown: Term) -> bool:
+    return all(part.data.scope != "hidden" for part in walk([unknown]) if part.op == "leaf")

@@ -10,6 +10,7 @@ from ptoverify.asl.source import Span
 from ptoverify.encode.events import Cause, Hidden, Place
 from ptoverify.encode.plan import Fact, Kind
 from ptoverify.smt.rewrite import Model
+from ptoverify.smt.terms import Term
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Open:
     """A place that is neither closed nor seen to fail.
 
     `stack` has each function on the way and the place in it. `about` is the call or loop that is to
-    blame, and `model` a run of the encoding that gets there.
+    blame, and `model` a run of the encoding that gets there, where it has `read` some unknowns.
     """
 
     cause: Cause
@@ -42,6 +43,7 @@ class Open:
     stack: list[tuple[Function | None, Span]]
     about: Hidden | None = None
     model: Model | None = field(default=None, repr=False)
+    read: Sequence[Term] = field(default=(), repr=False)
 
     @property
     def deeper_may_help(self) -> bool:

@@ -19,7 +19,7 @@ from ptoverify.engine.harness import LONGEST_LOOP, Harness
 from ptoverify.engine.obligation import Obligation
 from ptoverify.engine.runs import MisfitError, Run
 from ptoverify.engine.search import STEP_EFFORT, Case, DisagreementError, Pass, Search
-from ptoverify.engine.testing import look_at_random, look_near
+from ptoverify.engine.testing import look_at_random, look_behind_contracts, look_near
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
 from ptoverify.results import Cost, Counterexample, OpenGoal, Witness
@@ -206,6 +206,10 @@ class Prover:
         goals = best.open
         self._tell(best)
         self.past_first_plan = True
+        hint = next((goal for goal in goals if goal.model), None)
+        if hint and _contracts_in(best) and not self.examples:
+            bodies = self.harness.plan(hinted=False)
+            look_behind_contracts(self.search, hint, bodies, budget.part(1 / 3, _BODIES))
         loops = any(hidden.loop or not hidden.fact for hidden in best.hidden)
         deeper = any(g.cause is Cause.UNROLLING or (loops and g.deeper_may_help) for g in goals)
         if not goals or not (hinted or deeper):

@@ -289,7 +289,7 @@ class Case:
 
         about = max(passed[::-1] or self.encoding.hidden, key=suspicion)
         cause = Cause.WEAK_FACT if about.fact and not about.loop else Cause.LOOP_SUMMARY
-        return Open(cause, place, goal.stack, about, model)
+        return Open(cause, place, goal.stack, about, model, read)
 
     def stack_of(self, met: Met) -> list[tuple[Function | None, Span]]:
         entry, span = self.search.obligation.entry, met.event.place.span

@@ -8,9 +8,10 @@ from contextlib import suppress
 from ptoverify.asl.errors import LimitError
 from ptoverify.encode.events import Place
 from ptoverify.encode.plan import Plan
-from ptoverify.engine.nearby import meeting_assumptions
+from ptoverify.engine.nearby import failing_alike, meeting_assumptions
+from ptoverify.engine.obligation import Open
 from ptoverify.engine.runs import witness_of
-from ptoverify.engine.search import Case, Search
+from ptoverify.engine.search import Case, Pass, Search
 from ptoverify.engine.seeds import watcher_of
 from ptoverify.engine.steering import Point, Steering, Trail, Walk, can_watch
 from ptoverify.smt import effort
@@ -35,6 +36,21 @@ def look_near(case: Case, model: Model, bodies: Plan, budget: Budget) -> None:
             if mended := meeting_assumptions(case, model, bodies, budget.part(2 / 3)):
                 start = walk.watcher.point(witness_of(mended, entry, ()))
     _keep_first_failure(search, walk, walk.near(start))
+
+
+def look_behind_contracts(search: Search, hint: Open, bodies: Plan, budget: Budget) -> None:
+    """Asks the solver for a failure like the hint's on the real bodies, which takes longer."""
+    entry = search.obligation.entry
+    for case in search.cases(bodies, budget, Pass()):
+        with suppress(ExhaustedError, LimitError):
+            if model := failing_alike(case, hint, budget):
+                search.keep(case.execute(model))
+                if not search.found and can_watch(entry):
+                    walk = Walk(watcher_of(entry), budget, search.solver.seed)
+                    start = walk.watcher.point(witness_of(model, entry, ()))
+                    _keep_first_failure(search, walk, walk.near(start))
+        if search.found:
+            return
 
 
 def look_at_random(search: Search, budget: Budget) -> None:

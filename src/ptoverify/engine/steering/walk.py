@@ -28,7 +28,7 @@ _LEAST_RUNS = 8
 # Most faults show in numbers this small, and larger ones make long runs.
 _SMALL_BITS = 7
 # An array this long of such wide elements is data. So many of its elements are filled.
-_LONG, _NARROWEST, _FILLED = 64, 8, (16, 128, 1024)
+_LONG, _NARROWEST, _FILLED = 64, 8, (16, 128, 1024, 32768)
 _ENTRY_EFFORT, _TURN_EFFORT = 40, 150
 
 
