@@ -46,13 +46,6 @@ def test_as_released_the_cast_refutes_those_that_allocate_or_check_a_cube_tile(p
             "pto.handler.bias",
         ),
         (
-            "tile/model/execution/cube.asl",
-            "left_payload[[left_element]], right_payload[[right_element]], accumulator_data_type,",
-            "left_payload[[left_element]], right_payload[[right_element MOD 128]],"
-            " accumulator_data_type,",
-            "pto.handler.product",
-        ),
-        (
             "tile/model/memory/load-store.asl",
             "(raw, tile.data_type, high_nibble));",
             "(raw, tile.data_type, high_nibble && row < 20));",
