@@ -158,15 +158,23 @@ class Comparison:
             self.row(f"`check {selector}`", side, run.cost, selected, examined(run), tally(run))
 
     def diff(self) -> None:
-        for side in self.programs:
-            run = self.run(side, "diff", "diff", *REVISIONS, "--spec", self.options.history)
-            counts = []
-            if run.report:
-                functions = [*run.verdicts("functions").values()]
-                broken = sum(r["change"] == "newly broken" for r in run.report["results"])
-                unknown = f"{functions.count('unknown')} of {len(functions)} functions unknown"
-                counts = [unknown, tally(run, "functions"), f"{broken} proofs newly broken"]
-            self.row(f"`diff {' '.join(REVISIONS)}`", side, run.cost, *counts)
+        """A later release has more proofs, so it is also run on the earlier one's alone."""
+        work = f"`diff {' '.join(REVISIONS)}`"
+        runs = {side: self.diff_with(side, "diff", work) for side in self.programs}
+        if "old" in runs:
+            selection = [f"--select={id_}" for id_ in runs["old"].verdicts()]
+            self.diff_with("new", "diff-alike", f"{work}, the old proofs alone", *selection)
+
+    def diff_with(self, side: str, name: str, work: str, *options: str) -> Run:
+        run = self.run(side, name, "diff", *REVISIONS, "--spec", self.options.history, *options)
+        counts = []
+        if run.report:
+            functions = [*run.verdicts("functions").values()]
+            broken = sum(r["change"] == "newly broken" for r in run.report["results"])
+            unknown = f"{functions.count('unknown')} of {len(functions)} functions unknown"
+            counts = [unknown, tally(run, "functions"), f"{broken} proofs newly broken"]
+        self.row(work, side, run.cost, *counts)
+        return run
 
     def scale(self) -> None:
         spec, proofs = self.scratch / "scale.asl", self.scratch / "claims.asl"
