@@ -191,6 +191,11 @@ class Function(Declaration):
         return self._once("body", lambda: self.program.resolver(self).body(self))
 
     @property
+    def label(self) -> str:
+        """Its name and its file's. Only overloads share one."""
+        return f"{self.name} {self.span.source.name}"
+
+    @property
     def in_library(self) -> bool:
         return self.program.parent is None
 

@@ -189,6 +189,13 @@ class Operators:
         return result
 
     def _text(self, node: ir.Op, operands: list[Term]) -> Term:
+        if isinstance(labelled := node.operands[0].type, ir.Enumeration):
+            names = labelled.labels
+            return arithmetic.by_cases(
+                operands[0], list(range(len(names))), lambda n: string(names[n])
+            )
+        if node.name == "join" and operands[0] is string(""):
+            return operands[1]
         first, *others = (
             self.state.split(v, e.type, node.span)
             for v, e in zip(operands, node.operands, strict=True)
@@ -197,8 +204,6 @@ class Operators:
             case ir.STRING:
                 self._refuse_huge(sum(part.data.bit_length() for part in (first, *others)))
                 return string("".join(spelled(part.data) for part in (first, *others)))
-            case ir.Enumeration(labels=labels):
-                return string(labels[first.data])
             case ir.Bits():
                 return string(
                     "0x" + (f"{first.data:x}".zfill(-(-first.sort // 4)) if first.sort else "")

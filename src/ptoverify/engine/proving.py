@@ -61,8 +61,8 @@ class Outcome(Struct):
     open_goals: list[OpenGoal] = []
     contracts: list[str] = []
     too_weak: list[str] = []
-    # Whether it opened no body that has a contract.
-    modular: bool = False
+    # The `label` of each function whose body it rests on.
+    opened: list[str] = []
     costs: list[Cost] = []
     units: int = 0
 
@@ -151,9 +151,10 @@ class Prover:
             weak = [fact.id for fact in blamed if fact.kind is Kind.CONTRACT]
             if not (bodies := self._attempt({}, self.total.part(most=_BODIES))).open:
                 best, too_weak = bodies, list(dict.fromkeys(weak or rests_on))
-        goals = self._goals(best)
+        goals, cases = self._goals(best), best.cases
         if not goals and not self.examples and self.harness.hidden:
-            goals = self._goals(prove_frames(best, self.harness.plan(), self.solver, self.total))
+            frames = prove_frames(best, self.harness.plan(), self.solver, self.total)
+            goals, cases = self._goals(frames), [*cases, *frames.cases]
         if self.examples:
             outcome = self._refuted(str(goals[0]) if goals else None)
         elif goals:
@@ -163,9 +164,8 @@ class Prover:
             outcome = self._check_reached(best)
             outcome.queries = queries
         outcome.open_goals, outcome.contracts = goals, _contracts_in(best)
-        outcome.modular = all(
-            self.contracts.keys().isdisjoint(c.encoding.opened) for c in best.cases
-        )
+        opened = (function for case in cases for function in case.encoding.opened)
+        outcome.opened = sorted({f.label for f in (*self.harness.roots, *opened)})
         outcome.too_weak = too_weak if outcome.verdict == "proved" else []
         return outcome
 

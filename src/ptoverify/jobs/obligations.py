@@ -31,7 +31,7 @@ def described(proof: Proof, verdict: str, reason: str | None = None) -> Result:
         requirements=header.requirements,
         bounds=[*header.bounds, *([_PARTIAL] if header.partial else [])],
         reason=reason,
-        location=location(proof.subprogram.name, proof.subprogram.span),
+        location=location(proof.written.name, proof.written.span),
     )
 
 
@@ -42,6 +42,10 @@ def resolve(workspace: Workspace, proof: Proof) -> Harness | Result:
         lacks = header.when is not None and header.when not in proof.book.program.clauses
         why = f"lacks {header.when}" if lacks else f"has {header.unless}"
         return described(proof, "skipped", f"this revision {why}")
+    if header.forms is not None:
+        forms = workspace.subject.forms
+        reason = f"{proof.span}: none of this revision's {len(forms)} forms matches its `forms`"
+        return described(proof, "stale", reason)
     try:
         if isinstance(header, ContractHeader):
             contract_of(proof)

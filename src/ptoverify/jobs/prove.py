@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from functools import cache
 
 import msgspec
 
 from ptoverify.asl.declarations import Declaration, Function
+from ptoverify.asl.errors import AslError
 from ptoverify.asl.graph import effects
 from ptoverify.encode.plan import Fact
 from ptoverify.engine.harness import Harness
@@ -18,7 +20,7 @@ from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Result
 from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof, ProofBook
-from ptoverify.tasks.fingerprints import Fingerprints, interface_of, text_of
+from ptoverify.tasks.fingerprints import Bodies, Fingerprints, text_of
 from ptoverify.tasks.scheduler import schedule
 from ptoverify.tasks.workers import Finished
 
@@ -78,7 +80,7 @@ class Proving:
             for lemma in self.obligations.lemmas(proof):
                 self._users[lemma].append(proof)
         self._keys: dict[Proof, _Keys] = {}
-        self._fingerprints = cache(_fingerprints)
+        self._hashes = cache(_Hashes)
 
     def run(self) -> dict[Proof, Result]:
         obligations, settings = self.obligations, self.workspace.settings
@@ -142,12 +144,12 @@ class Proving:
         return True
 
     def _from_cache(self, harness: Harness, held: list[Proof]) -> bool:
-        facts = frozenset(self.obligations.facts[contract] for contract in held)
-        prints = [self._fingerprints(harness.proof.book, some) for some in (facts, frozenset())]
-        keys = self._keys[harness.proof] = _Keys(self.workspace, harness, facts, *prints)
+        facts = [self.obligations.facts[contract] for contract in held]
+        hashes = self._hashes(harness.proof.book)
+        keys = self._keys[harness.proof] = _Keys(self.workspace, harness, facts, hashes)
         fresh = self.evidence or harness.proof in self.afresh
         partial = [keys.first] * (harness.proof in self.first_only)
-        for key in () if fresh else (keys.behind_contracts, keys.text, keys.placed, *partial):
+        for key in () if fresh else (*keys.if_proved(), keys.placed, *partial):
             if stored := self.workspace.cache.get(key, Outcome):
                 result = self._result(harness, stored)
                 result.cached = True
@@ -158,10 +160,14 @@ class Proving:
     def _finish(self, finished: Finished[Harness, Outcome]) -> None:
         harness, outcome = finished.task, _outcome(finished, self.workspace.settings.timeout)
         if outcome.verdict == "vacuous" or outcome.reason is None:
-            keys = self._keys[harness.proof]
-            proved = keys.behind_contracts if outcome.modular else keys.text
+            keys, cache = self._keys[harness.proof], self.workspace.cache
             stored = msgspec.structs.replace(outcome, queries=[], costs=[])
-            self.workspace.cache.put(proved if outcome.verdict == "proved" else keys.placed, stored)
+            if outcome.verdict == "proved":
+                cache.put(keys.opening(outcome.opened), stored)
+                cache.put(keys.text, outcome.opened)
+                cache.put(keys.own, outcome.opened)
+            else:
+                cache.put(keys.placed, stored)
         elif outcome.verdict == "refuted" and harness.proof in self.first_only:
             stored = msgspec.structs.replace(outcome, costs=[])
             self.workspace.cache.put(self._keys[harness.proof].first, stored)
@@ -225,31 +231,39 @@ class Proving:
 
 
 class _Keys:
-    """For a proof that opened no body behind a contract; for any that names no place; for all."""
+    """A proved outcome is kept under the bodies that it opened, and any other under all that the
+    proof reaches and where that stands."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        harness: Harness,
-        facts: frozenset[Fact],
-        modular: Fingerprints,
-        whole: Fingerprints,
+        self, workspace: Workspace, harness: Harness, facts: Iterable[Fact], hashes: _Hashes
     ) -> None:
+        self._workspace, self._bodies = workspace, hashes.bodies
         used = sorted(facts, key=lambda fact: fact.id)
         roots = [*harness.roots, *(fact.statements[0] for fact in used)]
-        self.behind_contracts = workspace.key("prove", modular.of(roots))
-        self.text = workspace.key("prove", whole.of(roots))
+        self.own = workspace.key("prove", hashes.bodies.of(root.label for root in roots))
+        self.text = workspace.key("prove", hashes.whole.of(roots))
         self.placed = workspace.key(self.text, workspace.placed(roots))
         self.first = workspace.key(self.placed, "the first failing place")
 
+    def opening(self, labels: list[str]) -> str:
+        return self._workspace.key(self.own, self._bodies.of(labels))
 
-def _fingerprints(book: ProofBook, contracts: frozenset[Fact]) -> Fingerprints:
-    def describe(declaration: Declaration) -> str:
-        headed = isinstance(declaration, Function) and book.headed.get(declaration.subprogram)
-        return text_of(declaration) + (repr(headed.header) if headed else "")
+    def if_proved(self) -> list[str]:
+        """Where it is if it was proved of this very text, or of one that differs in other bodies."""
+        cache = self._workspace.cache
+        labels = cache.get(self.text, list[str]) or cache.get(self.own, list[str])
+        with contextlib.suppress(AslError):
+            return [self.opening(labels)] if labels else []
+        return []
 
-    hidden: dict[Declaration, str] = {f.function: interface_of(f.function) for f in contracts}
-    return Fingerprints(describe, hidden.get)
+
+class _Hashes:
+    def __init__(self, book: ProofBook) -> None:
+        def describe(declaration: Declaration) -> str:
+            headed = isinstance(declaration, Function) and book.headed.get(declaration.subprogram)
+            return text_of(declaration) + (repr(headed.header) if headed else "")
+
+        self.whole, self.bodies = Fingerprints(describe), Bodies(book.program, describe)
 
 
 def _outcome(finished: Finished[Harness, Outcome], timeout: float) -> Outcome:

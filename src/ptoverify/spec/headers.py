@@ -46,6 +46,8 @@ class ProofHeader(Struct, forbid_unknown_fields=True):
     instructions: list[str] = []
     partial: bool = False
     hidden: list[str] = []
+    forms: str | None = None
+    covers: bool = False
 
 
 class ContractHeader(ProofHeader, forbid_unknown_fields=True, kw_only=True):

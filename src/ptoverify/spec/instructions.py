@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from ptoverify.asl.source import Source, Span
 from ptoverify.spec.headers import decode_json
 
-_HEADER = re.compile(r"^// PTO-INSTRUCTION:(.*)", re.MULTILINE)
+_HEADER = re.compile(r"// PTO-INSTRUCTION:(?<!.// PTO-INSTRUCTION:)(.*)")
 
 
 class InstructionHeader(Struct):
@@ -20,6 +20,8 @@ class InstructionHeader(Struct):
     mnemonic: str = ""
     surface: str = ""
     summary: str = ""
+    catalog_records: list[dict[str, Any]] = []
+    catalog_indices: list[int] = []
 
 
 class Instruction(NamedTuple):

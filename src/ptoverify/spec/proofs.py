@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -11,11 +12,14 @@ from pathlib import Path
 from ptoverify.asl import syntax
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError, InputError
-from ptoverify.asl.outline import Subprogram
+from ptoverify.asl.outline import Subprogram, outline
 from ptoverify.asl.program import Program
 from ptoverify.asl.resolve_statements import PROOF_WORDS
 from ptoverify.asl.source import Source, Span
+from ptoverify.spec.catalogue import catalogue_source
+from ptoverify.spec.families import Members, members
 from ptoverify.spec.files import asl_files, bundled, read_sources
+from ptoverify.spec.forms import Form
 from ptoverify.spec.headers import (
     AxiomHeader,
     ContractHeader,
@@ -50,6 +54,15 @@ class Proof:
         return self.book.function(self.subprogram)
 
     @property
+    def family(self) -> Members | None:
+        return self.span.source if isinstance(self.span.source, Members) else None
+
+    @property
+    def written(self) -> Subprogram:
+        """The function that its author wrote, which for a member of a family is the family's."""
+        return self.family.head.subprogram if self.family else self.subprogram
+
+    @property
     def is_skipped(self) -> bool:
         when, unless, clauses = self.header.when, self.header.unless, self.book.program.clauses
         return (when is not None and when not in clauses) or unless in clauses
@@ -59,7 +72,7 @@ class Proof:
         return not self.header.partial or span.source in self.book.sources
 
     def in_suite(self, name: str) -> bool:
-        return name in (self.folder, self.id.partition(".")[0])
+        return name in (self.folder, self.id.partition(".")[0], self.family and self.family.id)
 
 
 @dataclass(eq=False)
@@ -112,20 +125,50 @@ def read_book(
     book = ProofBook(subject.layer(sources, True, library.program if library else None), library)
     book.headed |= library.headed if library else {}
     ids: dict[str, Span] = {}
+    families = {source.id for source in sources if isinstance(source, Members)}
     for file in book.program.outlines:
         for headed in read_headers(file):
-            header, span, subprogram = book.headed[headed.subprogram] = headed
+            header, span, subprogram = headed
             signature = subprogram.signatures[0]
             if signature.role != "func" or signature.parameters:
                 raise AslError(span, "a header needs a function without parameters in braces")
             if not isinstance(header, LoopHeader) and ids.setdefault(header.id, span) != span:
                 raise AslError(span, f"the id `{header.id}` is already used at {ids[header.id]}")
-            folder = (file.source.path or Path(file.source.name)).absolute().parent.name
+            if _is_family(headed) and header.id in families:  # type: ignore[union-attr]
+                continue
+            book.headed[subprogram] = headed
+            home = _home(file.source)
+            folder = (home.path or Path(home.name)).absolute().parent.name
             if isinstance(header, ProofHeader):
                 book.proofs[subprogram] = Proof(header, span, subprogram, folder, book)
             elif isinstance(header, InvariantHeader):
                 book.invariants.append(Invariant(header, book.function(subprogram), folder))
     return book
+
+
+def _is_family(headed: Headed) -> bool:
+    return isinstance(headed.header, ProofHeader) and headed.header.forms is not None
+
+
+def _home(source: Source) -> Source:
+    return source.head.span.source if isinstance(source, Members) else source
+
+
+def _with_members(subject: Subject, forms: Sequence[Form], sources: list[Source]) -> list[Source]:
+    clauses = defaultdict(list)
+    for clause in subject.clauses.by_id.values():
+        clauses[clause.file].append(clause.id)
+    files = (outline(source) for source in sources if '"forms"' in source.text)
+    families = (headed for file in files for headed in read_headers(file) if _is_family(headed))
+    return [*sources, *filter(None, (members(family, forms, clauses) for family in families))]
+
+
+def _readable_forms(subject: Subject) -> list[Form]:
+    """A fault in a record stops the families, which report it, and no other proof."""
+    try:
+        return subject.forms
+    except AslError:
+        return []
 
 
 def _refuse_redefinitions(program: Program, spec: Program) -> None:
@@ -193,9 +236,12 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
     files = {file.resolve(): file for path in paths for file in _proof_files(path)}
     sources = [Source.read(file) for file in files.values()]
     shipped = [] if subject.kind == "none" else _bundled_sources()
-    library = read_book(subject, [s for s in shipped if s.name.startswith(LIBRARY)])
+    forms = _readable_forms(subject)
+    catalogued = [catalogue_source(forms)]
+    library = read_book(subject, [*catalogued, *(s for s in shipped if s.name.startswith(LIBRARY))])
     library.is_library = True
-    own = read_book(subject, sources, library if subject.kind == "checkout" else None)
+    helpers = library if subject.kind == "checkout" else read_book(subject, catalogued)
+    own = read_book(subject, _with_members(subject, forms, sources), helpers)
     parse_fully(own.program.outlines)
     _refuse_redefinitions(own.program, subject.program)
     subject.check_config(own.program)
@@ -207,17 +253,19 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
     if subject.kind == "none":
         return catalogue
     given = {source.text for source in sources}
-    book = read_book(subject, [s for s in shipped if not s.name.startswith(LIBRARY)], library)
+    others = [source for source in shipped if not source.name.startswith(LIBRARY)]
+    book = read_book(subject, _with_members(subject, forms, others), library)
     suites = {
         "bundled": [path.name for path in bundled("models").iterdir()],
         "checkout": CHECKOUT_SUITES,
     }
     wanted, ids = suites.get(subject.kind, ()), {proof.id for proof in own.proofs.values()}
     for proof in (*book.proofs.values(), *library.proofs.values()):
-        proof.folder = proof.span.source.name.split("/")[1]
+        home = _home(proof.span.source)
+        proof.folder = home.name.split("/")[1]
         # A user's proof had its id first.
-        displaced = proof.id in ids and not in_first_release(proof.span.source)
-        if proof.span.source.text not in given and not displaced:
+        displaced = proof.id in ids and not in_first_release(home)
+        if home.text not in given and not displaced:
             (catalogue.default if proof.folder in wanted else catalogue.others).append(proof)
     catalogue.invariants += [
         invariant for invariant in book.invariants if invariant.folder in wanted
@@ -232,9 +280,10 @@ def _bundled_sources() -> list[Source]:
 
 def in_first_release(source: Source) -> bool:
     """False of the bundled proof files that came later."""
-    if source.name in (f"{LIBRARY}instruction.asl", f"{LIBRARY}trap.asl"):
+    if source.name.removeprefix(LIBRARY) in ("instruction.asl", "registers.asl", "trap.asl"):
         return True
-    return not source.name.startswith((LIBRARY, "proofs/pto/tile/", "proofs/pto/indexing.asl"))
+    later = ("library/", "tile/", "forms/", "state/", "indexing.asl")
+    return not source.name.startswith(("<", *(f"proofs/pto/{name}" for name in later)))
 
 
 def _proof_files(path: Path) -> list[Path]:

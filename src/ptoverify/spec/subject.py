@@ -17,7 +17,9 @@ from ptoverify.asl.program import Evaluator, Program, library
 from ptoverify.asl.source import Source
 from ptoverify.spec.clauses import Clauses, read_clauses
 from ptoverify.spec.files import asl_files, bundled, read_sources
+from ptoverify.spec.forms import Form, read_forms
 from ptoverify.spec.generated import DECODER, REMEDY, Generator
+from ptoverify.spec.instructions import Instruction, read_instructions
 
 MANIFEST = "specification.toml"
 
@@ -42,6 +44,14 @@ class Subject:
     @cached_property
     def clauses(self) -> Clauses:
         return read_clauses(self.sources)
+
+    @cached_property
+    def instructions(self) -> list[Instruction]:
+        return read_instructions(self.sources)
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return read_forms(self.instructions)
 
     @cached_property
     def program(self) -> Program:

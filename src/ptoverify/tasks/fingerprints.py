@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from ptoverify.asl.declarations import Declaration, Function
 from ptoverify.asl.graph import component, cycles, effects
+from ptoverify.asl.program import Program
 from ptoverify.spec.files import digest
 
 
@@ -70,3 +72,32 @@ def interface_of(function: Function) -> str:
     cycle = component(function)
     counted = sorted(f"{member.name}()" for member in cycle.members) if cycle.limited else []
     return digest([function.name, *types_, *written, *read, *sorted(total.traits), *counted])
+
+
+class Bodies:
+    """Hashes of functions, each with its own text but only the interfaces of those that it calls.
+
+    A result that opened some bodies and no others stays true while their hashes stay the same.
+    """
+
+    def __init__(self, program: Program, describe: Callable[[Declaration], str]) -> None:
+        self._layers, self._describe = program.layers(), describe
+        self._whole = Fingerprints(describe)
+        self._of_label, self._of_use = cache(self._hash_label), cache(self._hash_use)
+
+    def of(self, labels: Iterable[str]) -> str:
+        """Raises AslError."""
+        return digest(map(self._of_label, labels))
+
+    def _hash_label(self, label: str) -> str:
+        name, parts = label.partition(" ")[0], [label]
+        for function in (f for layer in self._layers for f in layer.functions(name)):
+            if function.label == label:
+                function.resolve()
+                parts += [self._describe(function), *map(self._of_use, function.uses)]
+        return digest(parts)
+
+    def _hash_use(self, used: Declaration) -> str:
+        if isinstance(used, Function):
+            return f"{used.label} {interface_of(used)}"
+        return self._whole.of([used])

@@ -32,7 +32,6 @@ from ptoverify.jobs.suite import run_tests
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import Location, Report, Result, read_report
 from ptoverify.spec.clauses import Clause
-from ptoverify.spec.instructions import read_instructions
 from ptoverify.spec.proofs import Proof
 from ptoverify.spec.tests import Suite
 
@@ -108,7 +107,7 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
     used = (d for p in chosen if p in harnesses for d in harnesses[p].declarations)
     sources = dict.fromkeys(d.span.source for d in used if d.program.proofs)
     units = None if is_whole else {clause.file for clause in clauses}
-    instructions = audited(read_instructions(workspace.subject.sources), results, outcomes, units)
+    instructions = audited(workspace.subject.instructions, results, outcomes, units)
     return Audit(
         workspace.report("audit", shown, details=details, instructions=instructions),
         ran,
@@ -169,7 +168,7 @@ def _tests(
 def _proof_record(
     workspace: Workspace, proof: Proof, result: Result, harness: Harness | None
 ) -> ProofRecord:
-    source, start, end = proof.subprogram.span
+    source, start, end = proof.written.span
     functions = reached(harness, workspace.subject) if harness else []
     return ProofRecord(
         id=proof.id,
