@@ -1,24 +1,5 @@
 // Addition, logic, shifts, selection and constants.
 
-pure func Combined{N}(operation: string, left: bits(N), right: bits(N)) => bits(N)
-begin
-    let amount = UInt(right[0 +: if N == 32 then 5 else 6]);
-    case operation of
-        when "ADD" => return left + right;
-        when "SUB" => return left - right;
-        when "AND" => return left AND right;
-        when "OR" => return left OR right;
-        when "XOR" => return left XOR right;
-        when "SLL" => return LSL(left, amount);
-        when "SRL" => return LSR(left, amount);
-        when "SRA" => return ASR(left, amount);
-        when "MIN", "SMIN" => return if SInt(left) < SInt(right) then left else right;
-        when "MAX", "SMAX" => return if SInt(left) > SInt(right) then left else right;
-        when "MINU", "UMIN" => return if UInt(left) < UInt(right) then left else right;
-        when "MAXU", "UMAX" => return if UInt(left) > UInt(right) then left else right;
-    end;
-end;
-
 // The third suffix is `.not` for logic, and `.neg` for the rest.
 readonly func ShiftedOperand(form: InstructionForm, operation: string) => Word
 begin
@@ -39,8 +20,8 @@ begin
     if Issues(form, TRUE, HasField(form, "SrcL") || SourceIsReady(NEWEST_T)) then
         let left = Operand(form, "SrcL");
         let right = if immediate then ImmediateOf(form) else ShiftedOperand(form, operation);
-        Publish(form, "RegDst", if narrow then SignExtend{64}(Combined{32}(operation, left[31:0], right[31:0]))
-                                else Combined{64}(operation, left, right));
+        Publish(form, "RegDst", if narrow then SignExtend{64}(Operated{32}(operation, left[31:0], right[31:0]))
+                                else Operated{64}(operation, left, right));
         Retire(form);
     end;
     AssertUnchanged(actual);

@@ -56,3 +56,17 @@ begin
                                 DecodeCommandOperandRaw(word, index, command));
     end;
 end;
+
+// Each family proves its own forms' rejections. This is for a new mnemonic that none of them has.
+// PTO-PROOF: {"id":"pto.form.rejection","forms":".*","fallback":true,"contracts":[],"bounds":["no tile operation is pending","the model does not log memory events"],"summary":"only traps if it is rejected"}
+func RejectedFormOnlyTraps(form: InstructionForm)
+begin
+    AssumeNoTileOperation();
+    Assume(!_MemoryEventCaptureEnabled);
+    let start = Snapshot();
+    RunForm(form);
+    let (actual, fault, address) = (Snapshot(), _LastFault, _FaultAddress);
+    Restore(start);
+    BeginAttempt();
+    if !Survives(fault, address) then AssertUnchanged(actual); end;
+end;

@@ -123,3 +123,24 @@ begin
     end;
     return modified;
 end;
+
+// The operation that a mnemonic names.
+pure func Operated{N}(operation: string, left: bits(N), right: bits(N)) => bits(N)
+begin
+    let amount = UInt(right[0 +: if N == 32 then 5 else 6]);
+    case operation of
+        when "SWAP" => return right;
+        when "ADD" => return left + right;
+        when "SUB" => return left - right;
+        when "AND" => return left AND right;
+        when "OR" => return left OR right;
+        when "XOR" => return left XOR right;
+        when "SLL" => return LSL(left, amount);
+        when "SRL" => return LSR(left, amount);
+        when "SRA" => return ASR(left, amount);
+        when "MIN", "SMIN" => return if SInt(left) < SInt(right) then left else right;
+        when "MAX", "SMAX" => return if SInt(left) > SInt(right) then left else right;
+        when "MINU", "UMIN" => return if UInt(left) < UInt(right) then left else right;
+        when "MAXU", "UMAX" => return if UInt(left) > UInt(right) then left else right;
+    end;
+end;

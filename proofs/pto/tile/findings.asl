@@ -1,5 +1,6 @@
 // Where the model departs from the instruction pages. Each claim is the page's, and is refuted by one
-// block that runs from reset. `docs/findings.md` describes them.
+// block that runs from reset. `docs/findings.md` describes them. One cites a clause only if it
+// contradicts the clause's own text.
 
 // A block of one element, from two tiles that TEXPANDS has filled with this scalar.
 func SmallBlock(type_code: bits(5), scalar: Word) => TileBlock
@@ -22,7 +23,7 @@ constant FP32_CODE = '00001';
 constant S32_CODE = '10001';
 constant S8_CODE = '10011';
 
-// PTO-PROOF: {"id":"pto.finding.unlisted-type","instructions":["TADD"],"requirements":["PTO-TADD-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"UnlistedTypeIsRejected"},"summary":"TADD rejects FP64, which its page does not list"}
+// PTO-PROOF: {"id":"pto.finding.unlisted-type","instructions":["TADD"],"contracts":[],"expect":{"kind":"assert","function":"UnlistedTypeIsRejected"},"summary":"TADD rejects FP64, which its page does not list"}
 func UnlistedTypeIsRejected()
 begin
     assert !BlockExecutes(0x00, 2, SmallBlock(FP64_CODE, Zeros{64}));
@@ -37,7 +38,7 @@ begin
     assert BlockExecutes(0x00, 2, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.empty-scalars","instructions":["TADD"],"requirements":["PTO-TADD-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"EmptyScalarsAreRejected"},"summary":"TADD rejects a B.IOR"}
+// PTO-PROOF: {"id":"pto.finding.empty-scalars","instructions":["TADD"],"contracts":[],"expect":{"kind":"assert","function":"EmptyScalarsAreRejected"},"summary":"TADD rejects a B.IOR"}
 func EmptyScalarsAreRejected()
 begin
     var block = SmallBlock(S32_CODE, Zeros{64});
@@ -45,7 +46,7 @@ begin
     assert !BlockExecutes(0x00, 2, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.surplus-scalar","instructions":["TADDS"],"requirements":["PTO-TADDS-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"SurplusScalarIsATileFault"},"summary":"TADDS rejects a second scalar with a tile fault"}
+// PTO-PROOF: {"id":"pto.finding.surplus-scalar","instructions":["TADDS"],"contracts":[],"expect":{"kind":"assert","function":"SurplusScalarIsATileFault"},"summary":"TADDS rejects a second scalar with a tile fault"}
 func SurplusScalarIsATileFault()
 begin
     var block = SmallBlock(S32_CODE, Zeros{64});
@@ -54,7 +55,7 @@ begin
     assert _LastFault IN {Fault_TileLegality, Fault_TileAllocation};
 end;
 
-// PTO-PROOF: {"id":"pto.finding.cube-layout","instructions":["TADDS"],"requirements":["PTO-TADDS-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"CubeLayoutIsATileFault"},"summary":"TADDS rejects a CUBE layout with a tile fault"}
+// PTO-PROOF: {"id":"pto.finding.cube-layout","instructions":["TADDS"],"contracts":[],"expect":{"kind":"assert","function":"CubeLayoutIsATileFault"},"summary":"TADDS rejects a CUBE layout with a tile fault"}
 func CubeLayoutIsATileFault()
 begin
     var block = SmallBlock(S32_CODE, Zeros{64});
@@ -71,7 +72,7 @@ begin
     assert !BlockExecutes(0x06, 2, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.maximum-flag","instructions":["TMAX"],"requirements":["PTO-TMAX-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"MaximumReportsSignalingNan"},"summary":"TMAX of a signaling NaN raises the invalid flag"}
+// PTO-PROOF: {"id":"pto.finding.maximum-flag","instructions":["TMAX"],"requirements":["PTO-TMAX-CONTRACT-001","PTO-NUMERIC-STATUS-STICKY-001"],"contracts":[],"expect":{"kind":"assert","function":"MaximumReportsSignalingNan"},"summary":"TMAX of a signaling NaN raises the invalid flag"}
 func MaximumReportsSignalingNan()
 begin
     // TMAXS does raise it.
@@ -102,7 +103,7 @@ constant S4_CODE = '10100';
 constant U8_CODE = '11011';
 constant NO_TYPE_CODE = '11111';
 
-// PTO-PROOF: {"id":"pto.finding.listed-type","instructions":["TSEL"],"requirements":["PTO-TSEL-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"ListedTypeIsAccepted"},"summary":"TSEL takes E8M0, which its page lists"}
+// PTO-PROOF: {"id":"pto.finding.listed-type","instructions":["TSEL"],"contracts":[],"expect":{"kind":"assert","function":"ListedTypeIsAccepted"},"summary":"TSEL takes E8M0, which its page lists"}
 func ListedTypeIsAccepted()
 begin
     // TCMP makes the mask, in register 2, and TLOAD the elements, in register 3.
@@ -117,7 +118,7 @@ begin
     assert BlockExecutes(0x1a, 3, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.select-encoding","instructions":["TSELS"],"requirements":["PTO-TSELS-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"AnyEncodingCanBeSelected"},"summary":"TSELS takes a TF32 element with stray low bits"}
+// PTO-PROOF: {"id":"pto.finding.select-encoding","instructions":["TSELS"],"contracts":[],"expect":{"kind":"assert","function":"AnyEncodingCanBeSelected"},"summary":"TSELS takes a TF32 element with stray low bits"}
 func AnyEncodingCanBeSelected()
 begin
     // TCMP makes the mask, in register 2. TLOAD reads zeros into register 3, and then a byte of ones into 4.
@@ -131,7 +132,7 @@ begin
     assert BlockExecutes(0x3a, 2, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.predicate-size","instructions":["TCMP"],"requirements":["PTO-TCMP-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"PredicatesNeedOneBitEach"},"summary":"TCMP packs 256 predicates into 128 bytes"}
+// PTO-PROOF: {"id":"pto.finding.predicate-size","instructions":["TCMP"],"contracts":[],"expect":{"kind":"assert","function":"PredicatesNeedOneBitEach"},"summary":"TCMP packs 256 predicates into 128 bytes"}
 func PredicatesNeedOneBitEach()
 begin
     var block = SmallBlock(U8_CODE, Zeros{64});
@@ -158,7 +159,7 @@ begin
     assert StatusFlags() == NO_FLAG;
 end;
 
-// PTO-PROOF: {"id":"pto.finding.window-offset","instructions":["TEXTRACT"],"contracts":[],"expect":{"kind":"assert","function":"WindowStartsAtZero"},"summary":"Without B.IOR, TEXTRACT copies a window from the origin"}
+// PTO-PROOF: {"id":"pto.finding.window-offset","instructions":["TEXTRACT"],"requirements":["PTO-TEXTRACT-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"WindowStartsAtZero"},"summary":"Without B.IOR, TEXTRACT copies a window from the origin"}
 func WindowStartsAtZero()
 begin
     var block = SmallBlock(S32_CODE, Zeros{64});
@@ -169,7 +170,7 @@ begin
     assert BlockExecutes(0x62, 1, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.store-shape","instructions":["TSTORE"],"requirements":["PTO-TSTORE-MEMORY-001"],"contracts":[],"expect":{"kind":"assert","function":"StoreKeepsToItsRectangle"},"summary":"TSTORE of one valid column writes no second"}
+// PTO-PROOF: {"id":"pto.finding.store-shape","instructions":["TSTORE"],"contracts":[],"expect":{"kind":"assert","function":"StoreKeepsToItsRectangle"},"summary":"TSTORE of one valid column writes no second"}
 func StoreKeepsToItsRectangle()
 begin
     var block = SmallBlock(U8_CODE, Ones{64});
@@ -180,7 +181,7 @@ begin
     assert IsZero(_Memory[[1]]);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.narrow-index","instructions":["MGATHER"],"requirements":["PTO-MGATHER-BYTE-DISPLACEMENT-001"],"contracts":[],"expect":{"kind":"assert","function":"NarrowIndexIsRejected"},"summary":"MGATHER rejects indices of 8 bits"}
+// PTO-PROOF: {"id":"pto.finding.narrow-index","instructions":["MGATHER"],"contracts":[],"expect":{"kind":"assert","function":"NarrowIndexIsRejected"},"summary":"MGATHER rejects indices of 8 bits"}
 func NarrowIndexIsRejected()
 begin
     var block = SmallBlock(U8_CODE, Zeros{64});
@@ -188,7 +189,7 @@ begin
     assert !BlockExecutes(TRANSFER + 4, 1, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.stale-load","instructions":["TLOAD"],"requirements":["PTO-TLOAD-MEMORY-001"],"contracts":[],"expect":{"kind":"assert","function":"LoadOfZerosGivesZeros"},"summary":"TLOAD of 4-bit zeros with a stride of zero gives zeros"}
+// PTO-PROOF: {"id":"pto.finding.stale-load","instructions":["TLOAD"],"contracts":[],"expect":{"kind":"assert","function":"LoadOfZerosGivesZeros"},"summary":"TLOAD of 4-bit zeros with a stride of zero gives zeros"}
 func LoadOfZerosGivesZeros()
 begin
     var block = SmallBlock(U8_CODE, Ones{64});
@@ -214,7 +215,7 @@ begin
     return block;
 end;
 
-// PTO-PROOF: {"id":"pto.finding.nibble-product","instructions":["TMATMUL"],"requirements":["PTO-TMATMUL-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"NibblesHaveTheirSign"},"summary":"TMATMUL on S4X2 makes 1 of -1 times -1"}
+// PTO-PROOF: {"id":"pto.finding.nibble-product","instructions":["TMATMUL"],"contracts":[],"expect":{"kind":"assert","function":"NibblesHaveTheirSign"},"summary":"TMATMUL on S4X2 makes 1 of -1 times -1"}
 func NibblesHaveTheirSign()
 begin
     Assume(BlockExecutes(MATRIX, 2, SmallProduct(S8_CODE)) && UInt(_Tiles[[4]].payload[[0]][31:0]) == 1);
@@ -222,7 +223,7 @@ begin
     assert UInt(_Tiles[[4]].payload[[0]][31:0]) == 1;
 end;
 
-// PTO-PROOF: {"id":"pto.finding.product-type","instructions":["TMATMUL"],"requirements":["PTO-TMATMUL-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"TileDataTypeFromEncoding"},"summary":"TMATMUL commits or faults if its B.DATR gives no type"}
+// PTO-PROOF: {"id":"pto.finding.product-type","instructions":["TMATMUL"],"contracts":[],"expect":{"kind":"assert","function":"TileDataTypeFromEncoding"},"summary":"TMATMUL commits or faults if its B.DATR gives no type"}
 func ProductNeedsNoSecondType()
 begin
     var block = SmallProduct(S8_CODE);
@@ -230,7 +231,7 @@ begin
     let committed = BlockExecutes(MATRIX, 2, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.subnormal-widening","instructions":["TROWEXPANDEXPDIF"],"requirements":["PTO-TROWEXPANDEXPDIF-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"SubnormalWidensExactly"},"summary":"Widening keeps the value of the FP16 number 3 times 2 to the power of -24"}
+// PTO-PROOF: {"id":"pto.finding.subnormal-widening","instructions":["TROWEXPANDEXPDIF"],"contracts":[],"expect":{"kind":"assert","function":"SubnormalWidensExactly"},"summary":"Widening keeps the value of the FP16 number 3 times 2 to the power of -24"}
 func SubnormalWidensExactly()
 begin
     assert Widened(3[63:0], TileDataType_FP16) == 0x34400000[63:0];
@@ -251,4 +252,74 @@ func WideElementsCanBeMoved()
 begin
     Assume(MovesBetweenPes(FP32_CODE));
     assert MovesBetweenPes(FP64_CODE);
+end;
+
+// One element of a type that the operation takes. The block is seen to commit.
+func SmallLegalBlock(selector: TileSelector, sources: integer {0..3}, bitwise: boolean) => TileBlock
+begin
+    var block = SmallBlock(if bitwise then S32_CODE else FP32_CODE, 0x3f800000[63:0]);
+    let has_scalar = selector DIVRM 32 == 1;
+    (block.has_scalars, block.scalars[[0]]) = (has_scalar, if has_scalar then 2 else 0);
+    Assume(BlockExecutes(selector, sources, block));
+    return block;
+end;
+
+// B.DATR always has a type field. The claim is that one of its three harmless values will do.
+func AssertPaddingCanBeChosen(selector: TileSelector, sources: integer {0..3}, bitwise: boolean)
+begin
+    var block = SmallLegalBlock(selector, sources, bitwise);
+    let (start, own) = (Snapshot(), block.type_code);
+    block.has_attributes = TRUE;
+    var commits = FALSE;
+    for choice = 0 to 2 do
+        Restore(start);
+        block.attributes.data_type = if choice == 0 then NO_TYPE_CODE else if choice == 1 then own else Zeros{5};
+        commits = commits || BlockExecutes(selector, sources, block);
+    end;
+    assert commits;
+end;
+
+// These are the operations whose clauses speak of the padding that B.DATR chooses.
+// PTO-PROOF: {"id":"pto.finding.chosen-padding","forms":"T((?P<bitwise>AND|OR|XOR|SH[LR])|ADD|SUB|MUL|DIV|REM|MAX|MIN)(?P<scalar>S)?|T(?P<unary>ABS|NEG|(?P<inverts>NOT)|RELU|EXP|SQRT|(ROW|COL)(SUM|PROD|(ARG)?M(AX|IN)))|T(?P<fused>FMA)","covers":true,"contracts":[],"expect":{"kind":"assert","function":"AssertPaddingCanBeChosen"},"summary":"takes a B.DATR that chooses the padding"}
+func EachPaddingCanBeChosen(record_mode: integer, record_function: integer, bitwise: boolean, scalar: boolean, unary: boolean,
+                            inverts: boolean, fused: boolean)
+begin
+    AssertPaddingCanBeChosen((32 * record_mode + record_function) as TileSelector,
+                             if fused then 3 else if scalar || unary then 1 else 2, bitwise || inverts);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.scalar-type","forms":"TADDS|TMULS","covers":true,"contracts":[],"expect":{"kind":"assert","function":"UnlistedScalarTypeIsRejected"},"summary":"rejects FP64, which neither its page nor its clause allows"}
+func UnlistedScalarTypeIsRejected(record_function: integer)
+begin
+    assert !BlockExecutes((32 + record_function) as TileSelector, 1, SmallBlock(FP64_CODE, Zeros{64}));
+end;
+
+// PTO-PROOF: {"id":"pto.finding.wide-shift","instructions":["TSHLS"],"requirements":["PTO-TSHLS-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"ShiftKeepsToItsSixTypes"},"summary":"TSHLS takes S64 only if the set that its clause names has it"}
+func ShiftKeepsToItsSixTypes()
+begin
+    assert BlockExecutes(0x29, 1, SmallBlock('10000', Zeros{64})) ==> TileI6DataTypeSupported(TileDataType_S64);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.minimum-flag","instructions":["TMIN"],"requirements":["PTO-TMIN-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"MinimumReportsSignalingNan"},"summary":"TMIN of a signaling NaN raises the invalid flag"}
+func MinimumReportsSignalingNan()
+begin
+    Assume(BlockExecutes(0x0c, 2, SmallBlock(FP32_CODE, 0x7f800001[63:0])));
+    assert StatusFlags() == INVALID_FLAG;
+end;
+
+// PTO-PROOF: {"id":"pto.finding.prefetch-stride","instructions":["TPREFETCH"],"requirements":["PTO-TPREFETCH-FOOTPRINT-001"],"contracts":[],"expect":{"kind":"assert","function":"PrefetchHasTheAddressesOfALoad"},"summary":"TPREFETCH of two S32 rows that lie 2,048 bytes apart commits, as TLOAD does"}
+func PrefetchHasTheAddressesOfALoad()
+begin
+    var block = SmallBlock(S32_CODE, 2048[63:0]);
+    (block.has_dimension[[1]], block.dimensions[[1]], block.has_scalars, block.scalars[[1]]) = (TRUE, 2, TRUE, 2);
+    Assume(BlockExecutes(TRANSFER, 0, block));
+    // With a stride of zero it commits.
+    for register = 0 to 1 do
+        block.scalars[[1]] = 2 * register;
+        Assume(TileWordExecutes(TileStartWord(TRANSFER + 3, S32_CODE)) && TileWordExecutes(TileDimensionWord(0, 1)));
+        Assume(TileWordExecutes(TileDimensionWord(1, 2)) && TileWordExecutes(TileScalarsWord(block)));
+        let commits = TileWordExecutes(1[31:0]);
+        Assume(commits || register == 1);
+        assert commits;
+    end;
 end;

@@ -44,8 +44,10 @@ def resolve(workspace: Workspace, proof: Proof) -> Harness | Result:
         return described(proof, "skipped", f"this revision {why}")
     if header.forms is not None:
         forms = workspace.subject.forms
-        reason = f"{proof.span}: none of this revision's {len(forms)} forms matches its `forms`"
-        return described(proof, "stale", reason)
+        if header.fallback:
+            return described(proof, "skipped", "each form that it matches has a proof of its own")
+        why = f"{proof.span}: none of this revision's {len(forms)} forms matches its `forms`"
+        return described(proof, "stale", why)
     try:
         if isinstance(header, ContractHeader):
             contract_of(proof)

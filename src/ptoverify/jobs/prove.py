@@ -123,6 +123,10 @@ class Proving:
             self._finish(finished)
         return {proof: self.results[proof] for proof in obligations.order}
 
+    def opened(self, proof: Proof) -> set[str]:
+        """After `run`, the labels of the functions whose bodies its verdict rests on."""
+        return set(self.outcomes[proof].opened if proof in self.outcomes else ())
+
     def _is_under_contract(self, proof: Proof) -> bool:
         return bool(self.obligations.facts and self._users.get(proof))
 
@@ -249,7 +253,7 @@ class _Keys:
         return self._workspace.key(self.own, self._bodies.of(labels))
 
     def if_proved(self) -> list[str]:
-        """Where it is if it was proved of this very text, or of one that differs in other bodies."""
+        """Where it is if it was proved of this text, or of one that differs in other bodies."""
         cache = self._workspace.cache
         labels = cache.get(self.text, list[str]) or cache.get(self.own, list[str])
         with contextlib.suppress(AslError):

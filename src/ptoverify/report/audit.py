@@ -50,6 +50,8 @@ def _show_in_full(terminal: Terminal, result: Result, record: ClauseRecord) -> N
     field("because", [result.reason])
     if entry := record.coverage:
         field("coverage", [f"claimed {entry.status} at {entry.file}:{entry.line}, {entry.label}"])
+        for must in entry.musts:
+            field("must", [must.text, "  by " + (", ".join(must.proofs) or "no proof")])
         field("reading", [entry.reading])
         field("lacks", [entry.lacks])
     field("mutants", [str(record.mutation or "")])

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,7 +18,7 @@ from ptoverify.asl.source import Source
 from ptoverify.spec.clauses import ID
 
 NAME = "coverage.toml"
-VERSION = 1
+VERSIONS = (1, 2)
 _Words = Annotated[str, Meta(pattern=r"\S")]
 
 
@@ -27,13 +28,19 @@ class Entry(Struct, forbid_unknown_fields=True):
     id: Annotated[str, Meta(pattern=rf"^{ID}\Z")]
     hash: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]
     status: Literal["proved", "partial"]
-    proofs: Annotated[list[str], Meta(min_length=1)]
+    proofs: list[str] = []
+    musts: list[list[str]] | None = None
     reading: str = ""
     lacks: str = ""
     labelled_by: _Words | None = None
     optional: bool = False
 
     def __post_init__(self) -> None:
+        self.proofs = list(dict.fromkeys(chain(self.proofs, *self.musts or ())))
+        if not self.proofs:
+            raise ValueError("an entry names at least one proof, in `proofs` or `musts`")
+        if self.status == "proved" and not all(self.musts or ()):
+            raise ValueError("a `proved` entry names a proof for each of its `musts`")
         if bool(self.lacks.strip()) != (self.status == "partial"):
             raise ValueError("a `partial` entry says what it `lacks`, and a `proved` one does not")
 
@@ -68,7 +75,7 @@ def coverage_files(paths: Iterable[Path]) -> list[Path]:
 def read_coverage(source: Source) -> list[Claim]:
     try:
         table = tomllib.loads(source.text)
-        if table.get("version", VERSION) != VERSION:
+        if table.get("version", 1) not in VERSIONS:
             raise InputError(
                 f"{source.name}: version {table['version']!r} is not one that this ptoverify reads"
             )
@@ -84,6 +91,8 @@ def read_coverage(source: Source) -> list[Claim]:
             entry = msgspec.convert(keys, Entry)
         except msgspec.ValidationError as error:
             raise InputError(f"{source.name}:{line}: {error}") from None
+        if file.version > 1 and entry.status == "proved" and entry.musts is None:
+            raise InputError(f"{source.name}:{line}: a `proved` entry needs `musts`")
         who = entry.labelled_by or file.labelled_by
         label = "model-labelled" if who == "model" else f"labelled by {who}"
         claim = Claim(entry, label, source.name, line)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.source import Source, Span
 from ptoverify.spec.catalogue import builder, inputs, literal
+from ptoverify.spec.clauses import Clause
 from ptoverify.spec.forms import Form, identifier
 from ptoverify.spec.headers import ContractHeader, Headed, ProofHeader
 
@@ -23,33 +25,58 @@ class Members(Source):
         self.head, self.id = head, id_
 
 
-def members(
-    family: Headed, forms: Sequence[Form], clauses: Mapping[str, list[str]]
-) -> Members | None:
-    """None if no form matches. `clauses` has the ids of those in each file."""
-    header, span, subprogram = family
-    assert isinstance(header, ProofHeader) and header.forms is not None
-    if isinstance(header, ContractHeader):
-        raise AslError(span, "a contract cannot have `forms`")
+def members_of(
+    families: Iterable[Headed], forms: Sequence[Form], clauses: Iterable[Clause]
+) -> list[Members]:
+    """Of each family that has any."""
+    by_file: dict[str, list[str]] = defaultdict(list)
+    for clause in clauses:
+        by_file[clause.file].append(clause.id)
+    found: list[Members] = []
+    covered: set[Form] = set()
+    for family in sorted(families, key=lambda family: _header(family).fallback):
+        header, formals = _header(family), _formals(family)
+        matches = {
+            form: match
+            for form, match in _matches(family, formals, forms)
+            if not (header.fallback and form in covered)
+        }
+        covered.update(matches if header.covers else ())
+        texts = [
+            _member(family, header, formals, form, match, by_file[form.span.source.name])
+            for form, match in matches.items()
+        ]
+        found += [Members(family, header.id, "\n".join(texts))] if texts else []
+    return found
+
+
+def _header(family: Headed) -> ProofHeader:
+    if isinstance(family.header, ContractHeader) or not isinstance(family.header, ProofHeader):
+        raise AslError(family.span, "only a proof can have `forms`")
+    return family.header
+
+
+def _formals(family: Headed) -> dict[str, str]:
+    """The name of each argument, and the text of its type."""
+    arguments = family.subprogram.signatures[0].arguments
+    return {name: Span(family.span.source, t.start, t.end).text for name, t in arguments}
+
+
+def _matches(
+    family: Headed, formals: Mapping[str, str], forms: Iterable[Form]
+) -> Iterator[tuple[Form, re.Match[str]]]:
     try:
-        pattern = re.compile(header.forms)
+        pattern = re.compile(_header(family).forms or "")
     except (re.error, RecursionError, OverflowError) as error:
-        raise AslError(span, f"`forms` is no regular expression: {error}") from None
-    formals = {
-        name: Span(span.source, type_.start, type_.end).text
-        for name, type_ in subprogram.signatures[0].arguments
-    }
+        raise AslError(family.span, f"`forms` is no regular expression: {error}") from None
     for name in pattern.groupindex:
         if formals.get(name) not in ("string", "boolean"):
-            message = f"`{subprogram.name}` needs a string or boolean for the group `{name}`"
-            raise AslError(span, message)
+            message = f"`{family.subprogram.name}` needs a string or boolean for the group `{name}`"
+            raise AslError(family.span, message)
     needs_word = "InstructionForm" in formals.values()
-    texts = [
-        _member(family, header, formals, form, match, clauses.get(form.span.source.name, []))
-        for form in forms
-        if (form.patterns or not needs_word) and (match := pattern.fullmatch(form.mnemonic))
-    ]
-    return Members(family, header.id, "\n".join(texts)) if texts else None
+    for form in forms:
+        if (form.patterns or not needs_word) and (match := pattern.fullmatch(form.mnemonic)):
+            yield form, match
 
 
 def _member(

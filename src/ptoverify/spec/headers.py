@@ -48,6 +48,7 @@ class ProofHeader(Struct, forbid_unknown_fields=True):
     hidden: list[str] = []
     forms: str | None = None
     covers: bool = False
+    fallback: bool = False
 
 
 class ContractHeader(ProofHeader, forbid_unknown_fields=True, kw_only=True):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -17,7 +16,7 @@ from ptoverify.asl.program import Program
 from ptoverify.asl.resolve_statements import PROOF_WORDS
 from ptoverify.asl.source import Source, Span
 from ptoverify.spec.catalogue import catalogue_source
-from ptoverify.spec.families import Members, members
+from ptoverify.spec.families import Members, members_of
 from ptoverify.spec.files import asl_files, bundled, read_sources
 from ptoverify.spec.forms import Form
 from ptoverify.spec.headers import (
@@ -155,12 +154,9 @@ def _home(source: Source) -> Source:
 
 
 def _with_members(subject: Subject, forms: Sequence[Form], sources: list[Source]) -> list[Source]:
-    clauses = defaultdict(list)
-    for clause in subject.clauses.by_id.values():
-        clauses[clause.file].append(clause.id)
     files = (outline(source) for source in sources if '"forms"' in source.text)
     families = (headed for file in files for headed in read_headers(file) if _is_family(headed))
-    return [*sources, *filter(None, (members(family, forms, clauses) for family in families))]
+    return [*sources, *members_of(families, forms, subject.clauses.by_id.values())]
 
 
 def _readable_forms(subject: Subject) -> list[Form]:

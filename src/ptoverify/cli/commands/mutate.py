@@ -9,13 +9,16 @@ _SECONDS = 40.0
 
 @click.command("mutate")
 @click.argument("selectors", nargs=-1, metavar="[all | SELECTOR...]")
+@click.option(
+    "--sample", type=click.IntRange(min=1), metavar="N", help="Try N edits, drawn by the seed."
+)
 @shared.subject
 @shared.proofs
 @shared.budget
 @shared.seed
 @shared.shard
 @shared.formats
-def command(selectors: tuple[str, ...], **options: Any) -> int:
+def command(selectors: tuple[str, ...], sample: int | None, **options: Any) -> int:
     """Edits the functions that proofs reach, and shows the edits that no proof notices.
 
     The selectors choose proofs, as in `prove`. --timeout is the budget of one mutant [40].
@@ -41,7 +44,8 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     with session.running(
         "mutate", lambda r: not r.ok, lambda r: r.verdict != NO_MUTANT
     ) as progress:
-        results = mutate(workspace, proofs, baseline, options["timeout"] or _SECONDS, progress)
+        seconds = options["timeout"] or _SECONDS
+        results = mutate(workspace, proofs, baseline, seconds, progress, sample)
     show_mutants(terminal, results)
     terminal.tally(results, time.monotonic() - session.started)
     session.write(workspace.report("mutate", results))

@@ -52,6 +52,6 @@ def _status(clauses: list[Result], proofs: list[Result]) -> tuple[str, str | Non
     if false := [result.id for result in (*proofs, *clauses) if result.verdict == "refuted"]:
         return "refuted", f"{', '.join(false)} {'is' if len(false) == 1 else 'are'} refuted"
     verdicts = {result.verdict for result in (*proofs, *clauses)}
-    if proofs and clauses and verdicts == {"proved"}:
+    if proofs and verdicts == {"proved"}:
         return "proved", None
     return "partial" if verdicts & {"proved", "partial"} else "uncovered", None

@@ -11,15 +11,18 @@ from pathlib import Path
 
 import msgspec
 
+from ptoverify.asl.declarations import reach
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source
 from ptoverify.engine.harness import Harness
 from ptoverify.jobs.audit.instructions import audited
+from ptoverify.jobs.audit.musts import musts_of
 from ptoverify.jobs.audit.records import (
     CitingTest,
     ClauseRecord,
     CoverageRecord,
     Finding,
+    Must,
     ProofRecord,
 )
 from ptoverify.jobs.audit.scope import Scope
@@ -27,7 +30,7 @@ from ptoverify.jobs.audit.status import Standing, standing
 from ptoverify.jobs.mutate import scores
 from ptoverify.jobs.mutate.mutant import reached
 from ptoverify.jobs.obligations import resolve
-from ptoverify.jobs.prove import prove
+from ptoverify.jobs.prove import Proving
 from ptoverify.jobs.suite import run_tests
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import Location, Report, Result, read_report
@@ -71,12 +74,13 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
         for proof in scope.proofs
         if not ids.isdisjoint(proof.header.requirements) or (is_whole and proof.header.instructions)
     ]
-    ran = prove(workspace, chosen, progress, evidence=request.evidence)
+    proving = Proving(workspace, chosen, progress, evidence=request.evidence)
+    ran = list(proving.run().values())
     outcomes = dict(zip(chosen, ran, strict=False))
     harnesses = {p: ready for p in scope.proofs if (ready := _harness(workspace, p))}
-    records = {p: _proof_record(workspace, p, outcomes[p], harnesses.get(p)) for p in chosen}
+    records = {p: _proof_record(proving, p, outcomes[p], harnesses.get(p)) for p in chosen}
     lemmas = {lemma.id for harness in harnesses.values() for lemma in harness.lemmas}
-    lemmas |= {proof.id for proof in scope.proofs if proof.book.is_library}
+    lemmas |= {p.id for p in scope.proofs if p.book.is_library or p.family or p.header.instructions}
     findings = list(scope.findings(request.patterns, lemmas))
     by_clause: dict[str, dict[Proof, Result]] = defaultdict(dict)
     for proof, outcome in outcomes.items():
@@ -94,7 +98,7 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
             kind=clause.metadata.get("kind", ""),
             proofs=[records[proof] for proof in citing],
             tests=tests[clause.id],
-            coverage=_coverage(found),
+            coverage=_coverage(clause, found),
             mutation=mutation.get(clause.id),
         )
         results.append(_result(clause, found, list(citing.values()), record, request.check))
@@ -104,7 +108,7 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
         "problems": msgspec.to_builtins(findings),
         "coverage_files": len(scope.coverage_sources),
     }
-    used = (d for p in chosen if p in harnesses for d in harnesses[p].declarations)
+    used = reach(root for p in chosen if p in harnesses for root in harnesses[p].roots)
     sources = dict.fromkeys(d.span.source for d in used if d.program.proofs)
     units = None if is_whole else {clause.file for clause in clauses}
     instructions = audited(workspace.subject.instructions, results, outcomes, units)
@@ -166,10 +170,10 @@ def _tests(
 
 
 def _proof_record(
-    workspace: Workspace, proof: Proof, result: Result, harness: Harness | None
+    proving: Proving, proof: Proof, result: Result, harness: Harness | None
 ) -> ProofRecord:
-    source, start, end = proof.written.span
-    functions = reached(harness, workspace.subject) if harness else []
+    (source, start, end), subject = proof.written.span, proving.workspace.subject
+    functions = reached(harness, subject, proving.opened(proof)) if harness else []
     return ProofRecord(
         id=proof.id,
         verdict=result.verdict,
@@ -184,7 +188,7 @@ def _proof_record(
     )
 
 
-def _coverage(found: Standing) -> CoverageRecord | None:
+def _coverage(clause: Clause, found: Standing) -> CoverageRecord | None:
     if (claim := found.claim) is None:
         return None
     return CoverageRecord(
@@ -195,6 +199,7 @@ def _coverage(found: Standing) -> CoverageRecord | None:
         lacks=" ".join(claim.entry.lacks.split()),
         file=claim.file,
         line=claim.line,
+        musts=[*map(Must, musts_of(clause), claim.entry.musts or ())],
     )
 
 
@@ -205,7 +210,7 @@ def _result(
     return Result(
         id=clause.id,
         verdict=found.status,
-        ok=found.status != "refuted" and not (check and found.fallen),
+        ok=(found.status != "refuted" or found.is_known) and not (check and found.fallen),
         seconds=round(sum(proof.seconds for proof in proofs), 3),
         summary=" ".join(clause.text.split()),
         requirements=[clause.id],

@@ -41,6 +41,11 @@ class CitingTest(Struct, kw_only=True):
         return (self.verdict or "not run") if self.asserts else "asserts nothing"
 
 
+class Must(Struct):
+    text: str
+    proofs: list[str]
+
+
 class CoverageRecord(Struct, kw_only=True):
     status: str
     label: str
@@ -49,6 +54,7 @@ class CoverageRecord(Struct, kw_only=True):
     lacks: str
     file: str
     line: int
+    musts: list[Must] = []
 
 
 class ClauseRecord(Struct, kw_only=True):

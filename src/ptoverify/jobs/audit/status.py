@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ptoverify.jobs.audit.musts import musts_of
 from ptoverify.jobs.audit.records import CitingTest, Finding
 from ptoverify.results import Result
 from ptoverify.spec.clauses import Clause
@@ -19,6 +20,8 @@ class Standing(NamedTuple):
     reason: str | None
     claim: Claim | None
     fallen: list[Finding]
+    # Whether it is refuted by recorded findings alone, which fails no run.
+    is_known: bool = False
 
 
 def standing(
@@ -33,7 +36,7 @@ def standing(
     current = [claim for claim in claims if claim.entry.hash == clause.hash]
     fallen, holding = [], []
     for claim in current:
-        gap = reason if status == "refuted" else _gap(claim.entry, proofs)
+        gap = reason if status == "refuted" else _gap(clause, claim.entry, proofs)
         if gap := gap or ("two clauses have this id" if doubled else None):
             fallen.append((claim, gap))
         else:
@@ -57,7 +60,18 @@ def standing(
         message = f"{clause.id} is reworded: its text now has the hash {clause.hash}"
         findings.append(Finding(file=claims[0].file, line=claims[0].line, message=message))
         reason = "its coverage entry is for another wording" if status == "partial" else reason
-    return Standing(status, reason, best or next(iter(current), None), findings)
+    claim = best or next(iter(current), None)
+    if status != "refuted" and (against := _recorded_findings(proofs, current)):
+        reason = f"the finding {', '.join(against)} contradicts it"
+        return Standing("refuted", reason, claim, findings, is_known=True)
+    return Standing(status, reason, claim, findings)
+
+
+def _recorded_findings(proofs: Mapping[Proof, Result], claims: Sequence[Claim]) -> list[str]:
+    """One that a `proved` entry lists is no finding: it shows that a stronger claim is false."""
+    twins = {id_ for c in claims if c.entry.status == "proved" for id_ in c.entry.proofs}
+    expected = (result.id for result in proofs.values() if result.verdict == "refuted")
+    return [id_ for id_ in expected if id_ not in twins]
 
 
 def _by_evidence(proofs: list[Result], tests: Sequence[CitingTest]) -> tuple[str, str | None]:
@@ -76,8 +90,10 @@ def _by_evidence(proofs: list[Result], tests: Sequence[CitingTest]) -> tuple[str
     return "uncovered", "the tests that cite it assert nothing" if tests else None
 
 
-def _gap(entry: Entry, proofs: Mapping[Proof, Result]) -> str | None:
+def _gap(clause: Clause, entry: Entry, proofs: Mapping[Proof, Result]) -> str | None:
     """Why the proofs that an entry lists do not bear it out."""
+    if entry.musts is not None and len(entry.musts) != (count := len(musts_of(clause))):
+        return f"its entry has {len(entry.musts)} `musts`, and the clause has {count}"
     listed = {proof: result for proof, result in proofs.items() if proof.id in entry.proofs}
     for id_ in entry.proofs:
         if all(proof.id != id_ for proof in listed):
@@ -97,4 +113,8 @@ def _gap(entry: Entry, proofs: Mapping[Proof, Result]) -> str | None:
             return f"{proof.id} is {result.verdict}: {result.reason}"
     if all(result.verdict != "proved" for result in listed.values()):
         return "none of the proofs that its entry lists is proved"
+    proved = {result.id for result in listed.values() if result.verdict == "proved"}
+    for number, ids in enumerate(entry.musts or (), 1):
+        if ids and proved.isdisjoint(ids):
+            return f"none of the proofs for its MUST number {number} is proved"
     return None

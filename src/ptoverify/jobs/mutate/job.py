@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
-from ptoverify.asl.declarations import Function
+from ptoverify.asl.declarations import Function, reach
 from ptoverify.asl.errors import InputError
 from ptoverify.engine.harness import Harness
 from ptoverify.jobs.mutate import scores
@@ -15,7 +16,7 @@ from ptoverify.jobs.mutate.edits import Edit, edits_of
 from ptoverify.jobs.mutate.judge import Judge, Trial, blank
 from ptoverify.jobs.mutate.mutant import editable, reached
 from ptoverify.jobs.mutate.pool import pool_for
-from ptoverify.jobs.obligations import Obligations
+from ptoverify.jobs.prove import Proving
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Result, Witness, witness_in
 from ptoverify.spec.files import digest
@@ -39,16 +40,21 @@ def mutate(
     baseline: Sequence[Result],
     seconds: float,
     progress: Progress = quiet,
+    sample: int | None = None,
 ) -> list[Result]:
     """`baseline` has the results of the proofs and their lemmas without any edit, all `ok`.
 
-    `seconds` is the budget of one mutant.
+    `seconds` is the budget of one mutant. With `sample`, so many edits are drawn by the seed.
     """
     verdicts = {result.id: result.verdict for result in baseline if result.verdict != "skipped"}
-    obligations = Obligations(workspace, [proof for proof in proofs if proof.id in verdicts])
-    reaching = _reaching(workspace, obligations)
+    proving = Proving(workspace, [proof for proof in proofs if proof.id in verdicts])
+    obligations = proving.obligations
+    reaching = _reaching(workspace, proving)
     if not (every_edit := edits_of(reaching)):
         raise InputError("the chosen proofs reach no function that can be changed")
+    if sample is not None and sample < len(every_edit):
+        drawn = set(random.Random(workspace.settings.seed).sample(every_edit, sample))
+        every_edit = [edit for edit in every_edit if edit in drawn]
     edits = workspace.share(every_edit, lambda edit: edit.id)
     cache, basis = workspace.cache, scores.basis(workspace)
     keys = _keys(workspace, edits, reaching)
@@ -88,7 +94,7 @@ def mutate(
     mutants = [results[edit.id] for edit in edits if results[edit.id].verdict != NO_MUTANT]
     for result in mutants:
         result.details["basis"] = basis
-    if workspace.settings.shard is None:
+    if workspace.settings.shard is None and sample is None:
         left_out = (proof for proof in workspace.catalogue.default if proof not in proofs)
         partly = {clause for proof in left_out for clause in proof.header.requirements}
         whole = {id_: score for id_, score in scores.scores(mutants).items() if id_ not in partly}
@@ -96,11 +102,15 @@ def mutate(
     return mutants
 
 
-def _reaching(workspace: Workspace, obligations: Obligations) -> dict[Function, list[Harness]]:
+def _reaching(workspace: Workspace, proving: Proving) -> dict[Function, list[Harness]]:
     """The proofs, lemmas and contracts that reach each function, in the order of the text."""
     found: dict[Function, list[Harness]] = defaultdict(list)
-    for harness in obligations.harnesses.values():
-        for function in filter(editable, reached(harness, workspace.subject)):
+    harnesses = proving.obligations.harnesses
+    if any(proof.family for proof in harnesses):
+        proving.run()
+    for proof, harness in harnesses.items():
+        functions = reached(harness, workspace.subject, proving.opened(proof))
+        for function in filter(editable, functions):
             found[function].append(harness)
     return {f: found[f] for f in sorted(found, key=lambda f: (f.span.source.name, f.span.start))}
 
@@ -115,7 +125,7 @@ def _keys(
     around = {}
     for function in dict.fromkeys(edit.function for edit in edits):
         harnesses = reaching[function]
-        layers = (d for harness in harnesses for d in harness.declarations if d.program.proofs)
+        layers = (d for d in reach(r for h in harnesses for r in h.roots) if d.program.proofs)
         files = dict.fromkeys(d.span.source for d in layers)
         if function.program.proofs:
             files |= dict.fromkeys(file.source for file in function.program.outlines)
@@ -138,7 +148,8 @@ def _pools(workspace: Workspace, wanted: Iterable[Harness]) -> dict[Proof, list[
     def work(harness: Harness, _: Callable[[list[Witness]], None]) -> list[Witness]:
         return pool_for(harness, settings.seed)
 
-    missing = [harness for proof, harness in harnesses.items() if not pools[proof]]
+    # One form is proved sooner than a pool is made for it.
+    missing = [h for proof, h in harnesses.items() if not pools[proof] and not proof.family]
     for finished in run_tasks(missing, work, settings.jobs, _POOL_SECONDS):
         pools[finished.task.proof] = finished.value or []
         cache.put(keys[finished.task.proof], pools[finished.task.proof])

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from ptoverify.asl.declarations import Declaration, Function, Layer
+from ptoverify.asl.declarations import Declaration, Function, Layer, reach
 from ptoverify.asl.graph import effects
 from ptoverify.asl.program import Program
 from ptoverify.engine.harness import Harness
@@ -27,9 +27,16 @@ def specified(declaration: Declaration, subject: Subject, book: ProofBook) -> bo
     )
 
 
-def reached(harness: Harness, subject: Subject) -> list[Function]:
-    """The specification's functions that a proof reaches."""
+def reached(harness: Harness, subject: Subject, opened: Collection[str]) -> list[Function]:
+    """The specification's functions that a proof reaches. `opened` has the labels of its bodies.
+
+    The proof of one form calls the whole specification, so only what it opened counts for it.
+    """
     book = harness.proof.book
+    if harness.proof.family:
+        names = dict.fromkeys(label.partition(" ")[0] for label in sorted(opened))
+        overloads = (function for name in names for function in subject.program.functions(name))
+        return [function for function in overloads if function.label in opened]
     functions = (d for d in harness.declarations if isinstance(d, Function))
     return [function for function in functions if specified(function, subject, book)]
 
@@ -45,7 +52,7 @@ class Mutant:
         self.edit = edit
         old, new = edit.span.source, edit.applied()
         self._subject = subject if edit.function.program.proofs else subject.edited(new)
-        needed = {d.span.source for harness in harnesses for d in harness.declarations}
+        needed = {d.span.source for d in reach(root for h in harnesses for root in h.roots)}
         self._programs: dict[Layer, Program] = {subject.program: self._subject.program}
         self._proofs: dict[tuple[ProofBook, str], Proof] = {}
         books: dict[ProofBook | None, ProofBook] = {}
