@@ -34,10 +34,11 @@ def audit(*options):
     return cli("audit", "--spec", "spec", "--proofs", "proofs", *options)
 
 
-def cover(extra='status = "proved"', proofs=("demo.half",)):
+def cover(extra='status = "proved"', proofs=("demo.half",), version=1):
     digest = audit().results[ID]["details"]["hash"]
     entry = f'id = "{ID}"\nhash = "{digest}"\nproofs = {json.dumps(proofs)}\n{extra}\n'
-    return write("proofs/coverage.toml", f'version = 1\nlabelled_by = "model"\n[[clause]]\n{entry}')
+    top = f'version = {version}\nlabelled_by = "model"\n'
+    return write("proofs/coverage.toml", f"{top}[[clause]]\n{entry}")
 
 
 @pytest.fixture(autouse=True)
@@ -55,8 +56,39 @@ def test_citing_gives_partial_and_only_a_coverage_entry_gives_proved():
     assert ran.results[ID]["details"]["proofs"][0]["functions"] == ["Half"]
 
 
-def test_a_counterexample_refutes_unless_it_is_expected():
+def test_a_recorded_finding_refutes_its_clause_and_fails_no_run():
     cover()
+    proof("Half(n) < n", "demo.strict", expect={"kind": "assert", "function": "Pstrict"})
+    ran = audit("--check")
+    assert (ran.status, ran.verdicts) == (0, {ID: "refuted"})
+    assert "demo.strict" in ran.results[ID]["reason"]
+
+
+def test_each_must_is_shown_beside_its_proofs():
+    spec(clause(prose="It is total. Half MUST NOT exceed its input, and MUST NOT be negative."))
+    proof("Half(n) >= 0", "demo.sign")
+    cover('status = "proved"\nmusts = [["demo.half"], ["demo.sign"]]', (), version=2)
+    ran = audit("--check", ID)
+    assert (ran.status, ran.verdicts) == (0, {ID: "proved"})
+    assert ran.results[ID]["details"]["coverage"]["musts"] == [
+        {"text": "Half MUST NOT exceed its input, and", "proofs": ["demo.half"]},
+        {"text": "MUST NOT be negative.", "proofs": ["demo.sign"]},
+    ]
+    assert "by demo.sign" in ran.out
+    cover('status = "proved"\nmusts = [["demo.half"]]', (), version=2)
+    ran = audit("--check")
+    assert (ran.status, ran.verdicts) == (1, {ID: "partial"}) and "the clause has 2" in ran.out
+
+
+@pytest.mark.parametrize("musts", ["", "musts = [[]]"])
+def test_a_proved_entry_of_version_2_names_a_proof_for_each_must(musts):
+    cover(f'status = "proved"\n{musts}', version=2)
+    ran = audit()
+    assert ran.status == 2 and "coverage.toml:3" in ran.err and "`musts`" in ran.err
+
+
+def test_a_counterexample_refutes_unless_it_is_expected():
+    cover(proofs=("demo.half", "demo.strict"))
     proof("Half(n) < n", "demo.strict", expect={"kind": "assert", "function": "Pstrict"})
     assert audit().verdicts == {ID: "proved"}
     proof("Half(n) < n", "demo.strict")

@@ -74,13 +74,15 @@ def test_an_entry_lists_only_proofs_that_cite_its_clause(suite):
     proofs = headers("*", ProofHeader).values()
     cited = {(clause, proof.id) for proof in proofs for clause in proof.requirements}
     listed = {(entry.id, id_) for entry in entries(suite) for id_ in entry.proofs}
-    assert listed and listed - cited == set()
+    # Which clauses a family's members cite depends on the specification.
+    families = tuple(f"{proof.id}." for proof in proofs if proof.covers)
+    assert listed and {pair for pair in listed - cited if not pair[1].startswith(families)} == set()
 
 
 @each_suite
 def test_a_clause_that_is_cited_has_an_entry(suite):
     proofs = headers(suite, ProofHeader).values()
-    cited = {clause for proof in proofs for clause in proof.requirements}
+    cited = {clause for proof in proofs for clause in proof.requirements if not proof.expect}
     covered = {entry.id for path in FOLDER.iterdir() for entry in entries(path.name)}
     assert cited - covered == set()
 

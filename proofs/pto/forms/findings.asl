@@ -48,7 +48,7 @@ begin
     assert !TileWordExecutes(4[11:0] :: 0x05213[19:0]);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.single-reciprocal","instructions":["FRECIP"],"requirements":["PTO-FRECIP-DECISION-BINDING-001"],"contracts":[],"expect":{"kind":"assert","function":"ReciprocalDividesItsOwnCarrier"},"summary":"FRECIP on FP32 divides the FP32 carrier of all ones"}
+// PTO-PROOF: {"id":"pto.finding.single-reciprocal","instructions":["FRECIP"],"contracts":[],"expect":{"kind":"assert","function":"ReciprocalDividesItsOwnCarrier"},"summary":"FRECIP on FP32 divides the FP32 carrier of all ones"}
 func ReciprocalDividesItsOwnCarrier()
 begin
     RunFromReset(ConstantWord('00011', 2[11:0]));

@@ -15,7 +15,7 @@ end;
 constant NO_STATUS = '00000';
 constant DIVIDED_BY_ZERO = '00010';
 
-// PTO-PROOF: {"id":"pto.profile.binary","requirements":["PTO-FDIV-DECISION-BINDING-001"],"contracts":["pto.word.multiply","pto.word.divide"],"summary":"FADD, FSUB, FMUL and FDIV work on the carriers, and a zero divisor gives all ones and DZ"}
+// PTO-PROOF: {"id":"pto.profile.binary","instructions":["FADD","FSUB","FMUL","FDIV"],"contracts":["pto.word.multiply","pto.word.divide"],"summary":"FADD, FSUB, FMUL and FDIV work on the carriers, and a zero divisor gives all ones and DZ"}
 func BinaryHookIsAsDescribed(operation: FloatingBinaryOperation, rounding: NumericRoundingMode, type_code: bits(5),
                              left: Word, right: Word)
 begin
@@ -33,7 +33,7 @@ begin
     end;
 end;
 
-// PTO-PROOF: {"id":"pto.profile.unary","requirements":["PTO-FEXP-DECISION-BINDING-001","PTO-FRECIP-DECISION-BINDING-001","PTO-FSQRT-DECISION-BINDING-001"],"contracts":["pto.word.divide"],"summary":"FSQRT keeps its carrier, FEXP adds one to it, and FRECIP divides 64 ones by it"}
+// PTO-PROOF: {"id":"pto.profile.unary","instructions":["FSQRT","FEXP","FRECIP"],"contracts":["pto.word.divide"],"summary":"FSQRT keeps its carrier, FEXP adds one to it, and FRECIP divides 64 ones by it"}
 func UnaryHookIsAsDescribed(operation: FloatingUnaryOperation, rounding: NumericRoundingMode, type_code: bits(5), value: Word)
 begin
     Assume(IsCarried(value, type_code));
@@ -49,7 +49,7 @@ begin
     end;
 end;
 
-// PTO-PROOF: {"id":"pto.profile.fused","contracts":["pto.word.multiply"],"summary":"The fused forms add to or subtract from the carriers' product, and the N forms negate that"}
+// PTO-PROOF: {"id":"pto.profile.fused","instructions":["FMADD","FMSUB","FNMADD","FNMSUB"],"contracts":["pto.word.multiply"],"summary":"The fused forms add to or subtract from the carriers' product, and the N forms negate that"}
 func FusedHookIsAsDescribed(operation: FloatingFusedOperation, rounding: NumericRoundingMode, type_code: bits(5),
                             addend: Word, left: Word, right: Word)
 begin
@@ -66,7 +66,7 @@ begin
     return outcome.item0 == value && outcome.item1 == NO_STATUS;
 end;
 
-// PTO-PROOF: {"id":"pto.profile.conversions","contracts":[],"summary":"Each conversion keeps its source's bits, and raises no flag"}
+// PTO-PROOF: {"id":"pto.profile.conversions","instructions":["FCVT","FCVTA","FCVTM","FCVTN","FCVTP","FCVTZ","SCVTF","UCVTF"],"requirements":["PTO-FCVTA-DECISION-BINDING-001","PTO-FCVTM-DECISION-BINDING-001","PTO-FCVTN-DECISION-BINDING-001","PTO-FCVTP-DECISION-BINDING-001","PTO-FCVTZ-DECISION-BINDING-001","PTO-SCVTF-DECISION-BINDING-001","PTO-UCVTF-DECISION-BINDING-001"],"contracts":[],"summary":"Each conversion keeps its source's bits, and raises no flag"}
 func ConversionHooksAreAsDescribed(rounding: NumericRoundingMode, source: bits(5), target: bits(5), value: Word)
 begin
     Assume(UInt(source) <= 14 && UInt(target) <= 14);

@@ -1,7 +1,7 @@
 // What the clauses say of a trap, and of several commands in a row.
 
 // The proofs of the tile operations and of the first suites only know that a fault traps. This says how.
-// PTO-PROOF: {"id":"pto.trap.entry","requirements":["PTO-REQ-STATE-001"],"contracts":[],"summary":"A fault saves the whole context, records its number, cause and argument, and enters the handler"}
+// PTO-PROOF: {"id":"pto.trap.entry","contracts":[],"summary":"A fault saves the whole context, records its number, cause and argument, and enters the handler"}
 func FaultIsTakenExactly(fault: FaultCode, address: Word)
 begin
     Assume(fault != Fault_None);

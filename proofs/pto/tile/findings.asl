@@ -279,8 +279,8 @@ begin
     assert commits;
 end;
 
-// These are the operations whose clauses speak of the padding that B.DATR chooses.
-// PTO-PROOF: {"id":"pto.finding.chosen-padding","forms":"T((?P<bitwise>AND|OR|XOR|SH[LR])|ADD|SUB|MUL|DIV|REM|MAX|MIN)(?P<scalar>S)?|T(?P<unary>ABS|NEG|(?P<inverts>NOT)|RELU|EXP|SQRT|(ROW|COL)(SUM|PROD|(ARG)?M(AX|IN)))|T(?P<fused>FMA)","covers":true,"contracts":[],"expect":{"kind":"assert","function":"AssertPaddingCanBeChosen"},"summary":"takes a B.DATR that chooses the padding"}
+// These operations' clauses speak of the padding that B.DATR chooses. So do the reductions', which allow it.
+// PTO-PROOF: {"id":"pto.finding.chosen-padding","forms":"T((?P<bitwise>AND|OR|XOR|SH[LR])|ADD|SUB|MUL|DIV|REM|MAX|MIN)(?P<scalar>S)?|T(?P<unary>ABS|NEG|(?P<inverts>NOT)|RELU|EXP|SQRT)|T(?P<fused>FMA)","covers":true,"contracts":[],"expect":{"kind":"assert","function":"AssertPaddingCanBeChosen"},"summary":"takes a B.DATR that chooses the padding"}
 func EachPaddingCanBeChosen(record_mode: integer, record_function: integer, bitwise: boolean, scalar: boolean, unary: boolean,
                             inverts: boolean, fused: boolean)
 begin

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -29,6 +30,7 @@ from ptoverify.smt.rewrite import Model
 from ptoverify.smt.solver import Solver
 from ptoverify.smt.terms import INT, Term
 from ptoverify.spec.headers import ContractHeader
+from ptoverify.spec.proofs import ProofBook
 from ptoverify.tasks.workers import retire
 
 _DEPTHS = (1, 2, 4, 16, 64, 256, 1024)
@@ -96,9 +98,7 @@ class Prover:
         steps = allowed // STEP_EFFORT
         self.solver = Solver(seed)
         self.runner = harness.runner(Machine(traced=True, metered=True, most_steps=steps))
-        # To show that an assertion is reached, a run need not go through the proofs of its lemmas.
-        self.shallow = harness.runner(Machine(metered=True, most_steps=steps))
-        self.shallow.machine.is_lemma = harness.proof.book.is_lemma
+        self.shallow = harness.runner(_shallow_machine(harness.proof.book, steps))
         is_contract = isinstance(harness.proof.header, ContractHeader)
         obligation = Obligation(
             harness.function,
@@ -375,6 +375,17 @@ class Prover:
                 "but execution does not get there"
             )
         return progress
+
+
+@lru_cache(maxsize=2)
+def _shallow_machine(book: ProofBook, most_steps: int) -> Machine:
+    """To show that an assertion is reached, a run need not go through the proofs of its lemmas.
+
+    The proofs of one process share it, since compiling a decoder takes longer than proving a form.
+    """
+    machine = Machine(metered=True, most_steps=most_steps)
+    machine.is_lemma = book.is_lemma
+    return machine
 
 
 def _has_large_numbers(model: Model) -> bool:

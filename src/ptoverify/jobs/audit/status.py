@@ -60,11 +60,11 @@ def standing(
         message = f"{clause.id} is reworded: its text now has the hash {clause.hash}"
         findings.append(Finding(file=claims[0].file, line=claims[0].line, message=message))
         reason = "its coverage entry is for another wording" if status == "partial" else reason
-    claim = best or next(iter(current), None)
+    shown = best or next(iter(current), None)
     if status != "refuted" and (against := _recorded_findings(proofs, current)):
         reason = f"the finding {', '.join(against)} contradicts it"
-        return Standing("refuted", reason, claim, findings, is_known=True)
-    return Standing(status, reason, claim, findings)
+        return Standing("refuted", reason, shown, findings, is_known=True)
+    return Standing(status, reason, shown, findings)
 
 
 def _recorded_findings(proofs: Mapping[Proof, Result], claims: Sequence[Claim]) -> list[str]:
