@@ -21,9 +21,11 @@ def test_with_the_cast_mended_all_hold_but_the_known_false_claim(revision):
     spec = revision("e599a3d3", mended=True, generator=True)
     # Beside other tests, the slowest proof can outlast the default budget.
     ran = cli("prove", "pto", "--spec", spec, "--generate", "--timeout", 600)
-    expected = dict.fromkeys(cli("list", "pto").results, "proved")
+    expected = dict.fromkeys(cli("list", "pto", "--spec", spec).results, "proved")
     findings = [id_ for id_ in expected if id_.startswith("pto.finding.")]
-    assert ran.verdicts == expected | dict.fromkeys([*findings, SETRET], "refuted")
+    expected |= dict.fromkeys([*findings, SETRET], "refuted") | {"pto.form.rejection": "skipped"}
+    assert ran.verdicts == expected
+    assert sum(id_.startswith("pto.decode.form.") for id_ in expected) == 540
     assert ran.status == 0
 
 
@@ -74,6 +76,30 @@ def test_as_released_the_cast_refutes_those_that_allocate_or_check_a_cube_tile(p
             "ReleaseTile(_BundleTileBindings[[binding]].destination);",
             "",
             "pto.tile.ttrans",
+        ),
+        (
+            "arch/memory-model/fault-precision.asl",
+            "Zeros{6} + 34;",
+            "Zeros{6} + 35;",
+            "pto.scalar.load.lwi",
+        ),
+        (
+            "scalar/model/dispatch/agu.asl",
+            "aligned_tpc[1:0] = Zeros{2};",
+            "aligned_tpc[0] = '0';",
+            "pto.scalar.store.sb.pcr",
+        ),
+        (
+            "scalar/model/alu/semantics.asl",
+            "if dividend_negative != divisor_negative then",
+            "if dividend_negative then",
+            "pto.whole.signed-quotient",
+        ),
+        (
+            "block/model/dispatch/start.asl",
+            "let taken = transfer != BundleTransfer_Conditional;",
+            "let taken = FALSE;",
+            "pto.command.start.bstart.icall",
         ),
     ],
 )

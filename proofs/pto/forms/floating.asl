@@ -159,61 +159,16 @@ begin
     AssertUnchanged(actual);
 end;
 
-// IEEE 754 binary32 or binary64. A NaN is quiet if the top bit of its fraction is set.
-pure func FractionBits{N}(value: bits(N)) => integer {23, 52}
+pure func OrderedResult(test: string, left: Word, right: Word, single: boolean) => Word
 begin
-    return if N == 32 then 23 else 52;
-end;
-
-pure func InfinityBits{N}(value: bits(N)) => bits(N - 1)
-begin
-    return LSL(Ones{N - 1}, FractionBits{N}(value));
-end;
-
-pure func IsNanBits{N}(value: bits(N)) => boolean
-begin
-    return UInt(value[N - 2:0]) > UInt(InfinityBits{N}(value));
-end;
-
-pure func SignalsBits{N}(value: bits(N)) => boolean
-begin
-    return IsNanBits{N}(value) && value[FractionBits{N}(value) - 1] == '0';
-end;
-
-// Numbers are ordered as their signed magnitudes are, and so the two zeros are equal.
-pure func RankOfBits{N}(value: bits(N)) => integer
-begin
-    return if value[N - 1] == '1' then -UInt(value[N - 2:0]) else UInt(value[N - 2:0]);
-end;
-
-pure func OrderedResult{N}(test: string, left: bits(N), right: bits(N)) => Word
-begin
-    let (a, b, unordered) = (RankOfBits{N}(left), RankOfBits{N}(right), IsNanBits{N}(left) || IsNanBits{N}(right));
     case test of
-        when "EQ" => return AsBit(!unordered && a == b);
-        when "NE" => return AsBit(!unordered && a != b);
-        when "LT" => return AsBit(!unordered && a < b);
-        when "GE" => return AsBit(!unordered && a >= b);
-        when "ABS" => return ZeroExtend{64}(left[N - 2:0]);
-        when "MIN", "MAX" =>
-            if IsNanBits{N}(left) && IsNanBits{N}(right) then
-                return ZeroExtend{64}(LSL(Ones{N - 1}, FractionBits{N}(left) - 1));
-            elsif unordered then
-                return ZeroExtend{64}(if IsNanBits{N}(left) then right else left);
-            end;
-            let is_lower = a < b || (a == b && left[N - 1] == '1');
-            return ZeroExtend{64}(if is_lower == (test == "MIN") then left else right);
+        when "ABS" => return if single then ZeroExtend{64}(left[30:0]) else ZeroExtend{64}(left[62:0]);
+        when "MIN", "MAX" => return FloatExtreme(test == "MIN", left, right, single);
+        otherwise => return AsBit(FloatsCompare(test, left, right, single));
     end;
 end;
 
-func PublishOrdered{N}(form: InstructionForm, test: string, signaling: boolean, left: bits(N), right: bits(N))
-begin
-    let invalid = test != "ABS" && (SignalsBits{N}(left) || SignalsBits{N}(right)
-        || (signaling && (IsNanBits{N}(left) || IsNanBits{N}(right))));
-    PublishFloat(form, OrderedResult{N}(test, left, right), '0000' :: FlagBit(invalid));
-end;
-
-// PTO-PROOF: {"id":"pto.scalar.order","forms":"F(?P<test>EQ|NE|LT|GE|MIN|MAX|ABS)(?P<signaling>S)?","covers":true,"requirements":["PTO-NUMERIC-STATUS-STICKY-001"],"contracts":[],"summary":"follows the order of IEEE 754 numbers, with its page's rules for a NaN and the invalid flag"}
+// PTO-PROOF: {"id":"pto.scalar.order","forms":"F(?P<test>EQ|NE|LT|GE|MIN|MAX|ABS)(?P<signaling>S)?","covers":true,"requirements":["PTO-NUMERIC-STATUS-STICKY-001"],"contracts":["pto.ieee.*"],"summary":"follows the order of IEEE 754 numbers, with its page's rules for a NaN and the invalid flag"}
 func OrderFormIsExact(form: InstructionForm, test: string, signaling: boolean)
 begin
     let start = Snapshot();
@@ -222,12 +177,11 @@ begin
     let actual = Snapshot();
     Restore(start);
     if IssuesFloat(form) then
-        let (left, right) = (Operand(form, "SrcL"), Operand(form, if test == "ABS" then "SrcL" else "SrcR"));
-        if IsSingle(form) then
-            PublishOrdered{32}(form, test, signaling, left[31:0], right[31:0]);
-        else
-            PublishOrdered{64}(form, test, signaling, left, right);
-        end;
+        let single = IsSingle(form);
+        let (left, right) = (FloatOperand(form, "SrcL"), FloatOperand(form, if test == "ABS" then "SrcL" else "SrcR"));
+        let invalid = test != "ABS" && (FloatSignals(left, single) || FloatSignals(right, single)
+            || (signaling && (FloatIsNan(left, single) || FloatIsNan(right, single))));
+        PublishFloat(form, InCarrier(form, OrderedResult(test, left, right, single)), '0000' :: FlagBit(invalid));
     end;
     AssertUnchanged(actual);
 end;

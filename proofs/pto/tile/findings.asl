@@ -323,3 +323,25 @@ begin
         assert commits;
     end;
 end;
+
+// `pto.finding.negative-winner` has TCOLARGMIN. The least of 0 and -1 is the second, and so is the greatest of -2 and -1.
+// PTO-PROOF: {"id":"pto.finding.negative-place","forms":"T(?P<across>ROW)ARG(MIN|(?P<greatest>MAX))|TCOLARG(?P<down>MAX)","covers":true,"contracts":[],"expect":{"kind":"assert","function":"NegativeElementHasItsRank"},"summary":"picks the S8 element -1 where that wins"}
+func NegativeElementHasItsRank(record_function: integer, across: boolean, greatest: boolean, down: boolean)
+begin
+    var block = SmallBlock(S8_CODE, Ones{64});
+    let along = if across then 0 else 1;
+    (block.has_dimension[[along]], block.dimensions[[along]], block.has_scalars, block.scalars[[0]]) = (TRUE, 2, TRUE, 2);
+    Assume(BlockExecutes(0x3b, 0, block));
+    WriteTileElement(2, 0, 0, if greatest || down then 0xfe[63:0] else Zeros{64});
+    (block.sources[[0]], block.has_scalars, block.scalars[[0]]) = (2, FALSE, 0);
+    Assume(BlockExecutes((0x40 + record_function) as TileSelector, 1, block));
+    assert UInt(ReadTileElement(3, 0, 0)) == 1;
+end;
+
+// The scalar pages say that the shipped profile is not floating point. The tile pages do not.
+// PTO-PROOF: {"id":"pto.finding.carrier-arithmetic","instructions":["TADD"],"contracts":[],"expect":{"kind":"assert","function":"OneAndOneMakeTwo"},"summary":"Under the shipped profile, TADD of the FP32 numbers 1 and 1 gives 2"}
+func OneAndOneMakeTwo()
+begin
+    Assume(BlockExecutes(0x00, 2, SmallBlock(FP32_CODE, 0x3f800000[63:0])));
+    assert UInt(ReadTileElement(2, 0, 0)) == 0x40000000;
+end;
