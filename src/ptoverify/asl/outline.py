@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ptoverify.asl import syntax as s
+from ptoverify.asl.dialects import older_dialect
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.lexer import COMMENT, STRING
 from ptoverify.asl.parser import QUALIFIERS, Parser
@@ -29,10 +32,12 @@ class Subprogram:
 
     @cached_property
     def signatures(self) -> list[s.Signature]:
-        return Parser(self.span.source, self.span.start, self.body_start).signatures()
+        with _parsing(self.span.source):
+            return Parser(self.span.source, self.span.start, self.body_start).signatures()
 
     def parse(self) -> dict[str, list[s.Stmt]]:
-        return Parser(*self.span).bodies()
+        with _parsing(self.span.source):
+            return Parser(*self.span).bodies()
 
 
 @dataclass
@@ -47,7 +52,21 @@ def without_prose(text: str) -> str:
     return _PROSE.sub(lambda match: " " * len(match[0]), text)
 
 
+@contextmanager
+def _parsing(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except AslError as error:
+        hint = older_dialect(without_prose(source.text))
+        raise AslError(error.span, error.message + hint) from None
+
+
 def outline(source: Source) -> Outline:
+    with _parsing(source):
+        return _scan(source)
+
+
+def _scan(source: Source) -> Outline:
     """`func` and `accessor` stand only at the top level, and `end` only inside subprograms.
 
     So a subprogram runs from its keyword to the last `end;` before the next one.

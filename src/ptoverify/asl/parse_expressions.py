@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NoReturn, TypeVar
@@ -10,7 +12,7 @@ from typing import NoReturn, TypeVar
 from ptoverify.asl import syntax as s
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.lexer import tokenize
-from ptoverify.asl.limits import MAX_INTEGER_BITS, MAX_NESTING, MAX_OPERANDS
+from ptoverify.asl.limits import MAX_DIGITS, MAX_NESTING, MAX_OPERANDS
 from ptoverify.asl.source import Source, Span
 
 T = TypeVar("T")
@@ -46,7 +48,7 @@ class ExpressionParser:
         self.source = source
         self.kinds, self.texts, self.starts = tokenize(source, start, end)
         self.at = 0
-        self.depth = 0
+        self.depths: Counter[str] = Counter()
 
     # Tokens
 
@@ -75,10 +77,11 @@ class ExpressionParser:
         start = self.starts[self.at]
         raise AslError(Span(self.source, start, start + len(self.texts[self.at])), message)
 
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_NESTING:
-            self.refuse(f"nested deeper than the limit of {MAX_NESTING}")
+    def descend(self, kind: str) -> None:
+        """Each kind nests by itself, and the outermost one is inside none."""
+        if self.depths[kind] > MAX_NESTING:
+            self.refuse(f"{kind} are nested deeper than the limit of {MAX_NESTING}")
+        self.depths[kind] += 1
 
     def name(self) -> str:
         return self.expect("NAME")
@@ -97,8 +100,26 @@ class ExpressionParser:
 
     # Expressions
 
-    def expression(self, floor: int = 1) -> s.Expr:
-        self.descend()
+    def expression(self) -> s.Expr:
+        return self._nested(1)
+
+    def _nested(self, floor: int) -> s.Expr:
+        self.descend("expressions")
+        result = self._operators(floor)
+        self.depths["expressions"] -= 1
+        return result
+
+    def _inside(self, start: int, floor: int = 1) -> s.Expr:
+        """A part of the `if` or the prefix operator at `start`."""
+        # With the parenthesis before it, it is one level to the reader.
+        opening = bisect_left(self.starts, start) - 1
+        if opening >= 0 and self.kinds[opening] == "(":
+            return self._operators(floor)
+        if floor == _UNARY and self.kinds[self.at] == "(":
+            return self._operators(floor)
+        return self._nested(floor)
+
+    def _operators(self, floor: int) -> s.Expr:
         start = self.starts[self.at]
         left = self._operand(start)
         previous, count = "", 0
@@ -117,9 +138,8 @@ class ExpressionParser:
                 patterns = s.Patterns(mask.start, mask.end, [mask], op == "!=")
                 left = s.Matches(start, mask.end, left, patterns)
             else:
-                right = self.expression(level + 1)
+                right = self._operators(level + 1)
                 left = s.Binary(start, self.end(), op, left, right)
-        self.depth -= 1
         return left
 
     def _operand(self, start: int) -> s.Expr:
@@ -130,8 +150,9 @@ class ExpressionParser:
             case "NAME":
                 return self._named(start, text)
             case "INT" | "REAL":
-                if len(text) > MAX_INTEGER_BITS // 64:
-                    raise AslError(Span(self.source, start, end), "this number is too long")
+                if len(text) > MAX_DIGITS:
+                    message = f"this number is longer than the limit of {MAX_DIGITS} characters"
+                    raise AslError(Span(self.source, start, end), message)
                 digits = text.replace("_", "")
                 if kind == "REAL":
                     return s.Literal(start, end, Fraction(digits))
@@ -148,14 +169,14 @@ class ExpressionParser:
                 items = self.listed(self.expression, ")")
                 return items[0] if len(items) == 1 else s.Tuple(start, self.end(), items)
             case "!" | "-" | "NOT":
-                operand = self.expression(_UNARY)
+                operand = self._inside(start, _UNARY)
                 return s.Unary(start, self.end(), kind, operand)
             case "if":
-                condition = self.expression()
+                condition = self._inside(start)
                 self.expect("then")
-                then = self.expression()
+                then = self._inside(start)
                 self.expect("else")
-                otherwise = self.expression()
+                otherwise = self._inside(start)
                 return s.Conditional(start, self.end(), condition, then, otherwise)
             case "ARBITRARY":
                 self.expect(":")
@@ -260,9 +281,9 @@ class ExpressionParser:
     # Types
 
     def type(self) -> s.Type:
-        self.descend()
+        self.descend("types")
         result = self._type(self.starts[self.at])
-        self.depth -= 1
+        self.depths["types"] -= 1
         return result
 
     def _type(self, start: int) -> s.Type:
@@ -305,9 +326,9 @@ class ExpressionParser:
     def _bit_fields(self) -> list[s.BitField]:
         if not self.accept("{") or self.accept("}"):
             return []
-        self.descend()
+        self.descend("types")
         fields = self.listed(self._bit_field, "}", trailing=True)
-        self.depth -= 1
+        self.depths["types"] -= 1
         return fields
 
     def _bit_field(self) -> s.BitField:

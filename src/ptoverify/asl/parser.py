@@ -15,11 +15,11 @@ class Parser(ExpressionParser):
     # Statements
 
     def block(self) -> list[s.Stmt]:
-        self.descend()
+        self.descend("blocks")
         statements = [self._statement()]
         while self.kinds[self.at] not in _BLOCK_ENDS:
             statements.append(self._statement())
-        self.depth -= 1
+        self.depths["blocks"] -= 1
         return statements
 
     def closed_block(self) -> list[s.Stmt]:

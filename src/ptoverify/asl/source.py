@@ -38,6 +38,11 @@ def read_text(path: Path) -> str:
     return decode(data)
 
 
+def legible(name: str) -> str:
+    """A file's name or an argument, with the bytes in it that are not UTF-8 spelt out."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 class Source:
     """One file's text, under the name that reports give it."""
 
@@ -48,7 +53,7 @@ class Source:
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> Source:
-        return cls(name or path.as_posix(), read_text(path), path)
+        return cls(legible(name or path.as_posix()), read_text(path), path)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -10,7 +10,7 @@ import click
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
-OUTPUT = click.Path(path_type=Path, dir_okay=False, readable=False)
+OUTPUT = click.Path(path_type=Path, dir_okay=False, readable=False, allow_dash=True)
 
 
 def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -30,6 +30,9 @@ subject = _all(
     click.option("--generate", is_flag=True, help="Runs the checkout's own decoder generator."),
 )
 proofs = click.option("--proofs", type=PATH, multiple=True, help="A file or directory of proofs.")
+verbose = click.option(
+    "--verbose", "-v", is_flag=True, help="Shows every result, and all that each rests on."
+)
 budget = _all(
     click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Workers [usable CPUs]."),
     click.option(
@@ -39,6 +42,7 @@ budget = _all(
         help="The budget of one proof, function or test [120].",
     ),
     click.option("--no-cache", is_flag=True, help="Neither reads nor writes cached results."),
+    verbose,
 )
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The random seed [0]."
@@ -51,7 +55,9 @@ shard = _all(
         "--costs", type=PATH, metavar="FILE", help="An earlier run's JSON, to balance shards by."
     ),
 )
-json = click.option("--json", type=OUTPUT, metavar="FILE", help="Writes the results as JSON.")
+json = click.option(
+    "--json", type=OUTPUT, metavar="FILE", help="Writes JSON; - is standard output."
+)
 summaries = _all(
     click.option("--junit", type=OUTPUT, metavar="FILE", help="Writes JUnit XML."),
     click.option("--sarif", type=OUTPUT, metavar="FILE", help="Writes SARIF 2.1.0."),

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ptoverify.asl.errors import InputError
+from ptoverify.asl.visible import inert_json
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.report.findings import Replay, counting, findings
 from ptoverify.report.terminal import Terminal
@@ -15,6 +18,35 @@ from ptoverify.results import Report
 from ptoverify.spec.files import save
 
 _FORMATS = ("junit", "sarif", "markdown", "html")
+# Writes one output, and may give lines to show about it.
+Writer = Callable[[], Sequence[str] | None]
+
+
+@contextlib.contextmanager
+def outputs_first(
+    report: Report,
+    options: Mapping[str, Any],
+    terminal: Terminal,
+    workspace: Workspace | None = None,
+    replay: Replay | None = None,
+    more: Sequence[Writer] = (),
+) -> Iterator[None]:
+    """Writes the files before the body shows the results, since a terminal may stall.
+
+    One that cannot be written costs neither the others nor the results: it is reported last.
+    """
+    lines: list[str] = []
+    faults = []
+    for write in (*_writers(report, options, workspace, replay), *more):
+        try:
+            lines += write() or ()
+        except InputError as error:
+            faults.append(str(error))
+    yield
+    for line in lines:
+        terminal.line(line)
+    if faults:
+        raise InputError("; ".join(faults))
 
 
 def write_outputs(
@@ -24,36 +56,36 @@ def write_outputs(
     workspace: Workspace | None = None,
     replay: Replay | None = None,
 ) -> None:
-    """One file that cannot be written does not cost the others."""
-    faults = _save(options["json"], report.to_json()) if options.get("json") else []
+    with outputs_first(report, options, terminal, workspace, replay):
+        pass
+
+
+def _writers(
+    report: Report, options: Mapping[str, Any], workspace: Workspace | None, replay: Replay | None
+) -> Iterator[Writer]:
+    if options.get("json"):
+        yield partial(save, options["json"], inert_json(report.to_json()))
     if wanted := [name for name in _FORMATS if options.get(name)]:
         from ptoverify.jobs.exhibits.material import Material
 
         material = Material(report, workspace)
-        for name in wanted:
+
+        def write(name: str) -> None:
             render = importlib.import_module(f"ptoverify.report.formats.{name}").render
-            faults += _save(options[name], render(report, material, replay))
+            save(options[name], render(report, material, replay))
+
+        yield from (partial(write, name) for name in wanted)
     if workspace and (folder := options.get("emit_tests")):
-        _emit_tests(report, workspace, folder, terminal)
-    if faults:
-        raise InputError("; ".join(faults))
+        yield partial(_emit_tests, report, workspace, folder)
 
 
-def _save(path: Path, data: bytes | str) -> list[str]:
-    try:
-        save(path, data)
-    except InputError as error:
-        return [str(error)]
-    return []
-
-
-def _emit_tests(report: Report, workspace: Workspace, folder: Path, terminal: Terminal) -> None:
+def _emit_tests(report: Report, workspace: Workspace, folder: Path) -> list[str]:
     from ptoverify.jobs.exhibits.tests import emit_tests
 
     wanted = (f for f in findings(report) if f.level != "known" or report.command != "diff")
     emitted = emit_tests(workspace, [run for finding in wanted for run in finding.runs], folder)
-    for test in emitted:
-        if test.path is None:
-            terminal.line((f"No test for {test.id}: ", "yellow"), test.reason)
     written = {test.path for test in emitted} - {None}
-    terminal.line(f"Wrote {counting(len(written), 'test')} to {folder}")
+    return [
+        *(f"No test for {test.id}: {test.reason}" for test in emitted if test.path is None),
+        f"Wrote {counting(len(written), 'test')} to {folder}",
+    ]

@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import shlex
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ptoverify.cli.outputs import write_outputs
+from ptoverify.cli.arguments import DASH, protect
+from ptoverify.cli.outputs import Writer, outputs_first, write_outputs
 from ptoverify.cli.settings import settings_from
 from ptoverify.jobs.workspace import Progress, Settings, Workspace
 from ptoverify.report.findings import Replay
@@ -32,12 +33,20 @@ class Session:
         self.started = time.monotonic()
         self.options = options
         self.workspace = workspace or Workspace(settings or settings_from(options))
-        self.terminal = Terminal(stderr)
+        used = self.workspace.settings
+        protect(filter(None, [used.spec, *used.proofs]))
+        self.terminal = Terminal(stderr, bool(options.get("verbose")))
         self.terminal.subject(self.workspace.info())
 
     def write(self, report: Report, replay: Replay | None = None) -> None:
         """Writes the files that the options ask for."""
         write_outputs(report, self.options, self.terminal, self.workspace, replay)
+
+    def writing(
+        self, report: Report, replay: Replay | None = None, more: Sequence[Writer] = ()
+    ) -> contextlib.AbstractContextManager[None]:
+        """The same, before the body shows the results."""
+        return outputs_first(report, self.options, self.terminal, self.workspace, replay, more)
 
     @contextlib.contextmanager
     def running(
@@ -60,19 +69,19 @@ class Session:
             report = self.workspace.report(command, [*filter(kept, results)])
             # It is no shard of a run, so `merge` will refuse it.
             report.shard, report.details = None, {"interrupted": True}
-            write_outputs(report, self.options, self.terminal)
-            self.terminal.tally(report.results, time.monotonic() - self.started)
+            with outputs_first(report, self.options, self.terminal):
+                self.terminal.tally(report.results, time.monotonic() - self.started)
             raise
 
     def finish(self, report: Report, replayable: bool = True) -> int:
-        """Shows what went wrong and the totals, writes the reports, and gives the exit status."""
+        """Writes the reports, shows what went wrong and the totals, and gives the exit status."""
         failing = replayable and any(
             not result.ok and result.counterexamples for result in report.results
         )
         replay = self._replay(report) if failing else None
-        self.terminal.details(report.results, replay)
-        self.terminal.tally(report.results, time.monotonic() - self.started)
-        self.write(report, replay)
+        with self.writing(report, replay):
+            self.terminal.details(report.results, replay)
+            self.terminal.tally(report.results, time.monotonic() - self.started)
         return exit_status(report.results)
 
     def finish_diff(self, report: Report, replayable: bool) -> None:
@@ -80,8 +89,8 @@ class Session:
 
         broken = any(result.change == "newly broken" for result in report.results)
         replay = self._replay(report) if replayable and broken else None
-        show_diff(self.terminal, report, replay)
-        self.write(report, replay)
+        with self.writing(report, replay):
+            show_diff(self.terminal, report, replay)
 
     def _replay(self, report: Report) -> Replay | None:
         stored = self._stored(report)
@@ -89,8 +98,8 @@ class Session:
 
     def _stored(self, report: Report) -> Path | None:
         """A file with the counterexamples: the user's, or else one beside the cache."""
-        if self.options.get("json"):
-            return Path(self.options["json"])
+        if (given := self.options.get("json")) and Path(given).name != DASH:
+            return Path(given)
         runs = (repr((r.id, r.counterexamples)) for r in report.results)
         path = cache_folder() / "reports" / f"{digest([repr(report.subject), *runs])[:12]}.json"
         with contextlib.suppress(OSError):

@@ -18,6 +18,8 @@ def merge(paths: Sequence[Path]) -> Report:
     first = read_report(paths[0])
     for path in paths:
         report = read_report(path)
+        if report.details.get("interrupted"):
+            raise InputError(f"{path}: this run was interrupted, so results are missing")
         if report.shard is None:
             raise InputError(f"{path}: this report was not written with --shard")
         for what, value in _identity(report).items():
@@ -53,5 +55,5 @@ def _identity(report: Report) -> dict[str, object]:
         "config": report.subject.config,
         "version of ptoverify": report.subject.ptoverify,
         "number of shards": shard and shard.count,
-        "hash of the spec and the selection": shard and shard.work[:16],
+        "hash of the spec, the proofs and the selection": shard and shard.work[:16],
     }

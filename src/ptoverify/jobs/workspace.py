@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 from ptoverify import __version__
 from ptoverify.asl.declarations import Declaration
+from ptoverify.asl.source import legible
 from ptoverify.execute.machine import evaluate_constant
 from ptoverify.results import Report, Result, Shard, SubjectInfo
 from ptoverify.smt.effort import units
-from ptoverify.spec.files import digest
+from ptoverify.spec.files import bundled, digest, read_sources
 from ptoverify.spec.proofs import Catalogue, load_proofs
 from ptoverify.spec.subject import Subject, load_subject
 from ptoverify.tasks.cache import Cache
@@ -80,17 +81,26 @@ class Workspace:
     def catalogue(self) -> Catalogue:
         return load_proofs(self.subject, self.settings.proofs)
 
-    def share(self, items: Sequence[T], name: Callable[[T], str]) -> list[T]:
-        """This shard's part of the work, or all of it. The report will say which part it has."""
+    def share(
+        self, items: Sequence[T], name: Callable[[T], str], texts: Iterable[str] = ()
+    ) -> list[T]:
+        """This shard's part of the work, or all of it. The report will say which part it has.
+
+        `texts` are what the work depends on beside the spec and the proofs.
+        """
         if self.settings.shard is None:
             return list(items)
         number, count = self.settings.shard
         names = [name(item) for item in items]
         shards = divide(names, count, self.settings.costs)
-        texts = (text for source in self.subject.sources for text in (source.name, source.text))
+        units = (text for source in self.subject.sources for text in (source.name, source.text))
+        # The proofs may stand at another path on each machine.
+        paths = (*self.settings.proofs, bundled("proofs"))
+        proofs = sorted(source.text for path in paths for source in read_sources(path))
         # Shards that were balanced by other costs do not add up to the whole.
         division = [repr(shards)] if self.settings.costs else []
-        self._shard = Shard(number=number, count=count, work=digest([*names, *texts, *division]))
+        work = digest([*names, *units, *proofs, *texts, *division])
+        self._shard = Shard(number=number, count=count, work=work)
         return [item for item, shard in zip(items, shards, strict=True) if shard == number - 1]
 
     def key(self, *parts: str) -> str:
@@ -110,12 +120,12 @@ class Workspace:
     def info(self) -> SubjectInfo:
         subject = self.subject
         return SubjectInfo(
-            spec=subject.name,
+            spec=legible(subject.name),
             commit=subject.commit,
             config=dict(subject.config),
             ptoverify=__version__,
-            path=str(subject.path) if subject.path else None,
-            proofs=[str(path) for path in self.settings.proofs],
+            path=legible(str(subject.path)) if subject.path else None,
+            proofs=[legible(str(path)) for path in self.settings.proofs],
         )
 
     def report(self, command: str, results: list[Result], **more: Any) -> Report:

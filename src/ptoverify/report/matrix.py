@@ -7,6 +7,7 @@ import io
 from collections.abc import Iterable
 from importlib.resources import files
 
+from ptoverify.asl.visible import inert_lines
 from ptoverify.jobs.audit.records import findings_of, record_of
 from ptoverify.report.audit import evidence_in_brief, labels_note, totals
 from ptoverify.results import Report, Result
@@ -24,7 +25,8 @@ def as_csv(report: Report) -> str:
     writer = csv.DictWriter(out, _COLUMNS)
     writer.writeheader()
     for result in report.results:
-        writer.writerow({name: _no_formula(text) for name, text in _row(result).items()})
+        row = _row(result)
+        writer.writerow({name: _no_formula(inert_lines(text)) for name, text in row.items()})
     return out.getvalue()
 
 
@@ -71,7 +73,7 @@ def as_html(report: Report) -> str:
     )
     rows = [(result, record_of(result)) for result in report.results]
     template = (files(__package__) / "matrix.html").read_text(encoding="utf-8")
-    return environment.from_string(template).render(
+    page = environment.from_string(template).render(
         subject=report.subject,
         rows=rows,
         statuses=STATUSES,
@@ -81,3 +83,4 @@ def as_html(report: Report) -> str:
         note=labels_note(report),
         brief=evidence_in_brief,
     )
+    return inert_lines(page)

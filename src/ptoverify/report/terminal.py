@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 import time
 from collections import Counter
@@ -13,32 +12,30 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from ptoverify.asl.visible import inert as inert
 from ptoverify.jobs.workspace import Progress
 from ptoverify.report.defects import Defect, defects
-from ptoverify.report.findings import Replay, account, limits, some, standing, subject_name
+from ptoverify.report.findings import (
+    Replay,
+    account,
+    counting,
+    limits,
+    some,
+    standing,
+    subject_name,
+)
 from ptoverify.results import INCONCLUSIVE, Counterexample, Location, Result, SubjectInfo
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
-# Control characters, and the sequences that a CI runner takes for a command.
-_UNSAFE = re.compile(
-    r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-    r"|(?<=#)#(?=[\w.-]*\[)"
-)
-
-
 _ESTIMATE_AFTER = 3.0
-
-
-def inert(text: str) -> str:
-    """Text from a specification, unable to steer a terminal or a CI log."""
-
-    def escaped(match: re.Match[str]) -> str:
-        code = ord(match[0])
-        return f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
-
-    return _UNSAFE.sub(escaped, text)
+# Without --verbose, a run with more results than this only counts those that pass.
+_FEW_RESULTS = 20
+# And more bounds, axioms or notes than this are only counted.
+_FEW_LIMITS = 3
+# A log shows this many seconds apart that the run is going on.
+_QUIET_SECONDS = 10.0
 
 
 def verdict_style(result: Result) -> str:
@@ -63,7 +60,8 @@ class _Estimate:
 
 
 class Terminal:
-    def __init__(self, stderr: bool = False) -> None:
+    def __init__(self, stderr: bool = False, verbose: bool = False) -> None:
+        self.verbose = verbose
         self.console = Console(stderr=stderr, highlight=False, soft_wrap=True, emoji=False)
 
     def line(self, *parts: str | tuple[str, str]) -> None:
@@ -91,18 +89,24 @@ class Terminal:
     def progress(
         self, shown: Callable[[Result], bool] = lambda _: True, label: str = ""
     ) -> Iterator[Progress]:
-        """A line for each result that is `shown`, and on a terminal a bar under them."""
+        """A line for each result that is `shown`, and on a terminal a bar under them.
+
+        In a long run, one that passes is shown only with --verbose.
+        """
         done, estimate = 0, _Estimate()
+        last_line = estimate.started
         bar: Bar | None = None
 
         def advance(result: Result, total: int) -> None:
-            nonlocal done
+            nonlocal done, last_line
             done += 1
             left = estimate.after(result, total - done)
-            if shown(result):
-                self.result(result, f"[{done:>{len(str(total))}}/{total}] ", "" if bar else left)
-            elif not bar and done % max(total // (4 if label else 20), 1) == 0:
-                self.line((f"[{done:>{len(str(total))}}/{total}] {label}".rstrip() + left, "dim"))
+            count = f"[{done:>{len(str(total))}}/{total}] "
+            if shown(result) and (self.verbose or total <= _FEW_RESULTS or not result.ok):
+                self.result(result, count, "" if bar else left)
+            elif not bar and time.monotonic() - last_line >= _QUIET_SECONDS:
+                self.line((f"{count}{label}".rstrip() + left, "dim"))
+                last_line = time.monotonic()
             if bar:
                 bar.update(task, completed=done, total=total, description=left, refresh=True)
 
@@ -130,7 +134,10 @@ class Terminal:
         """Each defect once, then each reason once, then the bounds and axioms."""
         for defect in defects(results):
             self.defect(defect, replay(defect.owner) if replay else None)
-        self.reasons(results)
+        if self.verbose or len(results) <= _FEW_RESULTS:
+            self.reasons(sorted(results, key=lambda result: result.ok))
+        else:
+            self.reasons([result for result in results if not result.ok])
         self.limits(results)
 
     def reasons(self, results: Sequence[Result]) -> None:
@@ -153,10 +160,27 @@ class Terminal:
                 )
 
     def limits(self, results: Sequence[Result]) -> None:
-        for text, ids in limits(results).items():
+        """What the verdicts rest on. Without --verbose that is a few lines, however many."""
+        found = limits(results)
+        if self.verbose:
+            for text, ids in found.items():
+                self.line()
+                self.line(text)
+                self.field("for", ids)
+            return
+        lines, counts = [], []
+        for kind in ("bound", "axiom", "contract", "note"):
+            texts = [text for text in found if text.startswith(kind)]
+            if kind != "contract" and len(texts) <= _FEW_LIMITS:
+                lines += texts
+            elif texts:
+                counts.append(counting(len(texts), kind))
+        if counts:
+            lines.append(f"The verdicts come with {', '.join(counts)}: --verbose lists them.")
+        if lines:
             self.line()
-            self.line(text)
-            self.field("for", some(ids))
+        for text in lines:
+            self.line((text, "dim"))
 
     def defect(self, defect: Defect, replay: str | None = None, apart: bool = True) -> None:
         failure = defect.example.failure

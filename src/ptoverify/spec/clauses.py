@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import hashlib
 import json
 import re
@@ -12,7 +13,15 @@ from typing import NamedTuple
 from ptoverify.asl.source import Source
 
 ID = r"PTO-[A-Z0-9]+(?:-[A-Z0-9]+)*"
-_MARKER = re.compile(r"// NDF-(BEGIN|END):[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+# A word or two and an id, alone on a line, or else the very words of a marker and anything.
+_MARKER_LIKE = re.compile(
+    r"^[ \t/*!#]*+(?:(?P<exact>NDF-(?:BEGIN|END)):[ \t]*+(?P<any>.*?)"
+    r"|(?P<words>[^\W\d_]++(?:[^\w\n:]{1,3}+[^\W\d_]++|_[^\W\d_]++)??)[^\w\n]++"
+    r"(?P<id>(?i:PTO)[-_][\w-]++))[ \t*/]*$",
+    re.MULTILINE,
+)
+_SPELLINGS = {"NDF-BEGIN": "BEGIN", "NDF-START": "BEGIN", "NDF-END": "END", "NDF-STOP": "END"}
+_METADATA = re.compile(r"^[ \t/*]*+ndf\W++(?:kind|level|layer|status)=", re.MULTILINE | re.I)
 _RECORD = re.compile(r"^// PTO-(INSTRUCTION|STATE): (.*)", re.MULTILINE)
 _LEVELS = {"intent": "L0", "contract": "L1", "mechanism": "L2", "executable": "L3"}
 LAYERS = ("architecture", "scalar", "block", "tile", "state", "memory", "concurrency")
@@ -64,7 +73,7 @@ class Clauses:
 def read_clauses(sources: Iterable[Source]) -> Clauses:
     found = Clauses()
     for source in sources:
-        for clause in _regions(source, found.problems) if "NDF-" in source.text else ():
+        for clause in _regions(source, found.problems) if "ndf" in source.text.lower() else ():
             first = found.by_id.setdefault(clause.id, clause)
             if first is not clause:
                 message = f"{clause.id} is already defined at {first.file}:{first.line}"
@@ -90,43 +99,63 @@ def other_identities(sources: Iterable[Source]) -> set[str]:
     return found
 
 
+class _Marker(NamedTuple):
+    word: str
+    id: str
+    line: re.Match[str]
+
+
+def _markers(text: str) -> Iterator[_Marker]:
+    """A misspelt one counts too, so that its clause is not lost."""
+    for line in _MARKER_LIKE.finditer(text):
+        words = re.sub(r"[\W_]+", "-", (line["exact"] or line["words"]).upper())
+        for spelling in difflib.get_close_matches(words, _SPELLINGS, 1, 0.8):
+            yield _Marker(_SPELLINGS[spelling], line["id"] or line["any"], line)
+
+
 def _regions(source: Source, problems: list[Problem]) -> Iterator[Clause]:
     text = source.text
-    opened: re.Match[str] | None = None
+    opened: _Marker | None = None
+    strays = {match.start() for match in _METADATA.finditer(text)}
 
-    def line_of(marker: re.Match[str]) -> int:
-        return source.line_of(marker.start())
+    def line_of(marker: _Marker) -> int:
+        return source.line_of(marker.line.start())
 
-    def complain(marker: re.Match[str], message: str) -> None:
+    def complain(marker: _Marker, message: str) -> None:
         problems.append(Problem(source.name, line_of(marker), message))
 
-    def close(begin: re.Match[str], end: int) -> Clause:
-        lines = text[begin.end() : end].split("\n")[1:-1]
-        return _clause(begin[2], lines, source.name, line_of(begin), problems)
+    def close(begin: _Marker, end: _Marker) -> Clause:
+        start, stop = begin.line.end(), end.line.start()
+        strays.difference_update(m.start() for m in _METADATA.finditer(text, start, stop))
+        lines = text[start:stop].split("\n")[1:-1]
+        return _clause(begin.id, lines, source.name, line_of(begin), problems)
 
-    for marker in _MARKER.finditer(text):
-        indent = text[text.rfind("\n", 0, marker.start()) + 1 : marker.start()]
-        if indent.strip():
-            continue
-        if indent + marker[0] != f"// NDF-{marker[1]}: {marker[2]}" and marker[2]:
-            complain(marker, f"the line must be exactly `// NDF-{marker[1]}: {marker[2]}`")
-        if not re.fullmatch(ID, marker[2]):
-            complain(marker, f"{marker[2]!r} is not a valid clause id")
-        elif marker[1] == "BEGIN":
+    before = len(problems)
+    for marker in _markers(text):
+        right = f"// NDF-{marker.word}: {marker.id}"
+        if marker.line[0] != right and marker.id:
+            complain(marker, f"the line must be exactly `{right}`")
+        if not re.fullmatch(ID, marker.id):
+            complain(marker, f"{marker.id!r} is not a valid clause id")
+        elif marker.word == "BEGIN":
             if opened:
-                complain(marker, f"{marker[2]} begins inside {opened[2]}")
-                yield close(opened, marker.start())
+                complain(marker, f"{marker.id} begins inside {opened.id}")
+                yield close(opened, marker)
             opened = marker
         elif opened is None:
-            complain(marker, f"{marker[2]} ends without having begun")
+            complain(marker, f"{marker.id} ends without having begun")
         else:
-            if marker[2] != opened[2]:
-                complain(marker, f"{opened[2]} is ended as {marker[2]}")
-            yield close(opened, marker.start())
+            if marker.id != opened.id:
+                complain(marker, f"{opened.id} is ended as {marker.id}")
+            yield close(opened, marker)
             opened = None
     if opened:
-        complain(opened, f"{opened[2]} never ends")
-        yield Clause(opened[2], "", {}, source.name, line_of(opened))
+        complain(opened, f"{opened.id} never ends")
+        yield Clause(opened.id, "", {}, source.name, line_of(opened))
+    # This finds a clause whose markers are past recognising.
+    for start in sorted(strays) if len(problems) == before else ():
+        message = "this `ndf:` line is not between `// NDF-BEGIN: ID` and `// NDF-END: ID`"
+        problems.append(Problem(source.name, source.line_of(start), message))
 
 
 def _clause(id_: str, lines: list[str], file: str, first: int, problems: list[Problem]) -> Clause:

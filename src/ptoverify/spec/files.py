@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import platformdirs
@@ -37,7 +37,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     if path.exists() and not path.is_file():
         path.write_bytes(data)
         return
-    path = path.resolve()
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
@@ -56,16 +56,56 @@ def save(path: Path, data: bytes | str) -> None:
 
 
 def asl_files(path: Path) -> list[Path]:
-    """The file itself, or the `.asl` files under a directory, leaving out hidden ones."""
+    """The file itself, or the `.asl` files under a directory."""
     if not path.exists():
         raise InputError(f"{path}: no such file or directory")
-    if not path.is_dir():
-        return [path]
-    found = []
-    for folder, folders, names in os.walk(path, onerror=_unreadable):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [f"{folder}/{n}" for n in names if n.lower().endswith(".asl") and n[0] != "."]
-    return [Path(name) for name in sorted(found)]
+    return files_under(path, lambda name: name.endswith(".asl")) if path.is_dir() else [path]
+
+
+def named(folder: Path, name: str) -> Path:
+    """The file of that name in any letter case, as it would be found on macOS or Windows."""
+    if os.path.lexists(folder / name):
+        return folder / name
+    return next((p for p in sorted(folder.glob("*")) if p.name.lower() == name), folder / name)
+
+
+def files_under(root: Path, wanted: Callable[[str], bool]) -> list[Path]:
+    """Each file once whose name in lower case is wanted. Links are followed; hidden names not."""
+    found: dict[str, str] = {}
+    seen: set[str] = set()
+    # A link waits its turn, so that a file that has two names goes by its own.
+    tops = [str(root)]
+    for top in tops:
+        if not os.path.isdir(top):
+            found.setdefault(os.path.realpath(top), top)
+            continue
+        for folder, folders, names in os.walk(top, onerror=_unreadable):
+            if (real := os.path.realpath(folder)) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            for name in (*folders, *sorted(n for n in names if not n.startswith("."))):
+                path, is_wanted = os.path.join(folder, name), wanted(name.lower())
+                if os.path.islink(path):
+                    tops += [path] if _is_followed(path, is_wanted, root) else []
+                elif is_wanted and name not in folders:
+                    found.setdefault(os.path.join(real, name), path)
+    for path in found.values():
+        if not os.path.isfile(path):
+            raise InputError(f"{path}: not an ordinary file")
+    return [Path(path) for path in sorted(found.values())]
+
+
+def _is_followed(link: str, is_wanted: bool, root: Path) -> bool:
+    if os.path.isdir(link):
+        if Path(os.path.realpath(link)) in root.resolve().parents:
+            raise InputError(f"{link}: this link leads to a directory that holds {root}")
+        return True
+    # A name without an ending may have been a directory's.
+    if not os.path.exists(link) and (is_wanted or not Path(link).suffix):
+        raise InputError(f"{link}: this link leads nowhere")
+    return is_wanted
 
 
 def _unreadable(error: OSError) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 import re
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar
@@ -13,6 +12,7 @@ from msgspec import Meta, Struct
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.outline import Outline, Subprogram
 from ptoverify.asl.source import Span
+from ptoverify.spec.comments import Mark, marks
 from ptoverify.spec.pictures import PictureRequest
 
 T = TypeVar("T")
@@ -90,12 +90,7 @@ _TAGS: dict[str, type[Header]] = {
     "PTO-LOOP": LoopHeader,
     "PTO-INVARIANT": InvariantHeader,
 }
-_UPSTREAM_TAGS = ("PTO-UNIT", "PTO-TEST", "PTO-STATE", "PTO-INSTRUCTION")
-# A comment that starts with a word or two and then a colon or brace: a header, or meant as one.
-_CANDIDATE = re.compile(
-    r"(/[/*][/*!]*+)[^\S\n]*+([\w\-\u2010-\u2015]++(?: \w++)?)[^\S\n]*+([:;\uff1a]|(?=\{)|$)(.*)",
-    re.MULTILINE,
-)
+_COMMENTED_OUT = re.compile(r"\bfunc\s+\w+\s*\(")
 _GAP = re.compile(r"(?:\s++|//[^\n]*+)*+")
 
 
@@ -108,7 +103,12 @@ def decode_json(text: str, type_: type[T], span: Span, what: str) -> T:
         return found
 
     try:
-        return msgspec.convert(json.loads(text, object_pairs_hook=distinct), type_)
+        value = json.loads(text, object_pairs_hook=distinct)
+        if "\\u" in text:
+            json.dumps(value, ensure_ascii=False).encode()
+        return msgspec.convert(value, type_)
+    except UnicodeEncodeError:
+        raise AslError(span, f"the {what} has half of a surrogate pair") from None
     except json.JSONDecodeError as error:
         raise AslError(span, f"the {what} is not one line of JSON: {error.msg}") from None
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
@@ -117,30 +117,28 @@ def decode_json(text: str, type_: type[T], span: Span, what: str) -> T:
 
 def read_headers(file: Outline) -> list[Headed]:
     """Anything that looks like a header must be a right one, so that no proof is lost to a typo."""
-    source, found = file.source, []
     starts = {subprogram.span.start: subprogram for subprogram in file.subprograms}
-    for match in _CANDIDATE.finditer(source.text):
-        opening, tag, separator, rest = match.groups()
-        span = Span(source, *match.span())
-        if tag in _UPSTREAM_TAGS or not (meant := _meant(tag, rest)):
-            continue
-        if (opening, tag, separator) != ("//", meant, ":"):
-            raise AslError(span, f"this looks like a header, which must start with `// {meant}:`")
-        header = decode_json(rest, _TAGS[tag], span, f"{tag} header")
-        gap = _GAP.match(source.text, match.end())
+    found: dict[Subprogram, Headed] = {}
+
+    def read(mark: Mark) -> None:
+        if mark.json is None:
+            mark.refuse()
+        header = decode_json(mark.json, _TAGS[mark.tag], mark.span, f"{mark.tag} header")
+        gap = _GAP.match(file.source.text, mark.span.end)
         subprogram = starts.pop(gap.end() if gap else -1, None)
         if subprogram is None:
-            raise AslError(span, f"a {tag} header must stand directly over a function of its own")
-        found.append(Headed(header, span, subprogram))
-    return found
+            message = f"a {mark.tag} header must stand directly over a function of its own"
+            raise AslError(mark.span, message)
+        found[subprogram] = Headed(header, mark.span, subprogram)
 
-
-def _meant(tag: str, rest: str) -> str | None:
-    word = re.sub(r"[\W_]+", "-", tag.upper())
-    # Prose may well start with the word "contract", and did before it was a header.
-    if word in _TAGS and (word != "PTO-CONTRACT" or rest.lstrip().startswith("{")):
-        return word
-    if rest.lstrip().startswith("{"):
-        cutoff = 0.0 if re.match(r'\s*\{\s*"id"', rest) else 0.7
-        return next(iter(difflib.get_close_matches(word, list(_TAGS), 1, cutoff)), None)
-    return None
+    ours = [mark for mark in marks(file.source) if mark.tag in _TAGS or mark.json is None]
+    for mark in ours:
+        if mark.opens:
+            read(mark)
+    # Deeper in a comment it is only an example, unless a function would go unproved for it.
+    for mark in (mark for mark in ours if not mark.opens):
+        below = next((p for p in file.subprograms if p.span.end > mark.span.start), None)
+        if below and below not in found:
+            if not _COMMENTED_OUT.search(file.source.text, mark.span.end, below.span.start):
+                read(mark)
+    return sorted(found.values(), key=lambda headed: headed.span.start)

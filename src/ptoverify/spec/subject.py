@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,10 +15,12 @@ from ptoverify.asl.outline import Outline, outline
 from ptoverify.asl.program import Evaluator, Program, library
 from ptoverify.asl.source import Source
 from ptoverify.spec.clauses import Clauses, read_clauses
+from ptoverify.spec.comments import refuse_mistyped
 from ptoverify.spec.files import asl_files, bundled, read_sources
 from ptoverify.spec.forms import Form, read_forms
 from ptoverify.spec.generated import DECODER, REMEDY, Generator
 from ptoverify.spec.instructions import Instruction, read_instructions
+from ptoverify.spec.revision import commit_of, is_modified
 
 MANIFEST = "specification.toml"
 
@@ -36,6 +37,8 @@ class Subject:
     path: Path | None = None
     commit: str | None = None
     generator: Generator | None = None
+    # Whether the units differ from those of the commit.
+    modified: bool = False
 
     @property
     def sources(self) -> list[Source]:
@@ -47,7 +50,12 @@ class Subject:
 
     @cached_property
     def instructions(self) -> list[Instruction]:
-        return read_instructions(self.sources)
+        found = read_instructions(self.sources)
+        headed = {instruction.span.source for instruction in found}
+        for source in self.sources:
+            if source not in headed and '"mnemonic"' in source.text:
+                refuse_mistyped(source, "PTO-INSTRUCTION")
+        return found
 
     @cached_property
     def forms(self) -> list[Form]:
@@ -156,23 +164,12 @@ def load_subject(
         # Upstream's CI parses a checkout; anything else may never have been parsed at all.
         parse_fully(outlines)
     name, kind = spec.resolve().name, "checkout" if checkout else "files"
-    return Subject(name, kind, outlines, evaluate, config, spec, _commit(spec), generator)  # type: ignore[arg-type]
+    commit = commit_of(spec)
+    modified = commit is not None and is_modified(spec, commit, units, "asl/" if checkout else "")
+    return Subject(name, kind, outlines, evaluate, config, spec, commit, generator, modified)  # type: ignore[arg-type]
 
 
 def parse_fully(outlines: Iterable[Outline]) -> None:
     for file in outlines:
         for subprogram in file.subprograms:
             subprogram.parse()
-
-
-def _commit(root: Path) -> str | None:
-    if not (root / ".git").exists():
-        return None
-    try:
-        command = ["git", "-C", str(root), "rev-parse", "--verify", "--quiet", "HEAD"]
-        return (
-            subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
-            or None
-        )
-    except OSError:
-        return None

@@ -15,13 +15,15 @@ from msgspec import Struct
 from ptoverify.asl.errors import AslError, InputError
 from ptoverify.asl.outline import without_prose
 from ptoverify.asl.source import Source, Span
+from ptoverify.spec.comments import marks, refuse_mistyped
 from ptoverify.spec.files import asl_files, read_sources
 from ptoverify.spec.headers import Id, decode_json
 from ptoverify.spec.subject import Subject, nearest
 from ptoverify.spec.validation import validators_called
 
 FOLDER = "tests/asl"
-_HEADER = re.compile(r"//[^\S\n]*+PTO-TEST:(.*)")
+_TAG = "PTO-TEST"
+_MAIN = re.compile(r"\bfunc\s+main\b")
 _CLAIM = re.compile(r"\bassert\b(?![\s(]*+TRUE[\s)]*+;)")
 
 
@@ -58,13 +60,18 @@ class SpecTest:
 
 def read_test(source: Source) -> SpecTest | None:
     """None for a file without a header."""
-    spans = [Span(source, *match.span(1)) for match in _HEADER.finditer(source.text)]
-    if len(spans) > 1:
-        raise AslError(spans[1], "a file has one PTO-TEST header")
-    if not spans:
+    if not _MAIN.search(source.text) and _TAG not in source.text:
         return None
-    text = source.text[spans[0].start : spans[0].end]
-    return SpecTest(decode_json(text, SpecTestHeader, spans[0], "PTO-TEST header"), spans[0])
+    exact = [mark for mark in marks(source) if mark.tag == _TAG and mark.json is not None]
+    headers = [mark for mark in exact if mark.opens]
+    if len(headers) > 1:
+        raise AslError(headers[1].span, "a file has one PTO-TEST header")
+    if not headers and not _MAIN.search(without_prose(source.text)):
+        return None
+    for _, span, text, _ in headers or exact:
+        return SpecTest(decode_json(text or "", SpecTestHeader, span, "PTO-TEST header"), span)
+    refuse_mistyped(source, _TAG)
+    return None
 
 
 def _headed(source: Source) -> SpecTest:

@@ -32,18 +32,29 @@ def schedule(
     work: Callable[[T, M, Callable[[R], None]], R],
     jobs: int,
     timeout: float,
+    eager: bool = False,
 ) -> Iterator[Finished[T, R]]:
     """Yields each task as it ends. Of the tasks that are ready, the earliest starts first.
 
     `needs` has the positions of the tasks that one must wait for, and no cycle. `start` runs here,
     after those have been yielded. It gives the plain data that the worker needs to know of them;
-    or None if it has settled the task itself, say from the cache.
+    or None if it has settled the task itself, say from the cache. With `eager` it does not wait
+    for a free worker, so that a slow task holds up no cached one.
 
     An InputError in a worker is raised here. No worker outlives the iteration.
     """
     order = _Order(len(tasks), needs)
     busy: list[Worker] = []
     idle: list[Worker] = []
+    # The tasks that `start` has seen and that wait for a worker, with their messages.
+    queued: list[tuple[int, M]] = []
+
+    def start_next() -> None:
+        position = heapq.heappop(order.ready)
+        if (message := start(tasks[position])) is None:
+            order.end(position)
+        else:
+            heapq.heappush(queued, (position, message))
 
     def begin(position: int, message: M) -> None:
         while True:
@@ -54,14 +65,15 @@ def schedule(
                 busy.pop().kill()
 
     try:
-        while order.ready or busy:
-            while order.ready and len(busy) < jobs:
-                position = heapq.heappop(order.ready)
-                if (message := start(tasks[position])) is None:
-                    order.end(position)
+        while order.ready or queued or busy:
+            while (order.ready or queued) and len(busy) < jobs:
+                if queued and not (order.ready and order.ready[0] < queued[0][0]):
+                    begin(*heapq.heappop(queued))
                 else:
-                    begin(position, message)
-            if busy:
+                    start_next()
+            if eager and order.ready:
+                start_next()
+            elif busy:
                 soonest = min(worker.started for worker in busy) + PATIENCE * timeout
                 wait([worker.pipe for worker in busy], min(max(soonest - time.monotonic(), 0), 60))
             for worker in list(busy):

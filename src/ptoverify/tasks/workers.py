@@ -34,6 +34,7 @@ PATIENCE = 10
 _LARGEST = 900_000
 # Z3 exits with this status where it cannot raise for want of memory; the system kills outright.
 _OUT_OF_MEMORY = (101, -signal.SIGKILL)
+_INTERRUPTS = (signal.SIGINT, signal.SIGTERM)
 # Where control groups of version 2 and 1 have the CPU quota and its period.
 _GROUP = Path("/sys/fs/cgroup")
 _QUOTAS = (
@@ -120,7 +121,12 @@ class Worker:
         self.process = context.Process(
             target=_serve, args=(theirs, tasks, work, timeout, os.getpid()), daemon=True
         )
-        self.process.start()
+        # An interrupt waits until the worker has set itself to ignore it.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
+        try:
+            self.process.start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         theirs.close()
         self.position, self.started = 0, 0.0
         self.interim: Any = None
@@ -150,6 +156,7 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
     sys.unraisablehook = lambda _: None
     threading.Thread(target=leave_with_parent, daemon=True).start()
     try:

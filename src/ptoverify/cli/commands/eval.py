@@ -23,9 +23,9 @@ def command(expression: str, **options: Any) -> int:
 
     session = Session(options, stderr=True)
     result = evaluate(session.workspace, expression)
-    if result.ok:
-        for line in (*result.details["output"].splitlines(), result.details["value"]):
-            Terminal().line(line)
-    session.terminal.details([result])
-    session.write(session.workspace.report("eval", [result]))
+    with session.writing(session.workspace.report("eval", [result])):
+        if result.ok:
+            for line in (*result.details["output"].splitlines(), result.details["value"]):
+                Terminal().line(line)
+        session.terminal.details([result])
     return exit_status([result])

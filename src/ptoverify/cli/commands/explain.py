@@ -25,7 +25,7 @@ def command(proof: str, **options: Any) -> int:
     session = Session(options)
     with session.terminal.progress() as progress:
         results = explain(session.workspace, proof, progress)
-    session.write(session.workspace.report("explain", results))
-    for result in reversed(results):
-        show_explanation(session.terminal, result)
+    with session.writing(session.workspace.report("explain", results)):
+        for result in reversed(results):
+            show_explanation(session.terminal, result)
     return exit_status(results)

@@ -18,16 +18,13 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     session = Session(options)
     proofs = session.workspace.catalogue.select(selectors or ["all"])
     width = max(len(proof.id) for proof in proofs)
-    for proof in proofs:
-        notes = [
-            *proof.header.requirements,
-            *["expected to be refuted"] * bool(proof.header.expect),
-        ]
-        note = f"  ({', '.join(notes)})" * bool(notes)
-        session.terminal.line(
-            (f"{proof.id:<{width}}  ", "bold"), proof.header.summary, (note, "dim")
-        )
-    session.write(
-        session.workspace.report("list", [described(proof, "listed") for proof in proofs])
-    )
+    report = session.workspace.report("list", [described(proof, "listed") for proof in proofs])
+    with session.writing(report):
+        for proof in proofs:
+            notes = list(proof.header.requirements)
+            if proof.header.expect:
+                notes.append("expected to be refuted")
+            note = f"  ({', '.join(notes)})" if notes else ""
+            name = f"{proof.id:<{width}}  "
+            session.terminal.line((name, "bold"), proof.header.summary, (note, "dim"))
     return 0

@@ -17,11 +17,11 @@ def command(files: tuple[Path, ...], **options: Any) -> int:
 
     What the program prints goes to standard output, and all else to standard error.
     """
+    from ptoverify.cli.outputs import outputs_first
     from ptoverify.cli.settings import settings_from
     from ptoverify.jobs.programs import Run
     from ptoverify.report.terminal import Terminal
     from ptoverify.results import exit_status
-    from ptoverify.spec.files import save
 
     run = Run(settings_from(options), files, with_spec=options["spec"] is not None)
     terminal = Terminal(stderr=True)
@@ -29,7 +29,6 @@ def command(files: tuple[Path, ...], **options: Any) -> int:
         terminal.subject(run.workspace.info())
     result = run.execute(sys.stdout.write)
     sys.stdout.flush()
-    terminal.details([result])
-    if options["json"]:
-        save(options["json"], run.workspace.report("run", [result]).to_json())
+    with outputs_first(run.workspace.report("run", [result]), options, terminal):
+        terminal.details([result])
     return int(result.details.get("status", exit_status([result])))

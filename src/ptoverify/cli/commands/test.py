@@ -20,8 +20,6 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     from ptoverify.jobs.suite import run_tests
 
     session = Session(options)
-    everything = "all" in selectors
-
-    with session.running("test", lambda result: not (everything and result.ok)) as progress:
+    with session.running("test") as progress:
         results = run_tests(session.workspace, selectors, progress)
     return session.finish(session.workspace.report("test", results), replayable=False)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import platform
 import re
+import shutil
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -16,6 +16,7 @@ from msgspec import Struct
 from ptoverify import __version__
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source, read_text
+from ptoverify.asl.visible import inert_json
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Report, Result, SubjectInfo
 from ptoverify.spec.files import save
@@ -23,6 +24,9 @@ from ptoverify.spec.files import save
 VERSION = 1
 MANIFEST = "manifest.json"
 SUMS = "SHA256SUMS"
+# Holds new evidence until all of it is written. It is left behind only if the process is killed.
+_STAGE = ".unfinished"
+_OWN = re.compile(rf"{_STAGE}/.*|queries/[^/]*\.smt2|(?:manifest|audit|proofs)\.json|{SUMS}")
 _SUM = re.compile(r"([0-9a-f]{64}) [ *]((?:\w[\w.-]*/)*\w[\w.-]*)", re.ASCII)
 TRUSTED = (
     "Each query must be unsatisfiable. That the queries together mean what the ASL says, and the"
@@ -89,7 +93,10 @@ def replaceable(folder: Path) -> set[str]:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: not a directory")
     present = files_in(folder)
-    ours = {SUMS, *read_sums(folder)} if {SUMS, MANIFEST} <= present else set()
+    if (folder / _STAGE).is_dir():
+        ours = set(filter(_OWN.fullmatch, present))
+    else:
+        ours = {SUMS, *read_sums(folder)} if {SUMS, MANIFEST} <= present else set()
     if others := sorted(present - ours):
         raise InputError(
             f"{folder}: evidence needs a directory of its own, and {others[0]} is there"
@@ -133,13 +140,30 @@ def write_evidence(
     files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n"
     files["audit.json"] = report.to_json()
     files["proofs.json"] = workspace.report("prove", plain).to_json()
+    files |= {name: inert_json(data) for name, data in files.items() if name.endswith(".json")}
     files[SUMS] = "".join(f"{sha256(files[name])}  {name}\n" for name in sorted(files)).encode()
-    for name in replaceable(folder) - files.keys():
-        with contextlib.suppress(OSError):
-            (folder / name).unlink()
-    for name, data in files.items():
-        save(folder / name, data)
+    _replace(folder, files)
     return sha256(files[SUMS])
+
+
+def _replace(folder: Path, files: dict[str, bytes]) -> None:
+    """The earlier evidence stays whole unless all of the new can be written."""
+    old, stage = replaceable(folder), folder / _STAGE
+    was_unfinished = stage.is_dir()
+    try:
+        for name, data in files.items():
+            save(stage / name, data)
+    except BaseException:
+        if not was_unfinished:
+            shutil.rmtree(stage, ignore_errors=True)
+        raise
+    for name in old - files.keys():
+        if not name.startswith(_STAGE):
+            (folder / name).unlink()
+    for name in files:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (stage / name).replace(folder / name)
+    shutil.rmtree(stage)
 
 
 def _record(result: Result, queries: list[str]) -> ProofEvidence:

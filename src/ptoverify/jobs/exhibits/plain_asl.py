@@ -10,6 +10,7 @@ from ptoverify.asl.declarations import Declaration, Function, Global
 from ptoverify.asl.graph import effects
 from ptoverify.asl.outline import without_prose
 from ptoverify.asl.source import Span
+from ptoverify.asl.visible import inert_asl
 from ptoverify.execute import notation
 from ptoverify.execute.values import Value, base_value, differences, part
 
@@ -32,15 +33,15 @@ def literal(value: Value, type_: ir.Type) -> str:
     if type_ is ir.REAL:
         return f"{value.numerator}.0 / {value.denominator}.0"
     if type_ is ir.STRING:
-        return '"' + re.sub(r'["\\]', r"\\\g<0>", value).replace("\n", "\\n") + '"'
+        return inert_asl('"' + re.sub(r'["\\]', r"\\\g<0>", value).replace("\n", "\\n") + '"')
     return notation.write(value, type_)
 
 
 def declared(name: str, written: str, value: Value, type_: ir.Type) -> list[str]:
     """Statements that declare a local of the type so written, and give it the value."""
     if types.is_scalar(type_):
-        return [f"let {name}: {written} = {literal(value, type_)};"]
-    return [f"var {name}: {written};", *assignments(name, value, type_)]
+        return [f"let {name}: {inert_asl(written)} = {literal(value, type_)};"]
+    return [f"var {name}: {inert_asl(written)};", *assignments(name, value, type_)]
 
 
 def assignments(name: str, value: Value, type_: ir.Type) -> Iterator[str]:
@@ -69,7 +70,7 @@ def assignments(name: str, value: Value, type_: ir.Type) -> Iterator[str]:
 def written_type(variable: Global) -> str:
     node = variable.node.type
     written = node and Span(variable.span.source, node.start, node.end).text
-    return written or types.describe(variable.type)
+    return inert_asl(written) if written else types.describe(variable.type)
 
 
 def parts(variable: Global) -> dict[str, str]:
@@ -131,7 +132,7 @@ class PlainAsl:
             if first >= done:
                 pieces += [text[done:first], new]
                 done = last
-        return "".join([*pieces, text[done:]])
+        return inert_asl("".join([*pieces, text[done:]]))
 
     def _statements(self, function: Function) -> Iterator[tuple[int, int, str]]:
         source, count = function.span.source, 0
@@ -179,7 +180,7 @@ class PlainAsl:
         for number, (span, values) in enumerate(self.choices.items(), 1):
             if span.source is not source or not start <= span.start < end:
                 continue
-            name, written = f"Choice{number}", span.text.partition(":")[2].strip()
+            name, written = f"Choice{number}", inert_asl(span.text.partition(":")[2].strip())
             lines = [f"{name}Count = {name}Count + 1;"]
             for turn, (value, type_) in enumerate(values, 1):
                 body = [*declared("chosen", written, value, type_), "return chosen;"]
