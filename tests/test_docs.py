@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import pytest
 
-from ptoverify.cli.main import program
+from ptoverify.cli.program import program
 
 from support import ROOT, write
 

@@ -134,4 +134,9 @@ def _standard_output() -> Iterator[Path]:
                 yield path
         finally:
             if path.exists():
-                click.echo(path.read_bytes(), nl=False)
+                _print(path.read_bytes())
+
+
+def _print(data: bytes) -> None:
+    """As bytes where the stream takes them, since a report is UTF-8 whatever the locale."""
+    click.echo(data if hasattr(sys.stdout, "buffer") else data.decode(), nl=False)

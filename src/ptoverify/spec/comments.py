@@ -25,6 +25,7 @@ _PAYLOAD = re.compile(
     rf"|(?:\{{\s*+|(?={_QUOTE})){_QUOTE}?(?:id|function){_QUOTE}?\s*+{_SEPARATOR}"
 )
 _ID_FIRST = re.compile(rf"\{{\s*+{_QUOTE}id{_QUOTE}")
+_WORDS_AFTER = re.compile(r"\}[^}\"]*\w[^}\"]*$")
 _DECORATION = re.compile(r"[\W_]*+")
 _FIRST_WORD = re.compile(rf"({_WORD})\s*+({_SEPARATOR}?)(.*)")
 
@@ -60,7 +61,8 @@ def _mark(line: str, span: Span, is_first: bool, is_line_comment: bool) -> Mark 
     exact = _EXACT.search(line) if is_line_comment else None
     if exact and exact.start() == 0:
         # Prose may well start with the word "contract", and did before it was a header.
-        is_prose = exact[1] == "PTO-CONTRACT" and "{" not in exact[2]
+        has_json = exact[2].lstrip().startswith("{") or _PAYLOAD.search(exact[2])
+        is_prose = exact[1] == "PTO-CONTRACT" and not has_json
         return None if is_prose else Mark(exact[1], span, exact[2], True)
     text = line.strip().removesuffix("*/").rstrip()
     payload = _PAYLOAD.search(text)
@@ -71,14 +73,12 @@ def _mark(line: str, span: Span, is_first: bool, is_line_comment: bool) -> Mark 
         tag = _bare_tag(text)
         return Mark(tag, span, None, is_first and not exact) if tag else None
     # An example is quoted, or its sentence goes on after it.
-    if not opens and (
-        "`" in before or re.search(r"\w[^}]*$", text.rpartition("}")[2]) and "}" in text
-    ):
+    if not opens and ("`" in before or _WORDS_AFTER.search(text)):
         return None
     tag = _closest(words[-2:]) or _closest(words[-1:])
     if tag is None and len(words) <= 2 and _ID_FIRST.match(text, payload.start()):
         tag = OUR_TAGS[0]
-    return Mark(tag, span, exact[2] if exact else None, opens) if tag else None
+    return Mark(tag, span, exact[2] if exact and not opens else None, opens) if tag else None
 
 
 def _bare_tag(text: str) -> str | None:
@@ -89,7 +89,7 @@ def _bare_tag(text: str) -> str | None:
     if not (match := _FIRST_WORD.match(text, decoration.end())):
         return None
     tag, separator, rest = re.sub(r"[\W_]+", "-", match[1].upper()), match[2], match[3].split()
-    if tag not in _TAGS or (tag == "PTO-CONTRACT" and "{" not in text):
+    if tag not in _TAGS or tag == "PTO-CONTRACT":
         return None
     is_sentence = len(rest) > 1 and not rest[0].startswith(("{", "id="))
     return tag if (separator and match[1].isupper()) or not is_sentence else None
