@@ -188,6 +188,15 @@ def test_a_baseline_written_from_a_part_keeps_the_rest(part):
     assert [alarm["function"] for alarm in alarms] == ["Second"]
 
 
+def test_a_baseline_entry_that_no_longer_matches_is_named():
+    write("unit.asl", function("First", "6 DIVRM x"))
+    expect(0, "check all --spec unit.asl --write-baseline known.json")
+    write("known.json", Path("known.json").read_text().replace("DIVRM", "divrm"))
+    assert "known.json: no alarm matches" in expect(
+        1, "check all --spec unit.asl --baseline known.json"
+    )
+
+
 @pytest.mark.parametrize("change", ["edit", "add", "remove"])
 def test_a_changed_tree_is_not_reported_as_its_commit(change):
     audited()

@@ -134,7 +134,8 @@ def _regions(source: Source, problems: list[Problem]) -> Iterator[Clause]:
     for marker in _markers(text):
         right = f"// NDF-{marker.word}: {marker.id}"
         if marker.line[0] != right and marker.id:
-            complain(marker, f"the line must be exactly `{right}`")
+            unseen = ", with no space around it" if marker.line[0].strip() == right else ""
+            complain(marker, f"the line must be exactly `{right}`{unseen}")
         if not re.fullmatch(ID, marker.id):
             complain(marker, f"{marker.id!r} is not a valid clause id")
         elif marker.word == "BEGIN":
