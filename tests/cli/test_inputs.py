@@ -153,6 +153,13 @@ def test_a_coverage_file_in_another_letter_case_or_behind_a_link(name):
     assert Path(name).name in expect(1, f"{AUDIT} --check")
 
 
+@pytest.mark.parametrize("line", ["run loop", "check loop --spec spec", f"{AUDIT} --json loop"])
+def test_an_argument_that_links_to_itself(line):
+    audited()
+    Path("loop").symlink_to("loop")
+    assert "loop: this link" in expect(2, line)
+
+
 def test_settings_in_another_letter_case():
     write("p.asl", proof("good"))
     write("PTOverify.toml", 'proofs = "p.asl"')
@@ -165,6 +172,14 @@ def test_shards_of_different_proofs_do_not_merge():
     write("proofs/p.asl", proof("one", "x < 3"), proof("two"))
     expect(0, f"{PROVE} --shard 2/2 --json two.json")
     assert "the proofs" in expect(2, "merge one.json two.json")
+
+
+@pytest.mark.parametrize(("old", "new"), [('"rank"', '"rang"'), ('"count": 1', '"count": 0')])
+def test_a_damaged_shard(old, new):
+    write("unit.asl", function("First", "6 DIVRM x"))
+    expect(1, "check all --spec unit.asl --shard 1/1 --json one.json")
+    write("one.json", Path("one.json").read_text().replace(old, new))
+    assert "one.json" in expect(2, "merge one.json")
 
 
 def test_shards_of_different_tests_do_not_merge():

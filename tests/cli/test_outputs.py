@@ -90,6 +90,12 @@ def test_a_report_does_not_replace_a_part_of_the_evidence():
     assert "would write" in expect(2, "recheck evidence --json evidence/audit.json")
 
 
+def test_a_new_report_may_lie_beside_new_evidence():
+    audited()
+    expect(0, f"{AUDIT} --evidence evidence --json evidence/mine.json")
+    assert {"SHA256SUMS", "mine.json"} <= {path.name for path in Path("evidence").iterdir()}
+
+
 def test_one_output_that_fails_costs_no_other():
     audited()
     write("file", "")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -109,4 +110,5 @@ def test_a_killed_worker_costs_one_proof_and_the_rest_goes_on(running, how, stat
     assert run.wait() == status
     results = json.loads(Path("r.json").read_text())["results"]
     assert [result["verdict"] for result in results] == [verdict, "proved"]
-    assert len(list(Path(".cache/results").glob("*/*"))) == 1
+    entries = [path.read_text() for path in Path(".cache/results").glob("*/*")]
+    assert re.findall(r'"verdict":"(\w+)"', "".join(entries)) == ["proved"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import math
 import os
 import sys
@@ -87,8 +88,18 @@ def _refuse_unusable(given: _Given) -> None:
         raise click.BadParameter("nan is not a number.", param=parameter)
     if isinstance(value, str) and legible(value) != value:
         raise click.BadParameter(f"{legible(value)} is not UTF-8.", param=parameter)
+    if isinstance(value, str | Path) and _is_a_loop(value):
+        raise InputError(f"{value}: this link leads back to itself")
     if parameter.metavar == "DIR" and str(value) == DASH:
         raise click.BadParameter("a directory cannot be a standard stream.", param=parameter)
+
+
+def _is_a_loop(path: str | Path) -> bool:
+    try:
+        os.stat(path)
+    except (OSError, ValueError) as error:
+        return isinstance(error, OSError) and error.errno == errno.ELOOP
+    return False
 
 
 def _refuse_shared(outputs: list[_Given]) -> None:

@@ -37,7 +37,7 @@ def outputs_first(
     """
     lines: list[str] = []
     faults = []
-    for write in (*_writers(report, options, workspace, replay), *more):
+    for write in (*more, *_writers(report, options, workspace, replay)):
         try:
             lines += write() or ()
         except InputError as error:

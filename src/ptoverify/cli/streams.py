@@ -29,7 +29,7 @@ def keep_going(name: Literal["stdout", "stderr"]) -> Stream:
         io.BufferedWriter(stream),
         old.encoding if old else "utf-8",
         "backslashreplace",
-        line_buffering=name == "stderr" or stream.isatty(),
+        line_buffering=bool(old and (old.line_buffering or old.write_through)),
     )
     setattr(sys, name, text)
     return stream

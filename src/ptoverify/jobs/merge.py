@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from ptoverify.asl.errors import InputError
 from ptoverify.jobs.check.alarms import ranked
 from ptoverify.results import Report, Result, read_report
+
+
+class _Alarm(msgspec.Struct):
+    """What a result of `check` says of each of its counterexamples."""
+
+    rank: int
+    known: bool
+    entry: str
+    note: str | None
 
 
 def merge(paths: Sequence[Path]) -> Report:
@@ -22,6 +33,8 @@ def merge(paths: Sequence[Path]) -> Report:
             raise InputError(f"{path}: this run was interrupted, so results are missing")
         if report.shard is None:
             raise InputError(f"{path}: this report was not written with --shard")
+        if not 1 <= report.shard.number <= report.shard.count or not _has_its_alarms(report):
+            raise InputError(f"{path}: this shard is damaged")
         for what, value in _identity(report).items():
             if value != (expected := _identity(first)[what]):
                 raise InputError(
@@ -33,8 +46,9 @@ def merge(paths: Sequence[Path]) -> Report:
             )
         shards[report.shard.number] = path, report
     count = first.shard.count if first.shard else 0
-    if missing := [f"{number}/{count}" for number in range(1, count + 1) if number not in shards]:
-        raise InputError(f"these shards are missing: {', '.join(missing[:20])}")
+    absent = (f"{number}/{count}" for number in range(1, count + 1) if number not in shards)
+    if missing := list(islice(absent, 20)):
+        raise InputError(f"these shards are missing: {', '.join(missing)}")
     # A lemma is proved by each shard that uses it. If they differ, the worse result stands.
     results: dict[str, Result] = {}
     for number in sorted(shards):
@@ -45,6 +59,17 @@ def merge(paths: Sequence[Path]) -> Report:
     return replace(
         first, results=ranked(merged) if first.command == "check" else merged, shard=None
     )
+
+
+def _has_its_alarms(report: Report) -> bool:
+    for result in report.results if report.command == "check" else ():
+        try:
+            alarms = msgspec.convert(result.details.get("alarms", []), list[_Alarm])
+        except msgspec.ValidationError:
+            return False
+        if len(alarms) != len(result.counterexamples):
+            return False
+    return True
 
 
 def _identity(report: Report) -> dict[str, object]:
