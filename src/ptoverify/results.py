@@ -167,7 +167,10 @@ class Result(Struct, kw_only=True):
 
 
 class SubjectInfo(Struct, kw_only=True):
-    """What was examined. `path` and `proofs` are as the command was given them."""
+    """What was examined. `path` and `proofs` are as the command was given them.
+
+    `modified` says that the spec's files are not those of the commit.
+    """
 
     spec: str
     commit: str | None = None
@@ -175,6 +178,7 @@ class SubjectInfo(Struct, kw_only=True):
     ptoverify: str = ""
     path: str | None = None
     proofs: list[str] = []
+    modified: bool = False
 
 
 class Shard(Struct, kw_only=True):

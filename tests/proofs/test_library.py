@@ -74,7 +74,7 @@ def test_the_audit_gives_each_instruction_a_status():
 @pytest.fixture
 def tutorial():
     page = (ROOT / "docs/tiles.md").read_text()
-    return write("tadd.asl", re.search(r"```asl\n(.*?)```", page, re.S)[1])
+    return write("tadd.asl", re.search(r"`tadd.asl`:\s+```asl\n(.*?)```", page, re.S)[1])
 
 
 def test_the_tutorial_is_short(tutorial):

@@ -3,7 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from ptoverify.cli.main import program
+from ptoverify.cli.program import program
 from ptoverify.report.schema import schema
 
 from support import ROOT, cli, header, write

@@ -152,15 +152,23 @@ begin
     end;
 end;
 
+// B.IOS raises its faults in eight places. The solver is quick to match them only if it gets them one at a time.
+func SplitOnRefusal(form: InstructionForm)
+begin
+    let agrees = BundleSharedMaskCanAppend(PTOv0PEMaskOfPEMode(FieldBits(form, "PEMode")[2:0]));
+    Split(agrees);
+    if !agrees then return; end;
+    for n = 0 to 3 do
+        let repeats = _BundleSharedBindings[[n]].valid && _BundleSharedBindings[[n]].shared_id == FieldBits(form, "SharedTID")[7:0];
+        Split(repeats);
+        if repeats then return; end;
+    end;
+end;
+
 // PTO-PROOF: {"id":"pto.command.header","forms":"B\\.(DIM|CATR|DATR|FPATR|IO[RST])|C\\.B\\.DIMI","covers":true,"contracts":[],"summary":"records its fields in a header that has room for them, or only traps"}
 func HeaderFormIsExact(form: InstructionForm)
 begin
-    if form.mnemonic == "B.IOS" then
-        // The solver is slow to match so many places that raise a fault, unless it has them one at a time.
-        Split(_SystemBlockTerminalPending);
-        Split(BundleSharedMaskCanAppend(PTOv0PEMaskOfPEMode(FieldBits(form, "PEMode")[2:0])));
-        Split(_CurrentACR == 0);
-    end;
+    if form.mnemonic == "B.IOS" then SplitOnRefusal(form); end;
     let start = Snapshot();
     RunForm(form);
     let actual = Snapshot();

@@ -15,6 +15,7 @@ from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import read_text
 from ptoverify.jobs.workspace import Settings
 from ptoverify.results import read_report
+from ptoverify.spec.files import named
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -37,14 +38,16 @@ def _stored() -> tuple[Path, _File]:
     """The nearest settings, in the working directory or above it."""
     folder = Path()
     for _ in (Path.cwd(), *Path.cwd().parents):
-        for path in (folder / "ptoverify.toml", folder / "pyproject.toml"):
-            if not path.is_file() or ("ptoverify" not in path.name + (text := read_text(path))):
+        for path in (named(folder, "ptoverify.toml"), folder / "pyproject.toml"):
+            if not path.is_file() or (
+                "ptoverify" not in path.name.lower() + (text := read_text(path))
+            ):
                 continue
             try:
                 table = tomllib.loads(text)
                 table = (
                     table
-                    if path.name == "ptoverify.toml"
+                    if path.name != "pyproject.toml"
                     else table.get("tool", {}).get("ptoverify")
                 )
                 if table is not None:

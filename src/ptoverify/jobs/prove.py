@@ -119,7 +119,8 @@ class Proving:
                 return None
             return [position[p] for p in held]
 
-        for finished in schedule(tasks, needs, start, work, settings.jobs, settings.timeout):
+        jobs, timeout = settings.jobs, settings.timeout
+        for finished in schedule(tasks, needs, start, work, jobs, timeout, eager=True):
             self._finish(finished)
         return {proof: self.results[proof] for proof in obligations.order}
 

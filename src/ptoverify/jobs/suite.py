@@ -27,7 +27,8 @@ def run_tests(
 ) -> list[Result]:
     suite, settings = Suite(workspace.subject), workspace.settings
     suite.subject.check_config()
-    tests = workspace.share(suite.select(selectors), lambda test: test.id)
+    chosen = suite.select(selectors)
+    tests = workspace.share(chosen, lambda test: test.id, (test.source.text for test in chosen))
     runner, results = Runner(suite.subject, tests), {}
     for finished in run_tasks(tests, runner.run, settings.jobs, settings.timeout):
         test = finished.task

@@ -122,6 +122,7 @@ class Workspace:
         return SubjectInfo(
             spec=legible(subject.name),
             commit=subject.commit,
+            modified=subject.modified,
             config=dict(subject.config),
             ptoverify=__version__,
             path=legible(str(subject.path)) if subject.path else None,

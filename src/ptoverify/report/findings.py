@@ -236,6 +236,7 @@ def counting(number: int, thing: str) -> str:
 
 def subject_name(info: SubjectInfo) -> str:
     commit = f" at {info.commit[:8]}" if info.commit else ""
+    commit += " with uncommitted changes" if info.modified else ""
     config = "".join(f", {name}={value}" for name, value in info.config.items())
     return f"{info.path or info.spec}{commit}{config}"
 

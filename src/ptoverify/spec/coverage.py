@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ from msgspec import Meta, Struct
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source
 from ptoverify.spec.clauses import ID
+from ptoverify.spec.files import files_under, named
 
 NAME = "coverage.toml"
 VERSIONS = (1, 2)
@@ -65,10 +67,10 @@ def coverage_files(paths: Iterable[Path]) -> list[Path]:
     """Those under each directory of proofs, and beside each file of them."""
     found: dict[Path, Path] = {}
     for path in paths:
-        for file in sorted(path.rglob(NAME)) if path.is_dir() else [path.with_name(NAME)]:
-            folders = file.relative_to(path).parts if path.is_dir() else ()
-            if file.is_file() and not any(name.startswith(".") for name in folders):
-                found.setdefault(file.resolve(), file)
+        files = files_under(path, NAME.__eq__) if path.is_dir() else [named(path.parent, NAME)]
+        for file in files:
+            if os.path.lexists(file):
+                found.setdefault(Path(os.path.realpath(file)), file)
     return list(found.values())
 
 

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ def command(
 
     A CLAUSE is an id or a glob. Clauses that are named are shown in full.
     """
+    from ptoverify.cli.outputs import Writer
     from ptoverify.cli.session import Session
     from ptoverify.jobs.audit.evidence import replaceable, write_evidence
     from ptoverify.jobs.audit.job import Request, audit
@@ -65,14 +67,17 @@ def command(
     )
     with terminal.progress(lambda result: not result.ok) as progress:
         done = audit(workspace, request, progress)
-    terminal.details([proof for proof in done.proofs if not proof.ok])
-    show_clauses(terminal, done.report, in_full=bool(request.patterns))
-    show_summary(terminal, done.report, check)
-    if evidence:
-        seal = write_evidence(evidence, workspace, done.report, done.proofs, done.sources)
-        terminal.line(f"The evidence in {evidence} has the fingerprint {seal}")
-    session.write(done.report)
+
+    def write_sealed(folder: Path) -> list[str]:
+        seal = write_evidence(folder, workspace, done.report, done.proofs, done.sources)
+        return [f"The evidence in {folder} has the fingerprint {seal}"]
+
+    more: list[Writer] = [partial(write_sealed, evidence)] if evidence else []
     for path, render in ((table, as_csv), (matrix, as_html)):
         if path:
-            save(path, render(done.report))
+            more.append(partial(save, path, render(done.report)))
+    with session.writing(done.report, more=more):
+        terminal.details([proof for proof in done.proofs if not proof.ok])
+        show_clauses(terminal, done.report, in_full=bool(request.patterns))
+        show_summary(terminal, done.report, check)
     return done.exit_status

@@ -1,4 +1,5 @@
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,15 +46,22 @@ def command(
     session = Session(options, settings_from(options, FUNCTION_SECONDS))
     with session.running("check", shown=lambda _: False) as progress:
         checked = check(session.workspace, selectors, known, strict, progress)
+
+    def record(path: Path) -> None:
+        is_whole = "all" in selectors and not options["shard"]
+        kept = [] if is_whole else baselines.not_cleared(path, checked.results)
+        baselines.write_baseline(path, [*kept, *checked.alarms])
+
     if write_baseline:
-        baselines.write_baseline(write_baseline, checked.alarms)
         for result in checked.results:
             result.ok |= result.verdict == "alarm"
     report = session.workspace.report(
         "check", checked.results, details={"examined": checked.examined}
     )
-    session.terminal.unused_contracts(checked.contracts)
-    show_check(session.terminal, report)
-    session.terminal.tally(report.results, time.monotonic() - session.started)
-    session.write(report)
+    with session.writing(report, more=[partial(record, write_baseline)] if write_baseline else []):
+        session.terminal.unused_contracts(checked.contracts)
+        for text in baselines.unmatched(known, checked.alarms):
+            session.terminal.line((f"{baseline}: {text}", "yellow"))
+        show_check(session.terminal, report)
+        session.terminal.tally(report.results, time.monotonic() - session.started)
     return exit_status(report.results)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,8 @@ from msgspec import Struct
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.lexer import tokenize
 from ptoverify.asl.source import Span, read_text
+from ptoverify.asl.visible import inert_json
+from ptoverify.results import Result
 from ptoverify.spec.files import save
 
 VERSION = 1
@@ -47,8 +49,22 @@ def read_baseline(path: Path) -> set[Known]:
 
 
 def write_baseline(path: Path, alarms: Iterable[Known]) -> None:
-    save(
-        path,
-        msgspec.json.format(msgspec.json.encode(_File(VERSION, sorted(set(alarms)))), indent=1)
-        + b"\n",
-    )
+    data = msgspec.json.encode(_File(VERSION, sorted(set(alarms))))
+    save(path, inert_json(msgspec.json.format(data, indent=1)) + b"\n")
+
+
+def unmatched(known: set[Known], alarms: Sequence[Known]) -> list[str]:
+    """The entries that a new alarm in the same function may have been meant to match."""
+    failing = {alarm.function for alarm in alarms if alarm not in known}
+    return [
+        f"no alarm matches the {entry.kind} `{entry.code}` in {entry.function}"
+        for entry in sorted(known.difference(alarms))
+        if entry.function in failing
+    ]
+
+
+def not_cleared(path: Path, results: Iterable[Result]) -> list[Known]:
+    """The alarms in an earlier baseline that a run of only some functions has not ruled out."""
+    cleared = {result.id for result in results if result.verdict in ("trivial", "safe", "guarded")}
+    earlier = read_baseline(path) if path.is_file() and path.stat().st_size else set()
+    return [known for known in earlier if known.function not in cleared]
