@@ -23,7 +23,7 @@ def test_with_the_cast_mended_all_hold_but_the_known_false_claim(revision):
     ran = cli("prove", "pto", "--spec", spec, "--generate", "--timeout", 600)
     expected = dict.fromkeys(cli("list", "pto", "--spec", spec).results, "proved")
     findings = [id_ for id_ in expected if id_.startswith("pto.finding.")]
-    expected |= dict.fromkeys([*findings, SETRET], "refuted") | {"pto.form.rejection": "skipped"}
+    expected |= dict.fromkeys([*findings, SETRET], "refuted")
     assert ran.verdicts == expected
     assert sum(id_.startswith("pto.decode.form.") for id_ in expected) == 540
     assert ran.status == 0

@@ -57,7 +57,7 @@ begin
     end;
 end;
 
-// Each family proves its own forms' rejections. This is for a new mnemonic that none of them has.
+// Each family proves its own forms' rejections. This is for a mnemonic that none of them has, as a new one.
 // PTO-PROOF: {"id":"pto.form.rejection","forms":".*","fallback":true,"contracts":[],"bounds":["no tile operation is pending","the model does not log memory events"],"summary":"only traps if it is rejected"}
 func RejectedFormOnlyTraps(form: InstructionForm)
 begin

@@ -130,45 +130,10 @@ begin
     end;
 end;
 
-func BindShared(form: InstructionForm, mask: bits(4))
-begin
-    let register = FieldBits(form, "SharedTID")[7:0];
-    var (agrees, repeated, full) = (TileMasksAre(mask), FALSE, TRUE);
-    var place: integer {0..3} = 0;
-    for n = 3 downto 0 do
-        let earlier = _BundleSharedBindings[[n]];
-        if earlier.valid then
-            (repeated, agrees) = (repeated || earlier.shared_id == register, agrees && earlier.pe_mask == mask);
-        else
-            (place, full) = (n, FALSE);
-        end;
-    end;
-    if CommandIssues(form, TRUE, InBlockHeader() && (!agrees || (!repeated && !full))) && MeetsTileRules(agrees) then
-        _BundleSharedBindings[[place]] = BundleSharedBinding {
-            valid = TRUE, consumed = FALSE, shared_id = register, pe_mask = mask,
-            size_code = UInt(FieldBits(form, "SizeCode")) as integer {0..12}
-        };
-        Retire(form);
-    end;
-end;
-
-// B.IOS raises its faults in eight places. The solver is quick to match them only if it gets them one at a time.
-func SplitOnRefusal(form: InstructionForm)
-begin
-    let agrees = BundleSharedMaskCanAppend(PTOv0PEMaskOfPEMode(FieldBits(form, "PEMode")[2:0]));
-    Split(agrees);
-    if !agrees then return; end;
-    for n = 0 to 3 do
-        let repeats = _BundleSharedBindings[[n]].valid && _BundleSharedBindings[[n]].shared_id == FieldBits(form, "SharedTID")[7:0];
-        Split(repeats);
-        if repeats then return; end;
-    end;
-end;
-
-// PTO-PROOF: {"id":"pto.command.header","forms":"B\\.(DIM|CATR|DATR|FPATR|IO[RST])|C\\.B\\.DIMI","covers":true,"contracts":[],"summary":"records its fields in a header that has room for them, or only traps"}
+// `pto.binding.shared` says what B.IOS records, and `pto.form.rejection` how it traps.
+// PTO-PROOF: {"id":"pto.command.header","forms":"B\\.(DIM|CATR|DATR|FPATR|IO[RT])|C\\.B\\.DIMI","covers":true,"contracts":[],"summary":"records its fields in a header that has room for them, or only traps"}
 func HeaderFormIsExact(form: InstructionForm)
 begin
-    if form.mnemonic == "B.IOS" then SplitOnRefusal(form); end;
     let start = Snapshot();
     RunForm(form);
     let actual = Snapshot();
@@ -179,9 +144,9 @@ begin
         when "B.DATR" => SetDataAttributes(form);
         when "B.FPATR" => SetMatrixAttributes(form);
         when "B.IOR" => BindScalars(form);
-        otherwise =>
+        when "B.IOT" =>
             let mask = MaskOfMode(FieldBits(form, "PEMode")[2:0]);
-            if IsZero(mask) then BindNoPe(form); elsif form.mnemonic == "B.IOT" then BindTiles(form, mask); else BindShared(form, mask); end;
+            if IsZero(mask) then BindNoPe(form); else BindTiles(form, mask); end;
     end;
     AssertUnchanged(actual);
 end;
