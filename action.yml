@@ -12,8 +12,17 @@ inputs:
     description: Files or directories of your own proofs, one on each line.
     default: ""
   generate:
-    description: With `true`, the checkout's own decoder generator is run.
+    description: With `true`, the checkout's own decoder generator is run; with `base`, only the base's.
     default: "false"
+  baseline:
+    description: A file of the failures that `prove all` accepts.
+    default: ""
+  shard:
+    description: K/N, for one part of `prove all`.
+    default: ""
+  merge:
+    description: A directory with the `output` of each shard in it. They are joined, and nothing is proved.
+    default: ""
   arguments:
     description: More arguments for the command, separated by white space.
     default: ""
@@ -30,7 +39,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false
@@ -50,35 +59,64 @@ runs:
         BASE: ${{ inputs.base }}
         PROOFS: ${{ inputs.proofs }}
         GENERATE: ${{ inputs.generate }}
+        BASELINE: ${{ inputs.baseline }}
+        SHARD: ${{ inputs.shard }}
+        MERGE: ${{ inputs.merge }}
         ARGUMENTS: ${{ inputs.arguments }}
         OUTPUT: ${{ inputs.output }}
       run: |
-        if [ -z "$SPEC" ]; then
-          echo "error: the input 'spec' must name the specification" >&2
-          exit 2
-        fi
-        options=("--spec=$SPEC" "--emit-tests=$OUTPUT/tests")
+        finish() {
+          echo "status=$1" >> "$GITHUB_OUTPUT"
+          exit "$1"
+        }
+        refuse() {
+          echo "error: $1" >&2
+          finish 2
+        }
+        if [ -z "$SPEC" ]; then refuse "the input 'spec' must name the specification"; fi
+        if [ "$GENERATE" = base ] && [ -z "$BASE" ]; then refuse "'generate: base' needs the input 'base'"; fi
+        reports=()
         for format in json:json html:html junit:xml sarif:sarif markdown:md; do
-          options+=("--${format%:*}=$OUTPUT/report.${format#*:}")
+          reports+=("--${format%:*}=$OUTPUT/report.${format#*:}")
           rm -f -- "$OUTPUT/report.${format#*:}"
         done
+        options=("--spec=$SPEC" "--emit-tests=$OUTPUT/tests" "${reports[@]}")
         while IFS= read -r path; do
           if [ -n "$path" ]; then options+=("--proofs=$path"); fi
         done <<< "$PROOFS"
         if [ "$GENERATE" = true ]; then options+=(--generate); fi
+        if [ "$GENERATE" = base ]; then options+=(--base-generator); fi
         read -r -d '' -a more <<< "$ARGUMENTS" || true
-        command=(prove "${options[@]}" "${more[@]}" all)
-        if [ -n "$BASE" ]; then
+        if [ -n "$MERGE" ]; then
+          command=(merge "${reports[@]}" "${more[@]}" -- "$MERGE"/*/report.json)
+        elif [ -n "$BASE" ]; then
           folder=$SPEC
           if [ -f "$SPEC" ]; then folder=$(dirname -- "$SPEC"); fi
-          if ! git -C "$folder" rev-parse --quiet --verify --end-of-options "$BASE^{commit}" > /dev/null; then
-            git -C "$folder" fetch --quiet --no-tags --depth=1 -- origin "$BASE"
-            BASE=$(git -C "$folder" rev-parse FETCH_HEAD)
+          here() { git -C "$folder" "$@"; }
+          known() { here rev-parse --quiet --verify --end-of-options "$BASE^{commit}" > /dev/null; }
+          depth=()
+          if [ "$(here rev-parse --is-shallow-repository)" = true ]; then depth=(--depth=1); fi
+          if [[ $BASE == *..* ]]; then
+            # A range needs the history back to the merge base.
+            if [ ${#depth[@]} != 0 ]; then here fetch --quiet --no-tags --unshallow origin || true; fi
+          elif ! known; then
+            # A clone of depth 1 lacks even the parents of its own commit.
+            if [ ${#depth[@]} != 0 ]; then
+              here fetch --quiet --no-tags --deepen=1 -- origin "$(here rev-parse HEAD)" || true
+            fi
+            if ! known; then
+              here fetch --quiet --no-tags "${depth[@]}" -- origin "${BASE#origin/}" ||
+                refuse "the clone lacks the base, and it cannot be fetched: raise 'fetch-depth'"
+              BASE=$(here rev-parse FETCH_HEAD)
+            fi
           fi
           command=(diff "${options[@]}" "${more[@]}" -- "$BASE")
+        else
+          if [ -n "$BASELINE" ]; then options+=("--baseline=$BASELINE"); fi
+          if [ -n "$SHARD" ]; then options+=("--shard=$SHARD"); fi
+          command=(prove "${options[@]}" "${more[@]}" all)
         fi
         status=0
         "$RUNNER_TEMP/ptoverify/bin/ptoverify" "${command[@]}" || status=$?
-        echo "status=$status" >> "$GITHUB_OUTPUT"
         if [ -f "$OUTPUT/report.md" ]; then cat -- "$OUTPUT/report.md" >> "$GITHUB_STEP_SUMMARY"; fi
-        exit "$status"
+        finish "$status"

@@ -101,7 +101,7 @@ def test_sarif_has_one_result_at_the_failing_line():
     assert (failure["ruleId"], failure["level"], vacuous["level"]) == ("index", "error", "warning")
     assert failure["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "spec/a%20unit.asl"},
-        "region": {"startLine": 10, "startColumn": 12, "endColumn": 25},
+        "region": {"startLine": 10, "startColumn": 12, "endLine": 10, "endColumn": 25},
     }
     assert failure["properties"] == {"results": ["p.total", "p.again"], "requirements": ["PTO-X"]}
     steps = failure["codeFlows"][0]["threadFlows"][0]["locations"]
@@ -143,7 +143,9 @@ def test_in_a_diff_only_what_is_new_fails():
     assert [name for name, tag in cases().items() if tag == "failure"] == ["p.total", "p.again"]
     first = sarif()[0]
     assert (first["level"], first["baselineState"]) == ("error", "new")
-    assert first["relatedLocations"][0]["message"]["text"] == "LAST changed"
+    fails, changed = first["relatedLocations"]
+    assert changed["message"]["text"] == "LAST changed" and "Fetch" in fails["message"]["text"]
+    assert first["locations"][0]["physicalLocation"] == changed["physicalLocation"]
     for text in (read("markdown"), Page().text):
         assert "constant LAST = 4;" in text and "returns 0" in text and "breaks 2 proofs" in text
     assert compared(BROKEN, BROKEN.replace("return 0", "return 1")).status == 0

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -18,6 +19,7 @@ from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof, ProofBook, may_use
 from ptoverify.spec.subject import nearest
 
+_MOST_PLACES = 5
 _PARTIAL = "only the runs in which the specification itself does not fail"
 
 
@@ -51,13 +53,43 @@ def resolve(workspace: Workspace, proof: Proof) -> Harness | Result:
             contract_of(proof)
         return prepare(proof)
     except UndefinedError as error:
-        if reason := workspace.subject.needs_decoder(error):
-            result = described(proof, "unknown", reason)
+        if wanting := workspace.subject.needs_decoder(error):
+            result = described(proof, "unknown", wanting)
             result.details["needs_decoder"] = True
             return result
         if error.span.source in workspace.subject.sources:
             raise
-        return described(proof, "stale", f"{error.span}: {error.message}")
+        drift = error.message + _declared_as(workspace, error.name)
+        result = described(proof, "stale", f"{error.span}: {drift}")
+        result.details["drift"] = {"name": error.name, "at": str(error.span), "message": drift}
+        return result
+
+
+def _declared_as(workspace: Workspace, name: str) -> str:
+    """The end of a message about a call that no longer fits."""
+    headings = [
+        " ".join(p.span._replace(end=p.body_start - len("begin")).text.split())
+        for file in workspace.subject.outlines
+        for p in file.subprograms
+        if p.name == name
+    ]
+    return f"; this revision has `{'` and `'.join(headings)}`" if headings else ""
+
+
+def _join_drift(results: Iterable[Result]) -> None:
+    """Gives one reason to all the proofs that one changed name stops, so that it is told once."""
+    by_name = defaultdict(list)
+    for result in results:
+        if drift := result.details.get("drift"):
+            by_name[drift["name"]].append(result)
+    for stopped in by_name.values():
+        first = stopped[0].details["drift"]
+        others = list({result.details["drift"]["at"]: None for result in stopped})[1:]
+        more = (
+            f" (also at {', '.join(others[:_MOST_PLACES])}{', ...' * (len(others) > _MOST_PLACES)})"
+        )
+        for result in stopped:
+            result.reason = f"{first['at']}: {first['message']}{more * bool(others)}"
 
 
 class Contracts:
@@ -141,6 +173,7 @@ class Obligations:
             return self.leans_on(proof)
 
         self.order = closure(chosen, add)
+        _join_drift(self.settled.values())
         # A contract is never used where its own proof may lean on the user.
         for members in cycles(self.order, self.leans_on):
             for proof in members if len(members) > 1 else ():

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from ptoverify.report import instructions
 from ptoverify.report.defects import Defect
 from ptoverify.report.findings import Replay, findings, headline, notable_functions, some, tallies
 from ptoverify.report.terminal import Terminal
-from ptoverify.results import Report
+from ptoverify.results import Edit, Report
 
 _IN_FULL = 12
 _STYLES = {"failure": "bold red", "doubt": "yellow", "known": "dim", "warning": "yellow"}
 
 
 def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None:
-    """What matters most comes last, where a log ends."""
-    _edits(terminal, report)
+    """It opens with the instructions, and what fails comes last, where a log ends."""
+    _instructions(terminal, report)
     _functions(terminal, report)
+    _edits(terminal, report.edits)
     found = findings(report)
     for finding in sorted(found, key=lambda finding: finding.level == "failure"):
         terminal.line()
@@ -31,6 +33,9 @@ def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None
         terminal.line((f"{finding.label.capitalize()}:", _STYLES[finding.level]))
         hint = replay(owner) if replay and finding.level == "failure" else None
         terminal.defect(Defect(example, owner, finding.results), hint, apart=False)
+        for edit in instructions.rewordings(report, finding.requirements):
+            terminal.field("clause", [f"{edit.name} was {edit.verb} in the same change"])
+            _wordings(terminal, edit)
     if fixed := [result.id for result in report.results if result.change == "fixed"]:
         terminal.line()
         terminal.field("fixed", some(fixed))
@@ -39,18 +44,36 @@ def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None
     terminal.line()
     for note in report.details.get("notes", ()):
         terminal.line(note)
+    for caution in instructions.cautions(report):
+        terminal.line((caution, "yellow"))
     for name, counts in tallies(report).items():
         terminal.line((f"{name}: ", "bold"), ", ".join(f"{n} {what}" for what, n in counts.items()))
     terminal.line((headline(report), "bold"))
 
 
-def _edits(terminal: Terminal, report: Report) -> None:
-    for edit in report.edits:
+def _instructions(terminal: Terminal, report: Report) -> None:
+    for result in instructions.changed(report)[:_IN_FULL]:
+        terminal.line()
+        place = f"{result.location.file}:{result.location.line}" if result.location else ""
+        terminal.line((f"{result.verdict} instruction ", "bold"), f"{result.id}  ", (place, "cyan"))
+        for name, lines in instructions.described(report, result):
+            terminal.field(name, lines)
+    for label, names in instructions.in_brief(report, _IN_FULL).items():
+        terminal.line()
+        terminal.line((f"Instructions, {label}: ", "bold"), ", ".join(some(names)))
+
+
+def _edits(terminal: Terminal, edits: list[Edit]) -> None:
+    for edit in edits:
         terminal.line()
         place = f"{edit.file}:{edit.line}"
         terminal.line((f"{edit.verb} {edit.what} ", "bold"), f"{edit.name}  ", (place, "cyan"))
-        for side, text in zip(("old", "new"), edit.in_brief(), strict=True):
-            terminal.field(side, [text] * bool(text))
+        _wordings(terminal, edit)
+
+
+def _wordings(terminal: Terminal, edit: Edit) -> None:
+    for side, text in zip(("old", "new"), edit.in_brief(), strict=True):
+        terminal.field(side, [text] * bool(text))
 
 
 def _functions(terminal: Terminal, report: Report) -> None:

@@ -13,6 +13,7 @@ _PROOFS = ["proved", "skipped", "refuted", "unknown", "vacuous", "stale", "error
 _RUNS = ["passed", "failed", "unknown", "error"]
 _VERDICTS = {
     "prove": _PROOFS,
+    "init": _PROOFS,
     "explain": _PROOFS,
     "replay": ["passed", "skipped", "refuted", "unknown", "stale", "error"],
     "diff": [*_PROOFS, "unaffected"],
@@ -49,7 +50,6 @@ def schema() -> dict[str, Any]:
     properties = types["Report"]["properties"]
     properties["schema"] = {"const": SCHEMA}
     properties["functions"]["allOf"] = [verdicts(_FUNCTIONS)]
-    properties["instructions"]["allOf"] = [verdicts(_INSTRUCTIONS)]
     types["Report"]["allOf"] = [
         {
             "if": {"properties": {"command": {"const": command}}},
@@ -57,6 +57,13 @@ def schema() -> dict[str, Any]:
         }
         for command, allowed in _VERDICTS.items()
     ]
+    types["Report"]["allOf"].append(
+        {
+            "if": {"properties": {"command": {"const": "diff"}}},
+            "then": {"properties": {"instructions": verdicts(_FUNCTIONS)}},
+            "else": {"properties": {"instructions": verdicts(_INSTRUCTIONS)}},
+        }
+    )
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **whole}
 
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from importlib import metadata
 
 # Nothing else is run, since other commands can write files or take assertions back.
 _STATEMENTS = ("set-logic", "declare-const", "declare-fun", "assert")
-# Options to try in turn, each with its share of the time that is left.
-_ATTEMPTS: tuple[tuple[dict[str, str], float], ...] = (
+# Options to try in turn, each with its share of the CPU time that is left.
+ATTEMPTS: tuple[tuple[dict[str, str], float], ...] = (
     ({}, 0.3),
     ({"solve-bv-as-int": "sum"}, 0.3),
     ({"decision": "internal"}, 1.0),
@@ -22,17 +21,11 @@ def version() -> str | None:
         return None
 
 
-def satisfiable(text: str, seconds: float) -> bool | None:
-    """None if cvc5 cannot tell in the time. Raises ValueError for text that is not one query."""
-    end = time.monotonic() + seconds
-    for options, share in _ATTEMPTS:
-        limit = max(int((end - time.monotonic()) * share * 1000), 1)
-        if (answer := _attempt(text, {**options, "tlimit-per": str(limit)})) is not None:
-            return answer
-    return None
+def satisfiable(text: str, options: dict[str, str]) -> bool | None:
+    """None if cvc5 gives up. Raises ValueError for text that is not one query.
 
-
-def _attempt(text: str, options: dict[str, str]) -> bool | None:
+    cvc5's own limit is by the clock, so it gets none: run this in a worker, which counts CPU time.
+    """
     import cvc5
 
     terms = cvc5.TermManager()

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ptoverify.smt.terms import BOOL, INT, REAL, Symbol, Term, walk
 
 _SORTS = {BOOL: "Bool", INT: "Int", REAL: "Real"}
-_NAMES = {"eq": "=", "le": "<=", "mul": "*", "floor": "to_int", "uint": "ubv_to_int"}
+# `bv2nat` and `int2bv` are the older names. Z3 before 4.14 skips an assertion with the newer ones.
+_NAMES = {"eq": "=", "le": "<=", "mul": "*", "floor": "to_int", "uint": "bv2nat"}
 
 
 class Query(NamedTuple):
@@ -52,7 +53,7 @@ def _application(term: Term, args: list[str]) -> str:
         case "extract":
             return f"((_ extract {term.data + term.sort - 1} {term.data}) {args[0]})"
         case "from_int":
-            return f"((_ int_to_bv {term.sort}) {args[0]})"
+            return f"((_ int2bv {term.sort}) {args[0]})"
     return f"({_NAMES.get(term.op, term.op)} {' '.join(args)})"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import sys
@@ -15,11 +16,15 @@ from ptoverify.spec.files import cache_folder, digest, save
 
 GENERATOR = "scripts/generate-asl-decoders"
 DECODER = "build/decoders.asl"
-REMEDY = "pass --generate, or run `make build` in the checkout"
+# What the decoder is made from, apart from the units: the generator's code, and its data.
+_CODE, _DATA = (GENERATOR, "scripts/*.py"), ("spec/catalog/*",)
+TOOLS = (*_CODE, *_DATA)
+# Without -B, make may keep a decoder that is older than one of these.
+REMEDY = "pass --generate, or run `make -B build` in the checkout"
 # A name as the generator spells it, such as `Decode{prefix}Form`. One that is nearly all fields
 # would fit any name.
 _FIELD = re.compile(r"\{[^{}\n]*\}")
-_TEMPLATE = re.compile(rf"(?:\w|{_FIELD.pattern})+")
+_TEMPLATE = re.compile(rf"(func )?((?:\w|{_FIELD.pattern})+)(\(?)")
 _LEAST_LETTERS = 5
 
 
@@ -28,14 +33,33 @@ class Generator:
 
     def __init__(self, root: Path, units: Sequence[Source], allowed: bool) -> None:
         self.root, self.units, self.allowed = root, units, allowed
+        # Names that another revision's units declare, and so are not the generator's.
+        self.handwritten: set[str] = set()
 
-    def _tools(self) -> list[Path]:
-        found = (
-            self.root / GENERATOR,
-            *self.root.glob("scripts/*.py"),
-            *self.root.glob("spec/catalog/*"),
-        )
+    def _tools(self, patterns: Sequence[str] = TOOLS) -> list[Path]:
+        found = (path for pattern in patterns for path in self.root.glob(pattern))
         return sorted(path for path in found if path.is_file())
+
+    def _files(self, patterns: Sequence[str]) -> dict[str, bytes]:
+        return {p.relative_to(self.root).as_posix(): p.read_bytes() for p in self._tools(patterns)}
+
+    @property
+    def code(self) -> dict[str, bytes]:
+        return self._files(_CODE)
+
+    @property
+    def data(self) -> dict[str, bytes]:
+        return self._files(_DATA)
+
+    def on_data_of(self, other: Generator, scratch: Path) -> Source | None:
+        """The decoder that this generator makes of another checkout, none of whose code is run."""
+        units = {unit.name: unit.text.encode() for unit in other.units}
+        for name, content in (units | other.data | self.code).items():
+            save(scratch / name, content)
+        try:
+            return Generator(scratch, other.units, allowed=True).output("decoder", DECODER)
+        except InputError as error:
+            raise InputError(str(error).replace(f"{scratch}{os.sep}", "")) from None
 
     def folder(self) -> Path:
         """Where the output for exactly these inputs is kept."""
@@ -78,12 +102,14 @@ class Generator:
 
     def may_declare(self, name: str) -> bool:
         """Whether a name that the units lack could be a generated one."""
-        return bool(self._names.fullmatch(name))
+        return name not in self.handwritten and bool(self._names.fullmatch(name))
 
     @cached_property
     def _names(self) -> re.Pattern[str]:
         script = self.root / GENERATOR
-        words = set(_TEMPLATE.findall(read_text(script))) if script.is_file() else ()
+        found = _TEMPLATE.findall(read_text(script)) if script.is_file() else ()
+        # What the generator only calls is declared elsewhere.
+        words = {word for declared, word, called in found if declared or not called}
         spellings = map(_FIELD.split, words)
         return re.compile(
             "|".join(".+".join(p) for p in spellings if len("".join(p)) >= _LEAST_LETTERS)

@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import subprocess
 from collections.abc import Collection
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from ptoverify.asl.errors import InputError
 from ptoverify.spec.files import save
-from ptoverify.spec.generated import GENERATOR
+from ptoverify.spec.generated import TOOLS
 from ptoverify.spec.subject import MANIFEST
 
 _LINK = "120000"
+# A hook gets these from git. They are about the hook's repository, wherever the spec may be.
+_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX")
+_DEEPEN = "this is a shallow clone, so fetch more of it, as with `git fetch --unshallow`"
+
+
+class _Entry(NamedTuple):
+    mode: str
+    kind: str
+    object: str
 
 
 class Repository:
-    """The git history of a spec, which may be a whole repository, a directory in one, or a file."""
+    """The git history of a spec, which may be a whole repository, a directory in one, or a file.
+
+    `absent` gains each submodule that an export left out, since it is not checked out.
+    """
 
     def __init__(self, spec: Path) -> None:
         if not spec.exists():
@@ -25,40 +39,94 @@ class Repository:
         self.spec = spec
         self.file = None if spec.is_dir() else spec.name
         self.folder = spec.parent if self.file else spec
-        self._git("rev-parse", "--git-dir")
+        self.absent: list[str] = []
+        try:
+            self.is_shallow = self._git("rev-parse", "--is-shallow-repository").strip() == b"true"
+        except InputError as error:
+            ignored = "; GIT_DIR is not followed, so the spec must lie in a work tree"
+            raise InputError(f"{error}{ignored * ('GIT_DIR' in os.environ)}") from None
 
     def commit(self, revision: str) -> str:
         try:
             found = self._git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         except InputError:
+            hint = f"; {_DEEPEN}" * self.is_shallow
             raise InputError(
-                f"`{revision}` is neither a directory nor a revision of {self.spec}"
-                " (a shallow clone may have to fetch it first)"
+                f"`{revision}` is neither a directory nor a revision of {self.spec}{hint}"
             ) from None
         return found.decode().strip()
 
-    def export(self, commit: str, into: Path, generate: bool) -> Path:
-        """Copies what ptoverify reads of a commit into a directory, and gives the spec's path."""
-        listing = self._git("ls-tree", "-r", "-z", commit, "--", self.file or ".")
-        rows = (os.fsdecode(row).split("\t", 1) for row in listing.split(b"\0") if row)
-        entries = {name: about.split() for about, name in rows}
+    def merge_base(self, one: str, other: str) -> str:
+        commits = self.commit(one), self.commit(other)
+        try:
+            return self._git("merge-base", *commits).decode().strip()
+        except InputError:
+            hint = f"; {_DEEPEN}" * self.is_shallow
+            raise InputError(f"`{one}` and `{other}` have no merge base{hint}") from None
+
+    def is_ancestor(self, one: str, other: str) -> bool:
+        """False, too, where a shallow clone lacks the commits between them."""
+        try:
+            return self.merge_base(one, other) == self.commit(one)
+        except InputError:
+            return False
+
+    def export(self, commit: str, into: Path, folders: Collection[str] = ()) -> Path:
+        """Copies what ptoverify reads of a commit into a directory, and gives the spec's path.
+
+        Of the `folders`, it copies everything.
+        """
+        entries = self._entries(commit)
         patterns = ["*"] if self.file else ["*.[aA][sS][lL]"]
         if MANIFEST in entries:
-            tools = ["scripts/*.py", "spec/catalog/*"] if generate else []
-            patterns = [MANIFEST, GENERATOR, f"asl/{patterns[0]}", *tools]
-        wanted = {}
-        for name, (mode, kind, object_) in entries.items():
-            hidden = any(part.startswith(".") for part in PurePosixPath(name).parts)
-            if kind == "blob" and not hidden and any(fnmatchcase(name, p) for p in patterns):
-                if mode == _LINK:
-                    raise InputError(f"{self.spec}: {name} is a symbolic link at {commit[:8]}")
-                wanted[name] = object_
-        if not wanted:
+            patterns = [MANIFEST, *TOOLS, f"asl/{patterns[0]}"]
+        patterns += [f"{glob.escape(folder)}/*" for folder in folders]
+        if not self._copy(commit, entries, "", patterns, into):
             raise InputError(f"{self.spec}: there is no `.asl` file in it at {commit[:8]}")
+        return into / self.file if self.file else into
+
+    def _entries(self, commit: str) -> dict[str, _Entry]:
+        listing = self._git("ls-tree", "-r", "-z", commit, "--", self.file or ".")
+        rows = (os.fsdecode(row).split("\t", 1) for row in listing.split(b"\0") if row)
+        return {name: _Entry(*about.split()) for about, name in rows}
+
+    def _copy(
+        self, commit: str, entries: dict[str, _Entry], prefix: str, patterns: list[str], into: Path
+    ) -> int:
+        """Gives the number of files. In a submodule, `prefix` is its path in the spec."""
+
+        def is_wanted(name: str) -> bool:
+            return any(fnmatchcase(prefix + name, pattern) for pattern in patterns)
+
+        wanted, count = {}, 0
+        for name, entry in entries.items():
+            if any(part.startswith(".") for part in PurePosixPath(name).parts):
+                continue
+            if entry.kind == "commit" and is_wanted(f"{name}/unit.asl"):
+                count += self._copy_submodule(name, entry.object, prefix, patterns, into)
+            elif entry.kind == "blob" and is_wanted(name):
+                if entry.mode == _LINK:
+                    raise InputError(f"{self.spec}: {name} is a symbolic link at {commit[:8]}")
+                wanted[name] = entry.object
         contents = self._read(commit, set(wanted.values()))
         for name, object_ in wanted.items():
-            save(into / name, contents[object_])
-        return into / self.file if self.file else into
+            save(into / prefix / name, contents[object_])
+        return count + len(wanted)
+
+    def _copy_submodule(
+        self, name: str, commit: str, prefix: str, patterns: list[str], into: Path
+    ) -> int:
+        if not (self.folder / name / ".git").exists():
+            self.absent.append(prefix + name)
+            return 0
+        inner = Repository(self.folder / name)
+        inner.absent = self.absent
+        try:
+            entries = inner._entries(commit)
+        except InputError:
+            message = f"the submodule lacks its commit {commit[:8]}: run `git fetch` in it"
+            raise InputError(f"{inner.spec}: {message}") from None
+        return inner._copy(commit, entries, f"{prefix}{name}/", patterns, into)
 
     def _read(self, commit: str, objects: Collection[str]) -> dict[str, bytes]:
         self._fetch_missing(commit, objects)
@@ -91,8 +159,11 @@ class Repository:
     def _git(self, *arguments: str, lines: Collection[str] = ()) -> bytes:
         command = ["git", "--literal-pathspecs", "-C", str(self.folder), *arguments]
         given = "".join(f"{line}\n" for line in lines).encode()
+        environment = {name: text for name, text in os.environ.items() if name not in _LOCATORS}
         try:
-            done = subprocess.run(command, input=given, capture_output=True, check=False)
+            done = subprocess.run(
+                command, input=given, capture_output=True, check=False, env=environment
+            )
         except OSError as error:
             raise InputError(f"git cannot be run: {error.strerror}") from None
         if done.returncode:

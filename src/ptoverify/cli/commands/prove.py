@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,23 +8,48 @@ from ptoverify.cli import options as shared
 
 @click.command("prove")
 @click.argument("selectors", nargs=-1, required=True, metavar="all | SELECTOR...")
+@click.option(
+    "--baseline", type=shared.PATH, metavar="FILE", help="Failures that do not fail the run."
+)
+@click.option(
+    "--write-baseline",
+    type=shared.OUTPUT,
+    metavar="FILE",
+    help="Records today's failures as known.",
+)
 @shared.subject
 @shared.proofs
 @shared.budget
 @shared.seed
 @shared.shard
 @shared.reports
-def command(selectors: tuple[str, ...], **options: Any) -> int:
+def command(
+    selectors: tuple[str, ...], baseline: Path | None, write_baseline: Path | None, **options: Any
+) -> int:
     """Proves contracts for every input.
 
     A selector is a suite, a proof id, a glob or a clause id.
     """
     from ptoverify.cli.session import Session
+    from ptoverify.jobs import baseline as baselines
     from ptoverify.jobs.prove import prove
 
+    known = baselines.read_baseline(baseline) if baseline else set()
+    exists = write_baseline and write_baseline.is_file() and write_baseline.stat().st_size
+    earlier = baselines.read_baseline(write_baseline) if write_baseline and exists else set()
     session = Session(options)
     chosen = session.workspace.catalogue.select(selectors)
     proofs = session.workspace.share(chosen, lambda proof: proof.id)
     with session.running("prove") as progress:
         results = prove(session.workspace, proofs, progress)
-    return session.finish(session.workspace.report("prove", results))
+    report = session.workspace.report("prove", results)
+    if baseline or write_baseline:
+        today = baselines.Baseline(session.workspace, results)
+        if write_baseline:
+            baselines.write_baseline(write_baseline, known := today.updated(earlier))
+        today.accept(known)
+        notes = [f"No longer fails, and can leave the baseline: {e}" for e in today.unused(known)]
+        report.details["notes"] = notes
+        for note in notes:
+            session.terminal.line(note)
+    return session.finish(report)

@@ -8,15 +8,15 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import islice, product
+from functools import partial
+from itertools import product
 
 from msgspec import Struct
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, Global, Layer, resolve_all
+from ptoverify.asl.declarations import Function, Global, resolve_all
 from ptoverify.asl.errors import LimitError
-from ptoverify.asl.graph import component, effects
+from ptoverify.asl.graph import component
 from ptoverify.asl.limits import MAX_CONSTANT_STEPS
 from ptoverify.encode import values
 from ptoverify.encode.encoder import Encoder
@@ -25,7 +25,6 @@ from ptoverify.encode.events import Cause, Event, Role, arrives, every, first_me
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.encode.state import Flow, NoRunsError, input_symbols, state_symbol
 from ptoverify.encode.values import UnsupportedError, Value
-from ptoverify.engine.equivalence.contrast import contrasts
 from ptoverify.engine.equivalence.counterparts import (
     Counterparts,
     Side,
@@ -33,20 +32,15 @@ from ptoverify.engine.equivalence.counterparts import (
     has_other_values,
     interchangeable,
     only_in_one,
-    same_base,
 )
 from ptoverify.engine.equivalence.endings import (
-    Execution,
-    difference,
-    ends_differently,
     failure_class,
     refused,
     size_of,
 )
+from ptoverify.engine.equivalence.trials import Trials, shared_types
 from ptoverify.engine.runs import MisfitError, locate, name_in, witness_of
-from ptoverify.engine.steering import can_watch
 from ptoverify.execute import notation
-from ptoverify.execute.machine import Machine
 from ptoverify.execute.values import base_value
 from ptoverify.results import Counterexample, Witness
 from ptoverify.smt import terms
@@ -59,8 +53,6 @@ from ptoverify.smt.terms import FALSE, TRUE, Term, and_, any_of, not_, or_
 from ptoverify.tasks.workers import retire
 
 SHARED_VALUES = "only values that both revisions' types have"
-# So many guesses are executed in the ordinary way, each for so many steps.
-_GUESSES, _GUESS_STEPS = 4, 200_000
 _UNFOLLOWED = (Role.CUT, Role.DOUBT)
 _DEPTHS = (1, 16, 64, 256, 1024)
 _SHRINKING, _FURTHER = units(2), units(3)
@@ -131,31 +123,9 @@ def compare(
     return Comparison("different", None, pair.found, out_of_time=hurried)
 
 
-def _variables(old: Function, new: Function) -> list[dict[str, Global]]:
-    """For each revision, the variables that either touches, by name."""
-    touched = {
-        name_in(variable, function)
-        for function in (old, new)
-        for variable in (*effects(function).reads, *(v for v, _ in effects(function).writes))
-        if isinstance(variable, Global)
-    }
-    return [
-        {name: v for v in f.program.globals() if v.mutable and (name := name_in(v, f)) in touched}
-        for f in (old, new)
-    ]
-
-
-def _shared_types(old: Function, new: Function) -> list[tuple[ir.Type, ir.Type]]:
-    """The old and the new type of each input, and of each variable that both revisions have."""
-    before, after = _variables(old, new)
-    inputs = zip(old.signature.inputs, new.signature.inputs, strict=True)
-    state = [(v.type, after[name].type) for name, v in before.items() if name in after]
-    return [*((a.type, b.type) for a, b in inputs), *state]
-
-
 def changed_types(old: Function, new: Function) -> tuple[bool, bool]:
     """Whether a type that the function touches has changed; and whether one has other values."""
-    pairs = _shared_types(old, new)
+    pairs = shared_types(old, new)
     results = old.signature.result, new.signature.result
     retyped = not all(interchangeable(a, b) for a, b in (*pairs, results))
     return retyped, any(has_other_values(a, b) for a, b in pairs)
@@ -205,12 +175,11 @@ class _Pair:
         self.allowed, self.budget = allowed, Budget(allowed)
         self.inputs = input_symbols(old)
         self.counterparts = Counterparts()
-        self.found: list[Counterexample] = []
+        self.trials = Trials(old, new)
+        self.found, self.variables = self.trials.found, self.trials.variables
         # Whether the solver had no time for further witnesses, or was not asked.
         self.gave_up = False
-        self.variables = _variables(old, new)
         self.used: list[str] = []
-        self.machines = [_machine_for(function.program) for function in self.functions]
 
     def decide(self, contracts: Contracts, seeds: Sequence[Witness], steering: int) -> Comparison:
         old, new = (function.signature for function in self.functions)
@@ -252,15 +221,10 @@ class _Pair:
         )
 
     def _by_execution(self, seeds: Sequence[Witness], steering: int) -> bool:
-        if any("arbitrary" in effects(function).traits for function in self.functions):
-            return False
-        if not self._same_base():
-            return False
-        if not steering or not all(map(can_watch, self.functions)):
+        if not steering or not self.trials.can_steer:
             return False
         budget = Budget(steering)
-        guesses = contrasts(self.functions, self.variables, seeds, budget)
-        found = any(map(self._tells_apart, islice(guesses, _GUESSES)))
+        found = self.trials.steer(seeds, budget)
         self.gave_up = found and self.most > 1
         if not found and not budget.left and self.allowed < steering:
             # What is too large for execution is too large for the solver with less effort.
@@ -406,50 +370,13 @@ class _Pair:
                     best, label = share, equal(term, integer(model.value(term)))
         return label
 
-    def _same_base(self) -> bool:
-        """Whether what a witness leaves out has one value in both revisions."""
-        return all(same_base(a, b) for a, b in _shared_types(*self.functions))
-
-    def _tells_apart(self, seed: Witness) -> bool:
-        """Executes a run in both revisions. What the old one has no place for is left out."""
-        old, new = self.functions
-        inputs = zip(new.signature.inputs, old.signature.inputs, strict=True)
-        names = {now.name: was for now, was in inputs}
-        earlier = Witness()
-        for path, text in seed.inputs.items():
-            if formal := names.get(root := notation.root(path)):
-                earlier.inputs |= _fitting(formal.name + path.removeprefix(root), text, formal.type)
-        later = Witness(inputs=seed.inputs)
-        for witness, variables in zip((earlier, later), self.variables, strict=True):
-            for path, text in seed.state.items():
-                if variable := variables.get(notation.root(path)):
-                    witness.state |= _fitting(path, text, variable.type)
-        try:
-            return self._differ(earlier, later, _GUESS_STEPS)
-        except (LimitError, MisfitError):
-            return False
-
     def _replay(self, goal: Term, model: Model, old: _Runs, new: _Runs) -> bool:
         spelt = self.counterparts.spelt_out(model, _unknowns(goal))
         first, second = self._witness(spelt, 0, old), self._witness(spelt, 1, new)
         # Where both choose, and not alike, other choices might have given the same outcomes.
         if first.arbitrary and second.arbitrary and first.arbitrary != second.arbitrary:
             return False
-        return self._differ(first, second, MAX_CONSTANT_STEPS)
-
-    def _differ(self, first: Witness, second: Witness, steps: int) -> bool:
-        for machine in self.machines:
-            machine.most_steps = steps
-        runs = [*map(Execution, self.functions, (first, second), self.variables, self.machines)]
-        if not ends_differently(*runs):
-            return False
-        both = Witness(
-            inputs=second.inputs,
-            state=first.state | second.state,
-            arbitrary=second.arbitrary or first.arbitrary,
-        )
-        self.found.append(difference(self.functions[1], both, runs[0].ending, runs[1].ending))
-        return True
+        return self.trials.differ(first, second, MAX_CONSTANT_STEPS)
 
     def _witness(self, model: Model, side: int, runs: _Runs) -> Witness:
         """The model in one revision's names and types."""
@@ -478,21 +405,6 @@ class _Pair:
                 value = int(entries.get(path, "0"), 0) | value << found.bit
             entries[path] = self.counterparts.written(symbol, value, leaf)
         return witness
-
-
-@lru_cache(maxsize=4)
-def _machine_for(_: Layer) -> Machine:
-    """One for each revision, so that no function is compiled twice."""
-    return Machine(metered=True)
-
-
-def _fitting(path: str, text: str, type_: ir.Type) -> dict[str, str]:
-    """The entry, unless the type has no such part."""
-    try:
-        notation.follow(path.removeprefix(notation.root(path)), type_)
-    except ValueError:
-        return {}
-    return {path: text}
 
 
 def _resized(a: ir.Type, b: ir.Type) -> bool:

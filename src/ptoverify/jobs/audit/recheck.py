@@ -14,11 +14,13 @@ from ptoverify.execute.machine import evaluate_constant
 from ptoverify.jobs.audit import evidence
 from ptoverify.jobs.audit.evidence import MANIFEST, SUMS, Manifest
 from ptoverify.jobs.workspace import Progress, Settings, quiet, unfinished
-from ptoverify.results import Report, Result, SubjectInfo
+from ptoverify.results import Location, Report, Result, SubjectInfo
 from ptoverify.smt import second
 from ptoverify.spec.generated import DECODER
 from ptoverify.spec.subject import load_subject
 from ptoverify.tasks.scheduler import run_tasks
+
+_UNDECIDED = "cvc5 did not decide it in the time"
 
 
 class _Versioned(msgspec.Struct):
@@ -54,6 +56,8 @@ class Recheck:
             results, notes = self.changed, ["No query was solved, since the hashes do not match."]
         else:
             results, notes = self._solve(self.manifest, settings, progress), _notes(self.manifest)
+        for result in results:
+            result.location = result.location or _whole_file(self.folder / result.id)
         details = {"fingerprint": self.fingerprint, "cvc5": second.version(), "notes": notes}
         return Report(command="recheck", subject=self.subject, results=results, details=details)
 
@@ -63,26 +67,37 @@ class Recheck:
             reason = "the hashes match, but cvc5 is not installed: install `ptoverify[cvc5]`"
             return [Result(id=name, verdict="unknown", ok=False, reason=reason) for name in owners]
 
-        def work(name: str, _: Callable[[Result], None]) -> Result:
+        def work(task: tuple[str, dict[str, str]], _: Callable[[Result], None]) -> Result:
+            name, options = task
             try:
-                answer = second.satisfiable(read_text(self.folder / name), settings.timeout * 0.9)
+                answer = second.satisfiable(read_text(self.folder / name), options)
             except ValueError as error:
                 raise InputError(f"{self.folder / name}: {error}") from None
             verdict, reason = {
                 False: ("confirmed", None),
                 True: ("contradicted", "cvc5 finds a model of a query that should have none"),
-                None: ("unknown", "cvc5 did not decide it in the time"),
+                None: ("unknown", _UNDECIDED),
             }[answer]
             return Result(id=name, verdict=verdict, ok=answer is False, reason=reason)
 
-        results = {}
-        for finished in run_tasks(list(owners), work, settings.jobs, settings.timeout):
-            name = finished.task
-            result = results[name] = finished.value or unfinished(name, finished)
-            result.seconds = round(finished.seconds, 3)
-            result.requirements = owners[name].requirements
-            result.details["proof"] = owners[name].id
-            progress(result, len(owners))
+        results: dict[str, Result] = {}
+        spent, left = defaultdict[str, float](float), settings.timeout
+        for number, (options, share) in enumerate(second.ATTEMPTS, 1):
+            tasks = [(name, options) for name in owners if name not in results]
+            for finished in run_tasks(tasks, work, settings.jobs, left * share):
+                name = finished.task[0]
+                result = finished.value or unfinished(name, finished)
+                spent[name] += finished.seconds
+                if result.verdict == "unknown" and number < len(second.ATTEMPTS):
+                    continue
+                if finished.status == "timeout":
+                    result.reason = _UNDECIDED
+                result.seconds = round(spent[name], 3)
+                result.requirements = owners[name].requirements
+                result.details["proof"] = owners[name].id
+                results[name] = result
+                progress(result, len(owners))
+            left -= left * share
         return [results[name] for name in owners]
 
 
@@ -93,6 +108,10 @@ def _notes(manifest: Manifest) -> list[str]:
             unchecked[f"{proof.verdict}; {proof.note}"].append(proof.id)
     lines = [f"Not rechecked ({why}): {', '.join(ids)}" for why, ids in unchecked.items()]
     return ["The hashes match.", *lines, evidence.TRUSTED]
+
+
+def _whole_file(path: Path) -> Location:
+    return Location(function="", file=path.absolute().as_posix(), line=1)
 
 
 def _changed(name: str, reason: str) -> Result:
@@ -121,7 +140,9 @@ def _changed_spec(manifest: Manifest, spec: Path) -> Iterator[Result]:
     # Proofs that lie among the spec's files were not part of it.
     proofs = set(manifest.proof_files.values())
     found = {name: h for name, h in found.items() if name in recorded or h not in proofs}
-    return _differences(recorded, found, MANIFEST)
+    for result in _differences(recorded, found, MANIFEST):
+        result.location = _whole_file(spec / result.id if spec.is_dir() else spec)
+        yield result
 
 
 def _read_manifest(path: Path) -> Manifest:

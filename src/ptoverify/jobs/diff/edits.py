@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from ptoverify.asl import syntax
-from ptoverify.asl.lexer import COMMENT, STRING
+from ptoverify.asl.lexer import COMMENT, STRING, tokenize
 from ptoverify.asl.outline import Subprogram
 from ptoverify.asl.source import Span
 from ptoverify.results import Edit, Location, location
@@ -113,6 +113,15 @@ class Edits:
                 causes.setdefault(name, []).append(cause)
         return causes
 
+    @cached_property
+    def roots(self) -> list[str]:
+        """The functions that may have changed, whatever becomes of their callees."""
+        data = (name for name in self.causes if name in self.old.data or name in self.new.data)
+        # A limit counts the calls under way, which a callee's own comparison does not see.
+        limited = (name for name in self.users(["recurselimit"]) if name in self.causes)
+        found = dict.fromkeys((*self.edited, *self.users(data), *limited))
+        return [name for name in found if name in self.old.functions or name in self.new.functions]
+
     def passed_through(self, functions: Iterable[str], others: Mapping[str, str]) -> list[Location]:
         """The edits among these functions, and among the constants, types and state they name.
 
@@ -124,7 +133,7 @@ class Edits:
             text = self.new.text(function) or others.get(function, "")
             for word in sorted(self.new.mentions(text) & self.new.data):
                 found |= dict.fromkeys(self.causes.get(word, ()))
-        return [self.place(name) for name in found]
+        return [self.first_change(name) for name in found]
 
     def is_news(self, span: Span) -> bool:
         """Whether some code of the new revision is in an edited declaration, or names one."""
@@ -137,6 +146,16 @@ class Edits:
 
     def place(self, name: str) -> Location:
         return location(name, (self.new.by_name.get(name) or self.old.by_name[name])[0].span)
+
+    def first_change(self, name: str) -> Location:
+        """The first line of a declaration whose code is not as it was."""
+        old, new = (index.by_name.get(name, []) for index in (self.old, self.new))
+        if len(old) == len(new) == 1:
+            was, now = tokenize(*old[0].span), tokenize(*new[0].span)
+            for before, text, start in zip(was.texts, now.texts, now.starts, strict=False):
+                if before != text:
+                    return location(name, Span(new[0].span.source, start, start + len(text)))
+        return self.place(name)
 
     def listed(self) -> list[Edit]:
         """The changed constants, types and variables, the changed signatures, and the clauses."""

@@ -105,27 +105,22 @@ class FunctionDiff:
     def landings(self) -> list[str]:
         """After `run`: where a change lands, and may have changed what the function does."""
         return [
-            n for n in self._roots() if self.decided[n].verdict not in ("equivalent", "removed")
+            n for n in self.edits.roots if self.decided[n].verdict not in ("equivalent", "removed")
         ]
 
     def cleared(self) -> set[str]:
         """After `run`: the functions that cannot be to blame for anything."""
         return {*filter(self._is_settled, self.names)}
 
+    def frontier(self) -> dict[str, Comparison]:
+        """After `run`: the roots, and the functions that are proved to hide a change below them."""
+        hiding = filter(self._is_settled, sorted(self._suspects()))
+        return {name: self.decided[name] for name in (*self.edits.roots, *hiding)}
+
     def _is_settled(self, name: str) -> bool:
         """Whether a caller cannot tell the function's two versions apart."""
         found = self.decided.get(name)
         return found is not None and found.hides_edit
-
-    def _roots(self) -> list[str]:
-        """The functions that need the solver, whatever becomes of their callees."""
-        edits = self.edits
-        data = (name for name in edits.causes if name in edits.old.data or name in edits.new.data)
-        # A limit counts the calls under way, which a callee's own comparison does not see.
-        limited = (name for name in edits.users(["recurselimit"]) if name in edits.causes)
-        functions = set(self.names)
-        found = dict.fromkeys((*edits.edited, *edits.users(data), *limited))
-        return [name for name in found if name in functions]
 
     def _suspects(self) -> set[str]:
         """The roots, and the callers of any suspect that is not settled."""
@@ -134,11 +129,11 @@ class FunctionDiff:
             users = [] if self._is_settled(name) else self.edits.users([name])
             return [user for user in users if user in self.callees]
 
-        return set(closure(self._roots(), callers))
+        return set(closure(self.edits.roots, callers))
 
     def _round(self, seconds: float, deadline: float) -> None:
         """Tries what is undecided, each function after the callees whose findings it uses."""
-        roots, suspects = set(self._roots()), self._suspects()
+        roots, suspects = set(self.edits.roots), self._suspects()
         waiting = [n for n in self.order if n in suspects and self._may_change(n)]
         first, last = (seconds == self.allowances[end] for end in (0, -1))
         if early := seconds < _FOR_WITNESSES and not last:

@@ -9,56 +9,93 @@ from ptoverify.asl.errors import AslError
 from ptoverify.jobs.check import new_alarms
 from ptoverify.jobs.diff.edits import Edits
 from ptoverify.jobs.diff.functions import FunctionDiff
-from ptoverify.jobs.diff.proofs import ProofDiff, Stage
-from ptoverify.jobs.workspace import Workspace
+from ptoverify.jobs.diff.instructions import InstructionDiff
+from ptoverify.jobs.diff.proofs import DECODER_REMEDY, ProofDiff, Stage
+from ptoverify.jobs.diff.revisions import Revisions
 from ptoverify.results import Report, Result
-from ptoverify.spec.generated import REMEDY
 
 # However long the proofs take, the functions' first tries may have this part of the budget, since
 # they decide most; the later tries this part; and the alarms this.
 _FIRST_SHARE, _LATER_SHARE, _ALARMS_SHARE = 0.75, 0.15, 0.1
-_UNSEEN = f"Functions that reach the change only through the decoder are not listed: {REMEDY}."
+# Where instructions are compared, the functions have this much of their usual time, and the
+# instructions the rest up to this point of the budget.
+_BESIDE_INSTRUCTIONS, _INSTRUCTIONS_END = 0.25, 0.75
+_UNSEEN = "Functions that reach the change only through the decoder are not listed"
 
 
 def diff(
-    old: Workspace, new: Workspace, selectors: Sequence[str], budget: float, stage: Stage
+    revisions: Revisions,
+    selectors: Sequence[str],
+    budget: float,
+    stage: Stage,
+    require_proofs: bool = False,
 ) -> Report:
-    """`budget` is the seconds, from now, after which undecided functions are `unknown`."""
-    for_alarms = budget * _ALARMS_SHARE
-    deadline = time.monotonic() + budget - for_alarms
+    """`budget` is the seconds, from now, after which what is undecided is `unknown`."""
+    old, new, started = revisions.old, revisions.new, time.monotonic()
     edits = Edits(old.subject, new.subject)
-    proofs = new.catalogue.select(selectors) if selectors else new.catalogue.default
-    results = ProofDiff(old, new, edits).run(proofs, stage)
+    instructions = InstructionDiff(old, new, edits)
+    results = ProofDiff(old, new, edits).run(selectors, stage)
+    own = budget * (_BESIDE_INSTRUCTIONS if instructions.has_behaviours else 1)
     with stage("functions") as progress:
         comparer = FunctionDiff(old, new, edits, progress)
-        functions = comparer.run(deadline, budget * _FIRST_SHARE, budget * _LATER_SHARE)
+        deadline = started + own * (1 - _ALARMS_SHARE)
+        functions = comparer.run(deadline, own * _FIRST_SHARE, own * _LATER_SHARE)
     cleared = comparer.cleared()
     for example in (example for result in results for example in result.counterexamples):
         example.blamed = [place for place in example.blamed if place.function not in cleared]
+
+    def end_of_instructions() -> float:
+        return max(started + budget * _INSTRUCTIONS_END, time.monotonic() + budget * _LATER_SHARE)
+
+    reached = instructions.run(comparer, results, end_of_instructions, stage)
     alarms: list[Result] = []
-    notes = [_UNSEEN] * (edits.any_text and new.subject.lacks_decoder)
+    notes = [f"{_UNSEEN}: {DECODER_REMEDY}."] * (edits.any_text and new.subject.lacks_decoder)
     try:
-        if for_alarms and (changed := comparer.landings()):
-            alarms = new_alarms(old, new, set(changed), for_alarms)
+        if budget and (changed := comparer.landings()):
+            alarms = new_alarms(old, new, set(changed), budget * _ALARMS_SHARE)
     except AslError as error:
         # This search resolves the whole specification, and so meets faults that are not news.
         notes.append(f"New alarms were not looked for: {error}")
+    uncovered = _uncovered(reached, results)
+    for result in uncovered:
+        result.ok &= not require_proofs
     return new.report(
         "diff",
         results,
         functions=functions,
+        instructions=reached,
         old_subject=old.info(),
         edits=edits.listed(),
         alarms=alarms,
-        details={"notes": notes},
+        details={
+            "notes": notes,
+            "warnings": revisions.warnings,
+            "not_compared": [*revisions.not_compared, *instructions.not_compared],
+            "uncovered": [result.id for result in uncovered],
+            "lacks_proofs": require_proofs and (bool(uncovered) or instructions.is_blind),
+        },
     )
 
 
+def _uncovered(instructions: Sequence[Result], proofs: Sequence[Result]) -> list[Result]:
+    """Those that may have changed, with no proof that was run on the change and has a verdict."""
+    decided = {proof.id for proof in proofs if proof.verdict in ("proved", "refuted")}
+    return [
+        result
+        for result in instructions
+        if result.verdict not in ("equivalent", "removed") and decided.isdisjoint(result.proofs)
+    ]
+
+
 def diff_status(report: Report, strict: bool) -> int:
-    if any(result.verdict == "error" for result in (*report.results, *report.functions)):
+    if any(
+        r.verdict == "error" for r in (*report.results, *report.functions, *report.instructions)
+    ):
         return 4
     changes = {result.change for result in report.results}
     if "newly broken" in changes:
         return 1
-    doubts = {"newly inconclusive", "newly skipped", *["not run"] * strict}
-    return 3 if changes & doubts else 0
+    if changes & {"newly inconclusive", "newly skipped", "removed", "weakened"}:
+        return 3
+    incomplete = "not run" in changes or report.details["not_compared"]
+    return 3 if report.details["lacks_proofs"] or (strict and incomplete) else 0

@@ -3,20 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from ptoverify.asl.declarations import ClauseQuestion, Declaration
+from ptoverify.asl.declarations import ClauseQuestion, Declaration, Function, Global
 from ptoverify.asl.errors import AslError, InputError
+from ptoverify.asl.graph import reachable
+from ptoverify.engine.equivalence.meeting import Meetings
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.runs import account
 from ptoverify.jobs.diff.edits import Edits
 from ptoverify.jobs.diff.places import same_code, same_place
+from ptoverify.jobs.diff.rewrites import (
+    has_other_text,
+    is_rewritten,
+    own_code,
+    was_removed,
+    weakening,
+)
+from ptoverify.jobs.diff.targets import met_by, parting_places
 from ptoverify.jobs.exhibits.entries import proofs_by_id
 from ptoverify.jobs.obligations import Obligations, described, resolve
 from ptoverify.jobs.prove import Proving, prove
-from ptoverify.jobs.workspace import Progress, Workspace
+from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import (
     INCONCLUSIVE,
     Change,
@@ -25,29 +36,73 @@ from ptoverify.results import (
     Location,
     Result,
 )
+from ptoverify.spec.generated import REMEDY
 from ptoverify.spec.proofs import Proof
 from ptoverify.tasks.scheduler import run_tasks
 
 # Gives the progress display for the part of the work that it is told the name of.
 Stage = Callable[[str], AbstractContextManager[Progress]]
+DECODER_REMEDY = "pass --generate, or --base-generator"
+
+
+class _Lookup(Proving):
+    def is_cached(self, proof: Proof) -> bool:
+        """Whether it would come from the cache, if all its contracts held."""
+        obligations = self.obligations
+        return self._from_cache(obligations.harnesses[proof], obligations.contracts[proof])
 
 
 class ProofDiff:
     def __init__(self, old: Workspace, new: Workspace, edits: Edits) -> None:
         self.old, self.new, self.edits = old, new, edits
         self.earlier, self.later = map(proofs_by_id, (old, new))
+        self._harnesses: dict[Proof, tuple[Harness, Harness] | None] = {}
         was, now = (side.subject.clauses.by_id for side in (old, new))
         self.flipped = {id_: c for id_, c in (was | now).items() if (id_ in was) != (id_ in now)}
 
-    def run(self, proofs: Sequence[Proof], stage: Stage) -> list[Result]:
+    def run(self, selectors: Sequence[str], stage: Stage) -> list[Result]:
+        proofs, removed = self._chosen(selectors)
         reached = [*filter(self._is_reached, proofs)]
+        lookup = _Lookup(self.new, reached)
+        narrow = [*filter(self._may_narrow, reached)]
+        cached = dict.fromkeys(filter(lookup.is_cached, narrow))
+        with stage("proofs within reach") as progress:
+            spared = self._out_of_reach([p for p in narrow if p not in cached], progress)
+        results = {proof.id: _untouched(proof) for proof in proofs}
+        results |= self._run([proof for proof in reached if proof not in spared], stage)
+        # These rest on a contract that broke, which is no news of those that the change misses.
+        doubted = [
+            p for p in cached if results[p.id].change == "newly inconclusive"
+        ]
+        results |= {proof.id: _untouched(proof) for proof in self._out_of_reach(doubted, quiet)}
+        self._judge_rewrites(results)
+        results |= {proof.id: _removed(proof) for proof in removed}
+        return list(results.values())
+
+    def _chosen(self, selectors: Sequence[str]) -> tuple[list[Proof], list[Proof]]:
+        """The new revision's proofs, and those of the old that were removed."""
+        was, now = self.old.catalogue, self.new.catalogue
+        old, new = ([], []) if selectors else (was.default, now.default)
+        for selector in selectors:
+            with suppress(InputError):
+                old += was.select([selector])
+            try:
+                new += now.select([selector])
+            except InputError:
+                was.select([selector])
+        families = {p.family.id: p.family for p in self.later.values() if p.family}
+        gone = (proof for proof in dict.fromkeys(old) if proof.id not in self.later)
+        own = self.old.settings.proofs != self.new.settings.proofs
+        return [*dict.fromkeys(new)], [p for p in gone if own and was_removed(p, families)]
+
+    def _run(self, reached: list[Proof], stage: Stage) -> dict[str, Result]:
         wanted = [
-            self.earlier[proof.id]
+            proof.id
             for proof in Obligations(self.new, reached).order
             if not (isinstance(new := resolve(self.new, proof), Result) and _needs_decoder(new))
         ]
-        unusable = {p.id: r for p in wanted if isinstance(r := self._before(p), Result)}
-        usable = [proof for proof in wanted if proof.id not in unusable]
+        unusable = {id_: r for id_ in wanted if isinstance(r := self._before(id_), Result)}
+        usable = [self.earlier[id_] for id_ in wanted if id_ not in unusable]
         with stage("proofs in the old revision") as progress:
             before = prove(self.old, usable, progress)
         was = {result.id: result for result in before} | unusable
@@ -57,33 +112,39 @@ class ProofDiff:
         first_only = {p for p in reached if p.id in clean and not p.header.expect}
         with stage("proofs in the new revision") as progress:
             after = Proving(self.new, reached, progress, first_only=first_only).run().values()
-        results = {proof.id: _untouched(proof) for proof in proofs}
         for result in after:
             old = was.get(result.id, result)
-            result.before = old.verdict
+            result.before = old.verdict if result.id in self.earlier else None
             result.counterexamples = [self._judged(c, old) for c in result.counterexamples]
             result.change = _change(old, result)
-            results[result.id] = result
-        return list(results.values())
+            if result.reason and _needs_decoder(result):
+                result.reason = result.reason.replace(REMEDY, DECODER_REMEDY)
+        return {result.id: result for result in after}
 
-    def _before(self, proof: Proof) -> Harness | Result:
+    def _before(self, id_: str) -> Harness | Result:
         """A fault in the old revision must not stop the change that mends it."""
+        if id_ not in self.earlier:
+            return described(self.later[id_], "skipped")
         try:
-            return resolve(self.old, proof)
+            return resolve(self.old, self.earlier[id_])
         except AslError as error:
-            return described(proof, "stale", str(error))
+            return described(self.earlier[id_], "stale", str(error))
+
+    def _both(self, proof: Proof) -> tuple[Harness, Harness] | None:
+        if proof not in self._harnesses:
+            old, new = self._before(proof.id), resolve(self.new, proof)
+            both = (old, new) if isinstance(old, Harness) and isinstance(new, Harness) else None
+            self._harnesses[proof] = both
+        return self._harnesses[proof]
 
     def _is_reached(self, proof: Proof) -> bool:
-        new = resolve(self.new, proof)
-        if isinstance(new, Result) and _needs_decoder(new):
-            return True
-        if not self.edits.any_text:
-            return False
-        old = self._before(self.earlier[proof.id])
-        if isinstance(old, Result) or isinstance(new, Result):
+        if not self.edits.any_text and not self._proofs_differ:
+            new = resolve(self.new, proof)
+            return isinstance(new, Result) and _needs_decoder(new)
+        if (both := self._both(proof)) is None or has_other_text(*both):
             return True
         try:
-            harnesses = _with_lemmas(self.old, old) + _with_lemmas(self.new, new)
+            harnesses = _with_lemmas(self.old, both[0]) + _with_lemmas(self.new, both[1])
         except AslError:
             return True
         tied = {
@@ -96,6 +157,60 @@ class ProofDiff:
             or any(self.edits.old.text(name) != self.edits.new.text(name) for name in annotated)
             or any(self._has_changed(d) for harness in harnesses for d in harness.declarations)
         )
+
+    @cached_property
+    def _proofs_differ(self) -> bool:
+        was, now = (
+            {s.name: s.text for book in {p.book for p in proofs.values()} for s in book.sources}
+            for proofs in (self.earlier, self.later)
+        )
+        return was != now
+
+    def _may_narrow(self, proof: Proof) -> bool:
+        """A proof about an instruction names the whole specification, and runs little of it. It is
+        enough to know which functions it calls, unless its own code has another meaning."""
+        if not (proof.family or proof.header.instructions) or not (both := self._both(proof)):
+            return False
+        if has_other_text(*both) or self.flipped or any(harness.loops for harness in both):
+            return False
+        was, now = map(own_code, both)
+        named = (used for own in (*was, *now) for used in own.uses)
+        computed = [d.computed for d in was] == [d.computed for d in now]
+        initial = (d.footprint.calls for d in was if isinstance(d, Global))
+        return (
+            computed
+            and not any(f.name in self.edits.causes for calls in initial for f in reachable(calls))
+            and not any(d.name in self.edits.causes for d in named if not isinstance(d, Function))
+        )
+
+    def _out_of_reach(self, proofs: Sequence[Proof], progress: Progress) -> set[Proof]:
+        """Those whose runs call nothing that changed."""
+        if not proofs:
+            return set()
+        meetings = Meetings(parting_places(self.edits))
+        entries = [(self.earlier[proof.id].function, meetings) for proof in proofs]
+        met = met_by(entries, self.new.settings, progress)
+        return {proof for proof, names in zip(proofs, met, strict=True) if names == []}
+
+    def _judge_rewrites(self, results: dict[str, Result]) -> None:
+        """A proof that holds in both may do so because it was edited. Its old text is then proved
+        of the new specification. A proof may follow a clause that was reworded with it."""
+        passing = (r for r in results.values() if r.ok and r.verdict != "unaffected")
+        pairs = (self._both(self.later[r.id]) for r in passing if self._proofs_differ)
+        edited = {pair[1].proof.id: pair for pair in pairs if pair and is_rewritten(*pair)}
+        signs = {id_: weakening(*pair) for id_, pair in edited.items()}
+        held = [i for i in edited if not signs[i] and results[i].before == "proved"]
+        if held and self.edits.edited:
+            crossed = Workspace(self.old.settings, self.new.subject)
+            texts = proofs_by_id(crossed)
+            for result in prove(crossed, [texts[id_] for id_ in held if id_ in texts]):
+                if result.id in held and result.verdict == "refuted":
+                    signs[result.id] = "its old text fails in the new revision"
+        reworded = {edit.name for edit in self.edits.listed() if edit.what == "clause"}
+        for id_, sign in signs.items():
+            follows = not reworded.isdisjoint(edited[id_][0].proof.header.requirements)
+            results[id_].change = "weakened" if sign and not follows else "rewritten"
+            results[id_].reason = sign or "its text changed"
 
     def _has_changed(self, declaration: Declaration) -> bool:
         changed = self.flipped if isinstance(declaration, ClauseQuestion) else self.edits.edited
@@ -138,7 +253,7 @@ class ProofDiff:
                 return None
             return account(failure)[0] if failure else None
 
-        if not isinstance(harness := self._before(self.earlier[id_]), Harness):
+        if not isinstance(harness := self._before(id_), Harness):
             return None
         (finished,) = run_tasks([harness], work, 1, self.old.settings.timeout)
         return finished.value
@@ -161,6 +276,11 @@ def _needs_decoder(result: Result) -> bool:
 def _untouched(proof: Proof) -> Result:
     same = "unaffected"
     return replace(described(proof, same), ok=True, before=same, change=same)
+
+
+def _removed(proof: Proof) -> Result:
+    result = described(proof, "skipped", "the new revision does not have this proof")
+    return replace(result, change="removed")
 
 
 def _change(old: Result, new: Result) -> Change:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from ptoverify.jobs.exhibits.material import Material
 from ptoverify.jobs.exhibits.pictures import Bytes, Grid, Keys, Picture
 from ptoverify.report import findings as telling
+from ptoverify.report import instructions
 from ptoverify.report.findings import Finding, Replay
 from ptoverify.report.formats.drawing import Drawing, KeyTable, draw_bytes, draw_grid, key_table
 from ptoverify.report.terminal import inert
@@ -43,6 +44,7 @@ def render(report: Report, material: Material, replay: Replay | None) -> str:
         report=report,
         findings=found,
         telling=telling,
+        instructions=instructions,
         material=material,
         replay=replay,
         picture_of=lambda example: pictures.get(id(example)),

@@ -15,6 +15,7 @@ from ptoverify.report.findings import (
     standing,
     subject_name,
 )
+from ptoverify.report.formats.paths import from_repository
 from ptoverify.report.terminal import inert
 from ptoverify.results import Report, Result
 
@@ -23,6 +24,7 @@ def render(report: Report, material: Material, replay: Replay | None) -> bytes:
     root = Element("testsuites", name=f"ptoverify {report.command}")
     groups = {
         report.command: report.results,
+        "instructions": report.instructions if report.old_subject else [],
         "functions": report.functions,
         "alarms": report.alarms,
     }
@@ -34,7 +36,7 @@ def render(report: Report, material: Material, replay: Replay | None) -> bytes:
         for name, info in (("subject", report.subject), ("against", report.old_subject)):
             if info:
                 SubElement(properties, "property", name=name, value=inert(subject_name(info)))
-        suite.extend(_case(group, result, replay) for result in results)
+        suite.extend(_case(group, result, material, replay) for result in results)
         _count(suite)
     _count(root)
     ElementTree.indent(root)
@@ -55,20 +57,25 @@ def _outcome(group: str, result: Result) -> str | None:
     level = level_of(result)
     if result.verdict == "error" or level == "doubt":
         return "error"
-    if group == "alarms":
+    if group == "instructions":
+        return None if result.ok else "error"
+    if group == "alarms" or level == "warning":
         return "skipped"
     if level == "failure":
         return "failure"
-    expected = result.ok and result.verdict == "refuted"
+    expected = result.ok and result.verdict == "refuted" and not result.details.get("baseline")
     return "skipped" if (level and not expected) or result.verdict == "skipped" else None
 
 
-def _case(group: str, result: Result, replay: Replay | None) -> Element:
+def _case(group: str, result: Result, material: Material, replay: Replay | None) -> Element:
     case = Element("testcase", name=inert(result.id), classname=f"ptoverify.{group}")
     case.set("time", f"{result.seconds:.3f}")
     if result.location:
-        case.attrib |= {"file": inert(result.location.file), "line": str(result.location.line)}
+        file = from_repository(result.location.file, material).as_posix()
+        case.attrib |= {"file": inert(file), "line": str(result.location.line)}
     lines = [*filter(None, [result.reason, result.summary]), *limits([result])]
+    if group == "instructions" and not result.ok:
+        lines.insert(0, "no proof covers this change")
     failures = [example.failure for example in result.counterexamples]
     for failure, example in zip(failures, result.counterexamples, strict=True):
         lines += [f"{failure.file}:{failure.line}: {failure.title}", *in_columns(account(example))]

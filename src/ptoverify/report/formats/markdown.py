@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ptoverify.jobs.exhibits.material import Material
+from ptoverify.report import instructions
 from ptoverify.report.findings import (
     Finding,
     Replay,
@@ -24,12 +25,12 @@ from ptoverify.report.findings import (
     tallies,
 )
 from ptoverify.report.terminal import inert
-from ptoverify.results import Location, Report, Result
+from ptoverify.results import Edit, Location, Report, Result
 
 # A comment on GitHub may have 65,536 characters.
 _LONGEST = 60_000
 _LONGEST_LINE = 600
-_FUNCTIONS_IN_FULL = 6
+_FUNCTIONS_IN_FULL, _INSTRUCTIONS_IN_FULL = 6, 4
 
 
 def render(report: Report, material: Material, replay: Replay | None) -> str:
@@ -50,23 +51,41 @@ def _blocks(report: Report, material: Material, replay: Replay | None) -> Iterat
         f"- **{name}:** {', '.join(f'{count} {what}' for what, count in counts.items())}"
         for name, counts in tallies(report).items()
     )
+    yield from (f"> {_code(caution)}" for caution in instructions.cautions(report))
+    yield from _instructions(report)
     if fixed := [result.id for result in report.results if result.change == "fixed"]:
         yield f"**Fixed:** {_list(fixed)}"
     found = findings(report)
     yield from (_finding(f, material, replay) for f in found if f.level != "known")
+    yield from _functions(report)
     if report.edits:
         yield "### Declarations and clauses"
     for edit in report.edits:
-        sides = zip("-+", edit.in_brief(), strict=True)
         yield f"{edit.verb.capitalize()} {edit.what} {_code(edit.name)} in {_code(edit.file)}"
-        yield _block((f"{sign} {text}" for sign, text in sides if text), "diff")
-    yield from _functions(report)
+        yield _wordings(edit)
     yield from (_finding(f, material, None) for f in found if f.level == "known")
     bounded = limits(result for result in report.results if result.verdict != "unaffected")
     if bounded:
         yield "### Bounds and axioms"
         yield "\n".join(f"- {_code(text)} for {_list(ids)}" for text, ids in bounded.items())
     yield from map(_code, report.details.get("notes", ()))
+
+
+def _instructions(report: Report) -> Iterator[str]:
+    """The names come first, so that the first screen has them all."""
+    groups = instructions.in_brief(report, 0)
+    if groups:
+        yield "### Instructions"
+        labels = {label: label.removeprefix("also ").capitalize() for label in groups}
+        yield "\n".join(f"- **{labels[label]}:** {_list(names)}" for label, names in groups.items())
+    for result in instructions.changed(report)[:_INSTRUCTIONS_IN_FULL]:
+        yield f"**{result.verdict}** {_code(result.id)}"
+        yield _block(in_columns(instructions.described(report, result)))
+
+
+def _wordings(edit: Edit) -> str:
+    sides = zip("-+", edit.in_brief(), strict=True)
+    return _block((f"{sign} {text}" for sign, text in sides if text), "diff")
 
 
 def _finding(finding: Finding, material: Material, replay: Replay | None) -> str:
@@ -77,6 +96,8 @@ def _finding(finding: Finding, material: Material, replay: Replay | None) -> str
     ]
     if finding.level != "known" and finding.requirements:
         parts.append(f"Clauses: {_list(finding.requirements)}")
+        for edit in instructions.rewordings(material.report, finding.requirements)[:3]:
+            parts += [f"{_code(edit.name)} was {edit.verb} in the same change:", _wordings(edit)]
     if finding.blamed:
         parts.append(f"Changed on its way: {_list([place.function for place in finding.blamed])}")
     if finding.place and finding.runs:

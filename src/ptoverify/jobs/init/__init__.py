@@ -1,0 +1,1 @@
+"""`init`: the files that make a specification's repository check itself."""

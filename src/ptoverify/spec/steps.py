@@ -1,0 +1,96 @@
+"""Each instruction as an ASL function of its fields, which executes it from any state."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ptoverify.asl.outline import Subprogram
+from ptoverify.asl.source import Span
+from ptoverify.spec.forms import WORD_BITS, Form, Pattern, identifier
+from ptoverify.spec.words import is_operation
+
+# What pto-spec calls the function that executes a word, the command that ends a block, and the
+# functions that execute the tile operation of a block that ends.
+STEP, STOP, COMMITS = "ExecutePTOInstruction", "BSTOP", "ExecuteBundleTileOperation*"
+_STARTED = """    _BundleActive = TRUE;
+    _BundleOperation = DecodeBundleOperationDescriptor(executed_word,
+        DecodeCommandForm(executed_word, {length}) as integer {{0..PTO_COMMAND_FORM_COUNT - 1}});
+"""
+
+
+class Step(NamedTuple):
+    """The words of one pattern of a form. A tile operation's start its block; `stop` ends it."""
+
+    form: Form
+    pattern: Pattern
+    stop: Form | None = None
+
+    @property
+    def _bits(self) -> list[tuple[str, int]]:
+        """From the lowest up, each is a place in an input, or a constant under no name."""
+        bits = [("other_bits", at) for at in range(self.form.length)]
+        for field in self.form.fields:
+            for at, bit in field.positions.items():
+                bits[at] = (f"field_{identifier(field.name)}", bit)
+        mask, match = self.pattern
+        return [("", match >> at & 1) if mask >> at & 1 else bit for at, bit in enumerate(bits)]
+
+    @property
+    def widths(self) -> dict[str, int]:
+        """Its function's inputs."""
+        found: dict[str, int] = {}
+        for name, place in self._bits:
+            found |= {name: max(found.get(name, 0), place + 1)} if name else {}
+        return found
+
+    def declaration(self, name: str, step: Subprogram) -> str:
+        formals = ", ".join(f"{formal}: bits({width})" for formal, width in self.widths.items())
+        started, arguments = "", f"executed_word, {self.form.length}"
+        if self.stop:
+            started = _STARTED.format(length=self.form.length)
+            arguments = f"{self.stop.patterns[0].match}[0 +: {WORD_BITS}], {self.stop.length}"
+        result = step.signatures[0].result
+        returns = f" => {Span(step.span.source, result.start, result.end).text}" if result else ""
+        return f"""func {name}({formals}){returns}
+begin
+    let executed_word = ZeroExtend{{{WORD_BITS}}}({self._spelled()});
+{started}    {"return " * bool(result)}{step.name}({arguments});
+end;
+"""
+
+    def _spelled(self) -> str:
+        def run_of(entry: tuple[int, tuple[str, int]]) -> tuple[str, int]:
+            position, (name, place) = entry
+            return name, position - place if name else 0
+
+        slices = []
+        for (name, _), run in groupby(enumerate(self._bits), run_of):
+            places = [place for _, (_, place) in run]
+            constant = "'" + "".join(map(str, reversed(places))) + "'"
+            slices.append(f"{name}[{places[0]} +: {len(places)}]" if name else constant)
+        return " :: ".join(reversed(slices))
+
+    def word(self, inputs: dict[str, str]) -> int:
+        """The word that a run's inputs make."""
+        values = {name: int(text, 0) for name, text in inputs.items()}
+        bits = (values.get(name, 0) >> place & 1 if name else place for name, place in self._bits)
+        return sum(bit << at for at, bit in enumerate(bits))
+
+    def inputs(self, word: int) -> dict[str, str]:
+        values = dict.fromkeys(self.widths, 0)
+        for at, (name, place) in enumerate(self._bits):
+            if name:
+                values[name] |= (word >> at & 1) << place
+        return {name: hex(value) for name, value in values.items()}
+
+
+def steps_of(forms: Sequence[Form], stops: Sequence[Form]) -> list[Step]:
+    """A tile operation has none if there is no command to end its block."""
+    return [
+        Step(form, pattern, stops[0] if is_operation(form) else None)
+        for form in forms
+        for pattern in form.patterns
+        if stops or not is_operation(form)
+    ]
