@@ -80,6 +80,10 @@ runs:
           reports+=("--${format%:*}=$OUTPUT/report.${format#*:}")
           rm -f -- "$OUTPUT/report.${format#*:}"
         done
+        # An earlier step's tests would be read as part of a specification that they lie in.
+        for file in "$OUTPUT"/tests/*.asl; do
+          if grep -qs '^// PTO-TEST: .*"the run ends without an error' -- "$file"; then rm -- "$file"; fi
+        done
         options=("--spec=$SPEC" "--emit-tests=$OUTPUT/tests" "${reports[@]}")
         while IFS= read -r path; do
           if [ -n "$path" ]; then options+=("--proofs=$path"); fi

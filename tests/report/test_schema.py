@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -20,6 +21,7 @@ PROOFS = ["--proofs", "p.asl"]
 COMMANDS = {
     "prove": [["prove", "all", "--spec", "new", *PROOFS]],
     "explain": [["explain", "p", "--spec", "new", *PROOFS]],
+    "init": [["init", "--spec", "new", "--proofs", "new/p.asl"]],
     "list": [["list", *PROOFS]],
     "replay": [
         ["prove", "all", "--spec", "new", *PROOFS, "--json", "a.json"],
@@ -50,6 +52,8 @@ def report_of(command):
         + "func P(x: integer {0..3}) begin assert F(x) * x != 3; end;",
     )
     write("t.asl", '// PTO-TEST: {"id":"T"}\nfunc main() => integer begin return F(3); end;')
+    if command == "init":
+        Path("p.asl").rename("new/p.asl")
     *earlier, last = COMMANDS[command]
     for line in earlier:
         cli(*line, report=False)

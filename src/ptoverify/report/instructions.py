@@ -8,7 +8,6 @@ from ptoverify.report.findings import Finding, Run, account, some
 from ptoverify.results import Edit, Report, Result
 
 _CHANGED = ("different", "added", "removed")
-_MOST_STATE = 8
 _STILL = {"unknown": "may have changed", "equivalent": "equivalent", "error": "error"}
 
 
@@ -40,7 +39,7 @@ def rewordings(report: Report, clauses: Iterable[str]) -> list[Edit]:
     return [edit for edit in report.edits if edit.what == "clause" and edit.name in wanted]
 
 
-def described(report: Report, result: Result) -> list[tuple[str, list[str]]]:
+def described(report: Report, result: Result, most_state: int = 8) -> list[tuple[str, list[str]]]:
     """An instruction as named groups of lines, without the groups that are empty."""
     groups = [("note", [result.reason] if result.reason else [])]
     for word in result.details["words"]:
@@ -51,7 +50,7 @@ def described(report: Report, result: Result) -> list[tuple[str, list[str]]]:
         for name, lines in account(example):
             if name == "state":
                 lines = some(
-                    [f"{path} = {text}" for path, text in example.state.items()], _MOST_STATE
+                    [f"{path} = {text}" for path, text in example.state.items()], most_state
                 )
             groups += [(name, lines)] if name != "inputs" else []
     verbs = {edit.name: edit.verb for edit in rewordings(report, result.requirements)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from ptoverify.spec.words import is_operation
 # What pto-spec calls the function that executes a word, the command that ends a block, and the
 # functions that execute the tile operation of a block that ends.
 STEP, STOP, COMMITS = "ExecutePTOInstruction", "BSTOP", "ExecuteBundleTileOperation*"
+_TYPE_FIELD, _DECODED_TYPE = "field_DataType", "_BundleOperation.data_type"
 _STARTED = """    _BundleActive = TRUE;
     _BundleOperation = DecodeBundleOperationDescriptor(executed_word,
         DecodeCommandForm(executed_word, {length}) as integer {{0..PTO_COMMAND_FORM_COUNT - 1}});
@@ -78,11 +79,19 @@ end;
         bits = (values.get(name, 0) >> place & 1 if name else place for name, place in self._bits)
         return sum(bit << at for at, bit in enumerate(bits))
 
-    def inputs(self, word: int) -> dict[str, str]:
+    def has(self, word: int) -> bool:
+        """Whether it executes this word last."""
+        mask, match = self.stop.patterns[0] if self.stop else self.pattern
+        return word & mask == match
+
+    def inputs(self, word: int | None, state: Mapping[str, str]) -> dict[str, str]:
+        """Those that make this word; for a tile operation, those that the state has decoded."""
         values = dict.fromkeys(self.widths, 0)
         for at, (name, place) in enumerate(self._bits):
-            if name:
+            if name and word and not self.stop:
                 values[name] |= (word >> at & 1) << place
+        if self.stop and _TYPE_FIELD in values:
+            values[_TYPE_FIELD] = int(state.get(_DECODED_TYPE, "0"), 0)
         return {name: hex(value) for name, value in values.items()}
 
 

@@ -138,14 +138,13 @@ def _misread(old: Form, new: Form) -> int | None:
     if old.by_name.keys() != new.by_name.keys():
         return _find(both, [])
     weights = [(_weights(was), _weights(new.by_name[was.name])) for was in old.fields]
-    moved = {at for was, now in weights for at in was | now if was.get(at) != now.get(at)}
-    words = [_find([*both, partial(_has, Pattern(1 << at, 1 << at))], []) for at in sorted(moved)]
-    for word in filter(None, words):
-        if reading(old, word) != reading(new, word):
-            return word
-    if any(words):
-        raise TooManyWordsError
-    return None
+    moved = sum({1 << at for a, b in weights for at in a | b if a.get(at) != b.get(at)})
+
+    def differs(known: Pattern) -> _Answer:
+        open_ = moved & ~known.mask
+        return open_ & -open_ or reading(old, known.match) != reading(new, known.match)
+
+    return _find([*both, differs], []) if moved else None
 
 
 def _weights(field: Field) -> dict[int, int]:

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from ptoverify.asl.declarations import Function
-from ptoverify.asl.errors import InputError
+from ptoverify.asl.errors import InputError, LimitError
 from ptoverify.asl.graph import effects
+from ptoverify.encode.events import Event, Place, Role, every, having
+from ptoverify.encode.plan import Fact
+from ptoverify.engine.filling import with_elements
 from ptoverify.engine.harness import Harness
+from ptoverify.engine.obligation import Obligation
+from ptoverify.engine.runs import witness_of
+from ptoverify.engine.search import Pass, Search
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine, TracedCall
 from ptoverify.execute.values import base_value
 from ptoverify.results import Witness
+from ptoverify.smt.effort import Budget, ExhaustedError
+from ptoverify.smt.solver import Solver
 
 _MOST = 3
 
@@ -40,6 +51,30 @@ def moments(harness: Harness, run: Witness, step: str) -> list[Moment]:
     calls.reverse()
     calls.sort(key=lambda call: -len(effects(call.function).writes))
     return [_moment(call, step) for call in calls[:_MOST]]
+
+
+def typical_moments(
+    harness: Harness, contracts: Mapping[Function, Fact], step: str, allowed: int, seed: int
+) -> Iterator[Moment]:
+    """Those of runs that get to the proof's covers, where an instruction does its work. They are
+    only guesses, so the contracts need not hold."""
+    budget, entry = Budget(allowed), harness.function
+    search = Search(Obligation(entry), harness.runner(), Solver(seed), allowed // 8)
+    stops = having(Role.DISCARD, Role.CUT, Role.EXCLUDE)
+    with suppress(ExhaustedError, LimitError, MemoryError):
+        for case in search.cases(harness.plan(contracts), budget, Pass()):
+            events = every(case.encoding.events)
+            covers = [e.place for e in events if e.role is Role.REACH and e.place.what == "cover"]
+            for place in list(dict.fromkeys(reversed(covers)))[:_MOST]:
+                goal = case.encoding.goal(partial(_is_at, place), stops)
+                if model := search.solver.find(goal, budget):
+                    model = case.small_model(goal, model)
+                    model = with_elements(model, case.encoding.hidden) or model
+                    yield from moments(harness, witness_of(model, entry, ()), step)[:1]
+
+
+def _is_at(place: Place, event: Event) -> bool:
+    return event.role is Role.REACH and event.place == place
 
 
 def _moment(call: TracedCall, step: str) -> Moment:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from itertools import product
 
 from ptoverify.asl.declarations import Function, resolve_all
 from ptoverify.asl.errors import AslError
@@ -18,19 +16,20 @@ from ptoverify.engine.equivalence.meeting import Meetings
 from ptoverify.engine.equivalence.moments import Moment
 from ptoverify.engine.equivalence.trials import Trials
 from ptoverify.jobs.diff.functions import FunctionDiff
+from ptoverify.jobs.diff.seeds import Seeds
 from ptoverify.jobs.diff.targets import met_by, parting_places
 from ptoverify.jobs.workspace import Progress
 from ptoverify.results import Witness
-from ptoverify.smt.effort import units
+from ptoverify.smt.effort import Budget, units
 from ptoverify.spec.forms import Form
-from ptoverify.spec.steps import COMMITS, STEP, STOP, Step, steps_of
+from ptoverify.spec.steps import COMMITS, STEP, STOP, steps_of
 from ptoverify.tasks.scheduler import schedule
 
 # The seconds of each try, for the solver and for execution. The first only repeats known runs.
 _TRIES = (0.0, 0.5, 2.5, 12.0)
-_OVERRUN, _GRACE_SECONDS = 6, 5.0
-# A known run is repeated for every word of an instruction that has no more bits to choose.
-_FEW_BITS = 5
+# No shorter try is of use for a tile operation.
+_FOR_OPERATIONS = 2.5
+_OVERRUN, _GRACE_SECONDS = 6, 1.0
 _MOST_SEEDS, _MOST_STEPS = 6, 2_000_000
 _WORST_FIRST = ("error", "different", "unknown", "equivalent")
 _BY_CALLEES = "all that it calls is equivalent"
@@ -52,6 +51,8 @@ class Behaviours:
         self.through: dict[int, list[str]] = {}
         self.decided: dict[int, Comparison] = {}
         self.seconds: dict[int, float] = defaultdict(float)
+        # The run that tells each instruction apart.
+        self._shown: dict[str, Moment] = {}
 
     def entries(self, at: int) -> tuple[Function, Function]:
         """Raises AslError."""
@@ -89,12 +90,24 @@ class Behaviours:
                 contracts = {id_: None for found in below if found for id_ in found.contracts}
                 self.decided[at] = Comparison("equivalent", _BY_CALLEES, contracts=[*contracts])
 
-    def compare(self, seeds: Sequence[Moment], first: Sequence[str], deadline: float) -> None:
-        """Gives the undecided steps longer and longer tries. The `first` mnemonics go first."""
-        self._seeds = [*seeds, *(Moment(state) for state in self.functions.states[:_MOST_SEEDS])]
-        order = sorted(self.through, key=lambda at: self.steps[at].form.mnemonic not in first)
+    def compare(self, seeds: Seeds, deadline: float) -> None:
+        """Gives the undecided steps longer and longer tries. First come those that a broken proof
+        is about, or executed."""
+        known = seeds.of_broken_proofs
+
+        def urgency(at: int) -> tuple[bool, bool]:
+            step = self.steps[at]
+            executed = any(seed.word is not None and step.has(seed.word) for seed in known)
+            return step.form.mnemonic not in seeds.suspects, not executed
+
+        order = sorted(self.through, key=urgency)
         for seconds in _TRIES:
-            self._round([*filter(self._is_open, order)], seconds, deadline)
+            waiting = [at for at in order if self._is_open(at)]
+            if not seconds:
+                waiting = [at for at in waiting if self._fitting(at, known)]
+            elif seconds < _FOR_OPERATIONS:
+                waiting = [at for at in waiting if not self.steps[at].stop]
+            self._round(waiting, seconds, seeds, deadline)
         for at in order:
             self.decided.setdefault(at, Comparison("unknown", _OUT_OF_BUDGET))
 
@@ -109,61 +122,68 @@ class Behaviours:
         found = self.decided.get(at)
         return found is None or (found.verdict == "unknown" and found.out_of_time)
 
-    def _round(self, waiting: list[int], seconds: float, deadline: float) -> None:
-        shown = {
-            self.steps[at].form.mnemonic for at, c in self.decided.items() if c.counterexamples
-        }
-        # What told one instruction apart is likely to tell its neighbours apart too.
-        learnt = [seed for at, found in self.decided.items() for seed in self._learnt(at, found)]
+    def _fitting(self, at: int, seeds: Sequence[Moment]) -> list[Moment]:
+        step = self.steps[at]
+        return [s for s in seeds if (step.stop if s.word is None else step.has(s.word))]
 
+    def _round(self, waiting: list[int], seconds: float, seeds: Seeds, deadline: float) -> None:
         def start(at: int) -> list[Moment] | None:
-            if time.monotonic() > deadline or self.steps[at].form.mnemonic in shown:
+            if time.monotonic() > deadline or self.steps[at].form.mnemonic in self._shown:
                 return None
-            return [*learnt[-2:], *self._seeds]
+            # What told one instruction apart may tell its neighbours apart too.
+            return [*self._shown.values()][-2:]
 
-        def work(at: int, seeds: list[Moment], _: Callable[[Comparison], None]) -> Comparison:
-            return self._try(at, seconds, seeds)
+        def work(at: int, learnt: list[Moment], _: Callable[[Comparison], None]) -> Comparison:
+            step = self.steps[at]
+            if not seconds:
+                return self._repeat(at, self._fitting(at, seeds.of_broken_proofs))
+            typical = seeds.typical(step.form.mnemonic) if step.stop else []
+            states = map(Moment, self.functions.states[:_MOST_SEEDS])
+            return self._try(at, seconds, [*typical, *learnt, *seeds.of_broken_proofs, *states])
 
         left = max(deadline - time.monotonic(), 0)
-        limit = min(_OVERRUN * seconds, left) + _GRACE_SECONDS
+        limit = min(_OVERRUN * max(seconds, 1), left) + _GRACE_SECONDS
         for finished in schedule(waiting, lambda _: (), start, work, self.settings.jobs, limit):
-            at = finished.task
+            at, step = finished.task, self.steps[finished.task]
             self.decided[at] = found = finished.value or (
                 Comparison("error", finished.detail)
                 if finished.status == "crashed"
                 else Comparison("unknown", finished.why_stopped, out_of_time=True)
             )
             self.seconds[at] += finished.seconds
-            learnt += self._learnt(at, found)
-            shown |= {self.steps[at].form.mnemonic} if found.counterexamples else set()
+            for run in found.counterexamples:
+                self._shown[step.form.mnemonic] = Moment(run.state, step.word(run.inputs))
             if time.monotonic() > deadline:
                 break
 
-    def _learnt(self, at: int, found: Comparison) -> list[Moment]:
-        return [Moment(run.state, self.steps[at].word(run.inputs)) for run in found.counterexamples]
+    def _runs(self, at: int, seeds: Sequence[Moment]) -> list[Witness]:
+        step = self.steps[at]
+        return [
+            Witness(inputs=step.inputs(seed.word, seed.state), state=seed.state) for seed in seeds
+        ]
 
-    def _try(self, at: int, seconds: float, seeds: list[Moment]) -> Comparison:
-        step, (old, new) = self.steps[at], self.entries(at)
-        runs = [Witness(inputs=step.inputs(seed.word or 0), state=seed.state) for seed in seeds]
-        if seconds:
-            # The solver cannot follow a block's loops, so it gets the time of words only.
-            allowed, steering = units(seconds / 4 if step.stop else seconds), units(seconds)
-            contracts = self.functions.contracts
-            with suppress(AslError):
-                return compare(old, new, allowed, self.settings.seed, 1, contracts, runs, steering)
-        trials = Trials(old, new)
-        repeated = (*runs, *(other for run in runs for other in _other_words(step, run)))
-        if trials.can_guess and any(trials.tells_apart(run, _MOST_STEPS) for run in repeated):
-            return Comparison("different", None, trials.found)
+    def _repeat(self, at: int, seeds: Sequence[Moment]) -> Comparison:
+        trials = Trials(*self.entries(at))
+        for run in self._runs(at, seeds) if trials.can_guess else ():
+            if trials.tells_apart(run, _MOST_STEPS):
+                # Steering from there finds the same difference with less state.
+                if trials.can_steer:
+                    trials.steer([run], Budget(units(_FOR_OPERATIONS)))
+                return Comparison("different", None, trials.found[-1:])
         return Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True)
+
+    def _try(self, at: int, seconds: float, seeds: Sequence[Moment]) -> Comparison:
+        # The solver seldom gets through a whole block, so there execution has most of the time.
+        solving, steering = (0.25, 1.5) if self.steps[at].stop else (1.0, 0.5)
+        return compare(
+            *self.entries(at),
+            units(seconds * solving),
+            self.settings.seed,
+            contracts=self.functions.contracts,
+            seeds=self._runs(at, seeds),
+            steering=units(seconds * steering),
+        )
 
 
 def _name(at: int) -> str:
     return f"ComparedInstruction{at}"
-
-
-def _other_words(step: Step, run: Witness) -> Iterator[Witness]:
-    widths = step.widths
-    if widths and sum(widths.values()) <= _FEW_BITS:
-        for values in product(*(range(1 << width) for width in widths.values())):
-            yield Witness(inputs=dict(zip(widths, map(hex, values), strict=True)), state=run.state)

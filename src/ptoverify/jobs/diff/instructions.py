@@ -11,22 +11,17 @@ from msgspec.structs import asdict, replace
 from ptoverify.asl.declarations import resolve_all
 from ptoverify.asl.errors import AslError, InputError
 from ptoverify.engine.equivalence import Comparison
-from ptoverify.engine.equivalence.moments import Moment, moments
-from ptoverify.engine.harness import Harness
 from ptoverify.jobs.diff.behaviours import Behaviours
 from ptoverify.jobs.diff.edits import Edits
 from ptoverify.jobs.diff.encodings import Encodings, Recoding, hexadecimal, spelled
 from ptoverify.jobs.diff.functions import FunctionDiff
 from ptoverify.jobs.diff.proofs import Stage
-from ptoverify.jobs.exhibits.entries import proofs_by_id
-from ptoverify.jobs.obligations import resolve
+from ptoverify.jobs.diff.seeds import Seeds
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Failure, Location, Result
 from ptoverify.spec.instructions import Instruction
 from ptoverify.spec.steps import STEP, Step
-from ptoverify.tasks.scheduler import run_tasks
 
-_MOST_BROKEN = 6
 _NO_DECODER = "its record was edited, and there is no decoder to show what that does"
 
 
@@ -69,9 +64,7 @@ class InstructionDiff:
             behaviours = Behaviours(functions, self.encodings.new)
             with stage("instructions") as progress:
                 behaviours.find_reached(progress)
-            broken = [result for result in proofs if result.change == "newly broken"]
-            first = [name for name in self.units if self._named_by(name, broken)]
-            behaviours.compare(self._seeds(broken), first, deadline())
+            behaviours.compare(Seeds(self.old, self.new, proofs), deadline())
             for mnemonic, steps in behaviours.by_mnemonic().items():
                 found[mnemonic] = self._behaviour(behaviours, mnemonic, steps)
         elif self.obstacle and not all(c.hides_edit for c in functions.frontier().values()):
@@ -89,22 +82,6 @@ class InstructionDiff:
             result.details["words"] = msgspec.to_builtins(list(change.words))
         self._add_proofs(found, proofs)
         return [found[mnemonic] for mnemonic in self.units if mnemonic in found]
-
-    def _named_by(self, mnemonic: str, results: Sequence[Result]) -> bool:
-        proofs = proofs_by_id(self.new) if results else {}
-        return any(mnemonic in proofs[r.id].header.instructions for r in results if r.id in proofs)
-
-    def _seeds(self, broken: Sequence[Result]) -> list[Moment]:
-        proofs = proofs_by_id(self.new)
-        ranked = sorted(broken, key=lambda result: not proofs[result.id].header.instructions)
-        runs = [
-            (harness, example)
-            for result in ranked[:_MOST_BROKEN]
-            if isinstance(harness := resolve(self.new, proofs[result.id]), Harness)
-            for example in result.counterexamples[:1]
-        ]
-        done = run_tasks(runs, lambda run, _: moments(*run, STEP), 1, self.new.settings.timeout)
-        return [moment for finished in done for moment in finished.value or ()]
 
     def _result(self, mnemonic: str, verdict: str) -> Result:
         header, span = self.units[mnemonic]

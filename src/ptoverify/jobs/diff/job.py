@@ -78,8 +78,12 @@ def diff(
 
 
 def _uncovered(instructions: Sequence[Result], proofs: Sequence[Result]) -> list[Result]:
-    """Those that may have changed, with no proof that was run on the change and has a verdict."""
-    decided = {proof.id for proof in proofs if proof.verdict in ("proved", "refuted")}
+    """Those that may have changed, with no proof that holds of the change or objects to it."""
+    decided = {
+        proof.id
+        for proof in proofs
+        if proof.verdict in ("proved", "refuted") or proof.change == "newly inconclusive"
+    }
     return [
         result
         for result in instructions

@@ -71,9 +71,7 @@ class ProofDiff:
         results = {proof.id: _untouched(proof) for proof in proofs}
         results |= self._run([proof for proof in reached if proof not in spared], stage)
         # These rest on a contract that broke, which is no news of those that the change misses.
-        doubted = [
-            p for p in cached if results[p.id].change == "newly inconclusive"
-        ]
+        doubted = [p for p in cached if results[p.id].change == "newly inconclusive"]
         results |= {proof.id: _untouched(proof) for proof in self._out_of_reach(doubted, quiet)}
         self._judge_rewrites(results)
         results |= {proof.id: _removed(proof) for proof in removed}

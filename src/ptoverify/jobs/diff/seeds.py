@@ -1,0 +1,55 @@
+"""The states from which to compare instructions, taken from the runs of proofs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ptoverify.asl.errors import AslError
+from ptoverify.engine.equivalence.moments import Moment, moments, typical_moments
+from ptoverify.engine.harness import Harness
+from ptoverify.jobs.exhibits.entries import proofs_by_id
+from ptoverify.jobs.obligations import Obligations, resolve
+from ptoverify.jobs.workspace import Workspace
+from ptoverify.results import Result
+from ptoverify.smt.effort import units
+from ptoverify.spec.steps import STEP
+from ptoverify.tasks.scheduler import run_tasks
+
+_MOST_BROKEN = 6
+_TYPICAL_EFFORT = units(6)
+
+
+class Seeds:
+    """`suspects` are the mnemonics that a newly broken or inconclusive proof names."""
+
+    def __init__(self, old: Workspace, new: Workspace, results: Sequence[Result]) -> None:
+        self.old, proofs = old, proofs_by_id(new)
+        hit = [r for r in results if r.change in ("newly broken", "newly inconclusive")]
+        self.suspects = {name for r in hit for name in proofs[r.id].header.instructions}
+        hit.sort(key=lambda result: not proofs[result.id].header.instructions)
+        runs = [
+            (harness, result.counterexamples[0])
+            for result in [result for result in hit if result.counterexamples][:_MOST_BROKEN]
+            if isinstance(harness := resolve(new, proofs[result.id]), Harness)
+        ]
+        done = run_tasks(runs, lambda run, _: moments(*run, STEP), 1, new.settings.timeout)
+        self.of_broken_proofs = [moment for finished in done for moment in finished.value or ()]
+
+    def typical(self, mnemonic: str) -> list[Moment]:
+        """Few states make a legal block, and the instruction's proof says which do."""
+        about = (p for p in self.old.catalogue.default if mnemonic in p.header.instructions)
+        if (proof := next((p for p in about if not p.header.expect), None)) is None:
+            return []
+        try:
+            obligations = Obligations(self.old, [proof])
+        except AslError:
+            return []
+        if (harness := obligations.harnesses.get(proof)) is None:
+            return []
+        key = self.old.key("typical states", self.old.texts.of(harness.roots))
+        if (found := self.old.cache.get(key, list[Moment])) is None:
+            facts = (obligations.facts.get(contract) for contract in obligations.contracts[proof])
+            contracts, seed = {f.function: f for f in facts if f}, self.old.settings.seed
+            found = list(typical_moments(harness, contracts, STEP, _TYPICAL_EFFORT, seed))
+            self.old.cache.put(key, found)
+        return found

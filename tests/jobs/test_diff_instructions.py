@@ -1,0 +1,178 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from machines import checkout, edit, encoded, field, page
+
+from support import cli, write
+
+
+@pytest.fixture(autouse=True)
+def revisions():
+    checkout("old")
+    checkout("new")
+
+
+def diff(*options, decoder="--generate"):
+    more = filter(None, [decoder, *options])
+    return cli("diff", "old", "new", "--proofs", "new/proofs", "--jobs", 1, *more)
+
+
+def instructions(ran):
+    return {result["id"]: result for result in ran.report["instructions"]}
+
+
+def verdicts(ran):
+    return {id_: result["verdict"] for id_, result in instructions(ran).items()}
+
+
+def test_only_the_instruction_whose_branch_changed_is_different():
+    edit("new/asl/model.asl", "_Sum - Widened(amount)", "_Sum - Widened(amount AND '0111')")
+    ran = diff("--require-proofs", "--junit", "r.xml", "--sarif", "r.sarif")
+    assert (ran.status, verdicts(ran)) == (3, {"ADD": "equivalent", "SUB": "different"})
+    assert "1 instruction changed; no proof covers it." in ran.out
+    assert ran.out.index("instruction SUB") < ran.out.index("different Apply")
+    sub = instructions(ran)["SUB"]
+    (example,) = sub["counterexamples"]
+    amount, start = int(example["inputs"]["Amount"], 0), int(example["state"].get("_Sum", "0"), 0)
+    old, new = (int(example["outcomes"][side]["state"]["_Sum"], 0) for side in ("old", "new"))
+    assert (old, new) == ((start - amount) % 256, (start - amount % 8) % 256) and amount >= 8
+    assert sub["details"]["program"] == [f"{0x20 + amount:#04x}  SUB Amount={amount}"]
+    assert (sub["proofs"], instructions(ran)["ADD"]["proofs"]) == ([], ["sum.adds"])
+    cases = ElementTree.parse("r.xml").iterfind(".//testcase[error]")
+    assert [(case.get("name"), case.get("file")) for case in cases] == [
+        ("SUB", "new/asl/pages.asl")
+    ]
+    (result,) = json.loads(Path("r.sarif").read_text())["runs"][0]["results"]
+    line = result["locations"][0]["physicalLocation"]["region"]["startLine"]
+    assert "0111" in Path("new/asl/model.asl").read_text().splitlines()[line - 1]
+
+
+def test_a_broken_proof_is_shown_with_the_rewording_of_its_clause():
+    edit("new/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
+    edit("new/asl/model.asl", "its amount.", "its amount and one.")
+    ran = diff("--markdown", "r.md", "--html", "r.html")
+    assert (ran.status, verdicts(ran)["ADD"]) == (1, "different")
+    for text in (ran.out, Path("r.md").read_text(), Path("r.html").read_text()):
+        assert "The change breaks 1 proof. 1 instruction changed." in text
+        assert "sum.adds (newly broken)" in text and "was reworded in the same change" in text
+
+
+def test_a_tile_operation_is_not_charged_to_the_word_that_ends_its_block():
+    edit("new/asl/model.asl", "cell + cell", "cell + cell + 1")
+    ran = diff()
+    assert (ran.status, verdicts(ran)) == (0, {"TDOUBLE": "different"})
+    first, _, last = instructions(ran)["TDOUBLE"]["details"]["program"]
+    assert (first, last) == ("0x30  TDOUBLE Function=0", "0x40  BSTOP")
+    assert ran.verdicts == {"sum.adds": "unaffected"}
+
+
+def test_a_respelling_is_equivalent_for_each_instruction_that_it_reaches():
+    edit("new/asl/model.asl", "ZeroExtend{8}(amount)", "'0000' :: amount")
+    ran = diff("--require-proofs")
+    assert (ran.status, verdicts(ran)) == (0, {"ADD": "equivalent", "SUB": "equivalent"})
+    assert ran.verdicts == {"sum.adds": "proved"} and "No change in behaviour" in ran.out
+
+
+def test_a_function_that_only_gives_a_width_still_reaches_the_instruction():
+    for side, bits in (("old", 4), ("new", 3)):
+        width = f"pure func Bits() => integer {{3, 4}} begin return {bits}; end;\nfunc Widened"
+        edit(f"{side}/asl/model.asl", "func Widened", width)
+        edit(f"{side}/asl/model.asl", "{8}(amount)", "{8}(amount[0 +: Bits()])")
+    ran = diff()
+    assert (ran.status, verdicts(ran)) == (1, {"ADD": "different", "SUB": "different"})
+
+
+def test_a_loop_without_a_bound_hides_no_call():
+    for side in ("old", "new"):
+        late = "var n = UInt(_Sum); while n > 0 looplimit 300 do n = n - 1; end;"
+        guarded = f"{late} if _Sum == '11111111' then _Cell = Doubled(_Cell); end;"
+        edit(f"{side}/asl/model.asl", "_Sum = _Sum - Widened(amount);", guarded)
+    edit("new/asl/model.asl", "cell + cell", "cell")
+    assert verdicts(diff("--budget", 1))["SUB"] in ("different", "unknown")
+
+
+def test_an_opcode_that_collides_is_named_without_a_decoder():
+    edit("new/asl/pages.asl", '"match": "0x20"', '"match": "0x10"')
+    ran = diff(decoder=None)
+    assert verdicts(ran) == {"SUB": "different"}
+    gained, lost = instructions(ran)["SUB"]["details"]["words"]
+    assert (gained["word"], gained["new"]) == ("0x10", ["ADD Amount=0", "SUB Amount=0"])
+    assert (lost["word"], lost["old"], lost["new"]) == ("0x20", ["SUB Amount=0"], [])
+
+
+def test_added_and_renumbered_instructions():
+    edit("new/asl/pages.asl", page("TNOT", {"command_mnemonic": "BSTART", "function": 1}), "")
+    edit("new/asl/pages.asl", '"function": 0', '"function": 1')
+    more = page("NOP", encoded(0xF0, 0x50, field("Hint", 4), number=4))
+    write("new/asl/more.asl", more)
+    expected = {"NOP": "added", "TNOT": "removed", "TDOUBLE": "different"}
+    assert verdicts(diff(decoder=None)) == expected
+
+
+def test_without_a_decoder_nothing_is_said_to_be_unchanged():
+    edit("new/asl/pages.asl", '"number": 1', '"number": 0')
+    assert verdicts(diff(decoder=None)) == {"SUB": "unknown"}
+    checkout("new")
+    edit("new/asl/model.asl", "cell + cell", "cell")
+    ran = diff("--require-proofs", decoder=None)
+    assert ran.status == 3 and "Not compared: what instructions do" in ran.out
+
+
+def test_the_base_generator_decodes_the_new_records_and_no_new_code_is_run():
+    edit("new/asl/pages.asl", '"number": 0', '"number": 1')
+    edit("new/scripts/generate-asl-decoders", "import json", "raise SystemExit(9); import json")
+    write("new/scripts/json.py", "raise SystemExit(9)")
+    ran = diff(decoder="--base-generator")
+    assert (ran.status, verdicts(ran)["ADD"]) == (1, "different")
+    assert len(ran.report["details"]["not_compared"]) == 2
+
+
+def test_records_that_the_generator_refuses_are_an_error():
+    edit("new/asl/pages.asl", ', "number": 0', "")
+    ran = diff(decoder="--base-generator")
+    assert ran.status == 2 and "KeyError" in ran.err
+
+
+PROOF = "new/proofs/sum/adds.asl"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change", "status"),
+    [
+        ("    let before", "    Assume(UInt(amount) < 8);\n    let before", "weakened", 3),
+        ("_Sum == before + UInt(amount)", "_Sum == _Sum", "weakened", 3),
+        ('"sum.adds"', '"sum.adds", "bounds": ["few"]', "weakened", 3),
+        ("    assert", "    assert TRUE;\n    assert", "rewritten", 0),
+        ("    assert", "    // Why.\n    assert", "unaffected", 0),
+        ("sum.adds", "sum.other", "removed", 3),
+        ("+ UInt", "- UInt", "newly broken", 1),
+    ],
+)
+def test_each_revision_runs_its_own_proofs(old, new, change, status):
+    edit(PROOF, old, new)
+    ran = diff()
+    assert (ran.results["sum.adds"]["change"], ran.status) == (change, status)
+
+
+def test_a_proof_that_was_bent_to_fit_a_fault_is_weakened_unless_its_clause_changed_too():
+    edit("new/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
+    edit(PROOF, "before = _Sum", "before = _Sum + 1")
+    ran = diff()
+    assert (ran.status, ran.results["sum.adds"]["change"]) == (3, "weakened")
+    assert "its old text fails" in ran.out
+    edit("new/asl/model.asl", "its amount.", "its amount and one.")
+    assert diff().results["sum.adds"]["change"] == "rewritten"
+
+
+def test_a_family_follows_the_records_and_its_proofs_see_them_change():
+    family = '// PTO-PROOF: {"id":"one","forms":".*"}\n'
+    body = "func One(form: InstructionForm) begin assert FormsAssigning(form.word, 8) == 1; end;"
+    for side in ("old", "new"):
+        write(f"{side}/proofs/sum/one.asl", family + body)
+    write("old/asl/more.asl", page("GONE", encoded(0xFF, 0x60)))
+    write("new/asl/more.asl", page("NEW", encoded(0xFF, 0x40)))
+    ran = diff("--select", "one", decoder=None)
+    broken = {id_ for id_, result in ran.results.items() if result["change"] == "newly broken"}
+    assert broken == {"one.bstop", "one.new"} and "one.gone" not in ran.results
