@@ -8,6 +8,7 @@ from support import header, write
 
 GENERATOR = """import json, pathlib
 pathlib.Path(__file__).with_name("ran").touch()
+pathlib.Path("specification.toml").read_text()
 arms = ""
 for line in pathlib.Path("asl/pages.asl").read_text().splitlines():
     for record in json.loads(line.partition(":")[2])["catalog_records"]:

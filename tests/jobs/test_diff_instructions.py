@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from machines import checkout, edit, encoded, field, page
 
-from support import cli, write
+from support import cli, contract, write
 
 
 @pytest.fixture(autouse=True)
@@ -66,6 +66,17 @@ def test_a_tile_operation_is_not_charged_to_the_word_that_ends_its_block():
     first, _, last = instructions(ran)["TDOUBLE"]["details"]["program"]
     assert (first, last) == ("0x30  TDOUBLE Function=0", "0x40  BSTOP")
     assert ran.verdicts == {"sum.adds": "unaffected"}
+
+
+def test_a_cached_proof_with_a_contract_is_spared_when_the_change_misses_it():
+    body = "let wide = Widened(n); assert UInt(wide) == UInt(n);"
+    for side in ("old", "new"):
+        write(f"{side}/proofs/sum/wide.asl", contract("Widened", "n: bits(4)", body))
+    assert cli("prove", "all", "--spec", "old", "--proofs", "old/proofs", "--generate").status == 0
+    edit("new/asl/model.asl", "cell + cell", "cell")
+    ran = diff()
+    assert (ran.status, ran.results["sum.adds"]["change"]) == (0, "unaffected")
+    assert ran.results["sum.adds"]["cached"]
 
 
 def test_a_respelling_is_equivalent_for_each_instruction_that_it_reaches():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ptoverify.report.findings import Finding, Run, account, some
+from ptoverify.report.findings import Finding, Run, account, no_proof, some
 from ptoverify.results import Edit, Report, Result
 
 _CHANGED = ("different", "added", "removed")
@@ -23,12 +23,13 @@ def in_brief(report: Report, in_full: int) -> dict[str, list[str]]:
     shown = {result.id for result in changed(report)[:in_full]}
     bare = set(report.details.get("uncovered", ()))
     groups: dict[str, list[str]] = {}
+    nothing = no_proof(report)
     order = (*_CHANGED, *_STILL)
     listed = report.instructions if report.old_subject else []
     for result in sorted(listed, key=lambda r: (order.index(r.verdict), r.id not in bare)):
         if result.id not in shown:
             label = _STILL.get(result.verdict, f"also {result.verdict}")
-            label += ", and no proof covers them" * (result.id in bare)
+            label += f", and {nothing} covers them" * (result.id in bare)
             groups.setdefault(label, []).append(result.id)
     return groups
 
@@ -70,7 +71,7 @@ def _coverage(report: Report, result: Result) -> list[str]:
     proofs = {proof.id: proof for proof in report.results}
     bare = result.id in report.details.get("uncovered", ())
     named = some([f"{id_} ({standing(id_)})" for id_ in result.proofs], 6)
-    return ["no proof covers this change"] * bare + named
+    return [f"no proof{' that was run' * bool(named)} covers this change"] * bare + named
 
 
 def as_findings(report: Report) -> list[Finding]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ptoverify.smt.terms import BOOL, INT, REAL, Symbol, Term, walk
 
 _SORTS = {BOOL: "Bool", INT: "Int", REAL: "Real"}
-# `bv2nat` and `int2bv` are the older names. Z3 before 4.14 skips an assertion with the newer ones.
+# `bv2nat` and `int2bv` are the older names. Z3 4.12 skips an assertion with the newer ones.
 _NAMES = {"eq": "=", "le": "<=", "mul": "*", "floor": "to_int", "uint": "bv2nat"}
 
 

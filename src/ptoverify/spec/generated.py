@@ -49,7 +49,7 @@ class Generator:
 
     @property
     def data(self) -> dict[str, bytes]:
-        return self._files(_DATA)
+        return self._files([*_DATA, "specification.toml"])
 
     def on_data_of(self, other: Generator, scratch: Path) -> Source | None:
         """The decoder that this generator makes of another checkout, none of whose code is run."""

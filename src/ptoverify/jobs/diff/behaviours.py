@@ -29,7 +29,8 @@ from ptoverify.tasks.scheduler import schedule
 _TRIES = (0.0, 0.5, 2.5, 12.0)
 # No shorter try is of use for a tile operation.
 _FOR_OPERATIONS = 2.5
-_OVERRUN, _GRACE_SECONDS = 6, 1.0
+# A worker is stopped once it has taken this many times as long as its try should.
+_OVERRUN = 6
 _MOST_SEEDS, _MOST_STEPS = 6, 2_000_000
 _WORST_FIRST = ("error", "different", "unknown", "equivalent")
 _BY_CALLEES = "all that it calls is equivalent"
@@ -62,9 +63,9 @@ class Behaviours:
             component(function)
         return old, new
 
-    def find_reached(self, progress: Progress) -> None:
+    def find_reached(self, progress: Progress, seconds: float) -> None:
         """A word that ends a block is not followed into the block's tile operation, which is an
-        instruction of its own."""
+        instruction of its own. A step not looked at in so many seconds counts as reached."""
         frontier = self.functions.frontier()
         targets = {*frontier, *parting_places(self.functions.edits)}
 
@@ -82,7 +83,8 @@ class Behaviours:
             except AslError as error:
                 self.through[at] = []
                 self.decided[at] = Comparison("unknown", f"it cannot be executed: {error.message}")
-        for at, met in zip(asked, met_by([*asked.values()], self.settings, progress), strict=True):
+        answers = met_by([*asked.values()], self.settings, progress, seconds)
+        for at, met in zip(asked, answers, strict=True):
             if met != []:
                 self.through[at] = met or []
             below = [self.functions.decided.get(name) for name in met or ()]
@@ -137,12 +139,13 @@ class Behaviours:
             step = self.steps[at]
             if not seconds:
                 return self._repeat(at, self._fitting(at, seeds.of_broken_proofs))
-            typical = seeds.typical(step.form.mnemonic) if step.stop else []
+            if step.stop and (typical := seeds.typical(step.form.mnemonic)):
+                return self._try(at, seconds, [*typical, *learnt])
             states = map(Moment, self.functions.states[:_MOST_SEEDS])
-            return self._try(at, seconds, [*typical, *learnt, *seeds.of_broken_proofs, *states])
+            return self._try(at, seconds, [*learnt, *seeds.of_broken_proofs, *states])
 
         left = max(deadline - time.monotonic(), 0)
-        limit = min(_OVERRUN * max(seconds, 1), left) + _GRACE_SECONDS
+        limit = min(_OVERRUN * max(seconds, 1), max(left, _OVERRUN * _FOR_OPERATIONS))
         for finished in schedule(waiting, lambda _: (), start, work, self.settings.jobs, limit):
             at, step = finished.task, self.steps[finished.task]
             self.decided[at] = found = finished.value or (

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -22,6 +23,8 @@ from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Failure, Locatio
 from ptoverify.spec.instructions import Instruction
 from ptoverify.spec.steps import STEP, Step
 
+# The comparisons go on until this point of the budget, and get at least this part of it.
+_END, _LEAST_SHARE = 0.75, 0.2
 _NO_DECODER = "its record was edited, and there is no decoder to show what that does"
 
 
@@ -55,7 +58,8 @@ class InstructionDiff:
         self,
         functions: FunctionDiff,
         proofs: Sequence[Result],
-        deadline: Callable[[], float],
+        budget: float,
+        started: float,
         stage: Stage,
     ) -> list[Result]:
         """After the functions and the proofs, whose findings it starts from."""
@@ -63,8 +67,10 @@ class InstructionDiff:
         if self.has_behaviours:
             behaviours = Behaviours(functions, self.encodings.new)
             with stage("instructions") as progress:
-                behaviours.find_reached(progress)
-            behaviours.compare(Seeds(self.old, self.new, proofs), deadline())
+                behaviours.find_reached(progress, budget)
+            seeds = Seeds(self.old, self.new, proofs)
+            deadline = max(started + budget * _END, time.monotonic() + budget * _LEAST_SHARE)
+            behaviours.compare(seeds, deadline)
             for mnemonic, steps in behaviours.by_mnemonic().items():
                 found[mnemonic] = self._behaviour(behaviours, mnemonic, steps)
         elif self.obstacle and not all(c.hides_edit for c in functions.frontier().values()):

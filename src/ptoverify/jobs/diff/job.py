@@ -17,9 +17,8 @@ from ptoverify.results import Report, Result
 # However long the proofs take, the functions' first tries may have this part of the budget, since
 # they decide most; the later tries this part; and the alarms this.
 _FIRST_SHARE, _LATER_SHARE, _ALARMS_SHARE = 0.75, 0.15, 0.1
-# Where instructions are compared, the functions have this much of their usual time, and the
-# instructions the rest up to this point of the budget.
-_BESIDE_INSTRUCTIONS, _INSTRUCTIONS_END = 0.25, 0.75
+# Where instructions are compared, the functions have this much of their usual time.
+_BESIDE_INSTRUCTIONS = 0.25
 _UNSEEN = "Functions that reach the change only through the decoder are not listed"
 
 
@@ -43,11 +42,7 @@ def diff(
     cleared = comparer.cleared()
     for example in (example for result in results for example in result.counterexamples):
         example.blamed = [place for place in example.blamed if place.function not in cleared]
-
-    def end_of_instructions() -> float:
-        return max(started + budget * _INSTRUCTIONS_END, time.monotonic() + budget * _LATER_SHARE)
-
-    reached = instructions.run(comparer, results, end_of_instructions, stage)
+    reached = instructions.run(comparer, results, budget, started, stage)
     alarms: list[Result] = []
     notes = [f"{_UNSEEN}: {DECODER_REMEDY}."] * (edits.any_text and new.subject.lacks_decoder)
     try:

@@ -46,6 +46,11 @@ DECODER_REMEDY = "pass --generate, or --base-generator"
 
 
 class _Lookup(Proving):
+    """Looks in the cache as a run would, and keeps no result."""
+
+    def _release(self, proof: Proof, result: Result) -> None:
+        return
+
     def is_cached(self, proof: Proof) -> bool:
         """Whether it would come from the cache, if all its contracts held."""
         obligations = self.obligations

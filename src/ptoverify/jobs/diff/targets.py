@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Sequence
 
 from ptoverify.asl.declarations import Function
@@ -36,9 +38,14 @@ def _has_other_sizes(edits: Edits, name: str) -> bool:
 
 
 def met_by(
-    entries: Sequence[tuple[Function, Meetings]], settings: Settings, progress: Progress = quiet
+    entries: Sequence[tuple[Function, Meetings]],
+    settings: Settings,
+    progress: Progress = quiet,
+    seconds: float = math.inf,
 ) -> list[list[str] | None]:
-    """The targets that each entry can call, or None where that could not be worked out."""
+    """The targets that each entry can call, or None where that could not be worked out in so
+    many seconds."""
+    deadline = time.monotonic() + seconds
 
     def work(at: int, _: Callable[[list[str]], None]) -> list[str]:
         entry, meetings = entries[at]
@@ -48,4 +55,6 @@ def met_by(
     for finished in run_tasks(range(len(entries)), work, settings.jobs, settings.timeout):
         found[finished.task] = finished.value
         progress(Result(id=entries[finished.task][0].name, verdict="listed", ok=True), len(entries))
+        if time.monotonic() > deadline:
+            break
     return found
