@@ -5,7 +5,10 @@ from xml.etree import ElementTree
 import pytest
 from machines import checkout, edit, encoded, field, page
 
-from support import cli, contract, write
+from ptoverify.engine.equivalence.trials import Trials
+from ptoverify.results import Witness
+
+from support import cli, contract, program_of, write
 
 
 @pytest.fixture(autouse=True)
@@ -93,6 +96,23 @@ def test_a_function_that_only_gives_a_width_still_reaches_the_instruction():
         edit(f"{side}/asl/model.asl", "{8}(amount)", "{8}(amount[0 +: Bits()])")
     ran = diff()
     assert (ran.status, verdicts(ran)) == (1, {"ADD": "different", "SUB": "different"})
+
+
+def test_a_run_that_chooses_does_not_tell_two_revisions_apart():
+    for side, test in (("old", "ARBITRARY: boolean"), ("new", "!(ARBITRARY: boolean)")):
+        edit(
+            f"{side}/asl/model.asl",
+            "return cell + cell;",
+            f"return if {test} then cell else '1111 0000';",
+        )
+    trials = Trials(
+        *(
+            program_of(Path(f"{side}/asl/model.asl").read_text()).function("Doubled")
+            for side in ("old", "new")
+        )
+    )
+    assert not trials.tells_apart(Witness()) and not trials.found
+    assert trials.differ(Witness(), Witness(), 100)
 
 
 def test_a_loop_without_a_bound_hides_no_call():

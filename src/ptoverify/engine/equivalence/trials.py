@@ -17,6 +17,7 @@ from ptoverify.engine.runs import MisfitError, name_in
 from ptoverify.engine.steering import can_watch
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
+from ptoverify.execute.values import Value
 from ptoverify.results import Counterexample, Witness
 from ptoverify.smt.effort import Budget
 
@@ -56,9 +57,7 @@ class Trials:
 
     @property
     def can_guess(self) -> bool:
-        """Whether a witness decides a run, and what it leaves out has one value in both."""
-        if any("arbitrary" in effects(function).traits for function in self.functions):
-            return False
+        """Whether what a witness leaves out has one value in both revisions."""
         return all(same_base(a, b) for a, b in shared_types(*self.functions))
 
     @property
@@ -70,7 +69,10 @@ class Trials:
         return any(map(self.tells_apart, islice(guesses, _GUESSES)))
 
     def tells_apart(self, seed: Witness, steps: int = _GUESS_STEPS) -> bool:
-        """Executes a run in both revisions. What the old one has no place for is left out."""
+        """Executes a run in both revisions. What the old one has no place for is left out.
+
+        A run that meets an ARBITRARY shows nothing, since other choices might have ended alike.
+        """
         old, new = self.functions
         inputs = zip(new.signature.inputs, old.signature.inputs, strict=True)
         names = {now.name: was for now, was in inputs}
@@ -83,10 +85,16 @@ class Trials:
             for path, text in seed.state.items():
                 if variable := variables.get(notation.root(path)):
                     witness.state |= _fitting(path, text, variable.type)
+        for machine in self.machines:
+            machine.has_chosen = False
         try:
-            return self.differ(earlier, later, steps)
+            if not self.differ(earlier, later, steps):
+                return False
         except (LimitError, MisfitError):
             return False
+        if chosen := any(machine.has_chosen for machine in self.machines):
+            self.found.pop()
+        return not chosen
 
     def differ(self, first: Witness, second: Witness, steps: int) -> bool:
         for machine in self.machines:
@@ -103,10 +111,18 @@ class Trials:
         return True
 
 
+class _Machine(Machine):
+    has_chosen = False
+
+    def _arbitrary(self, node: ir.Arbitrary, *sizes: int) -> Value:
+        self.has_chosen = True
+        return super()._arbitrary(node, *sizes)
+
+
 @lru_cache(maxsize=4)
-def _machine_for(_: Layer) -> Machine:
+def _machine_for(_: Layer) -> _Machine:
     """One for each revision, so that no function is compiled twice."""
-    return Machine(metered=True)
+    return _Machine(metered=True)
 
 
 def _fitting(path: str, text: str, type_: ir.Type) -> dict[str, str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from ptoverify.asl.declarations import Function, resolve_all
@@ -31,6 +31,7 @@ _TRIES = (0.0, 0.5, 2.5, 12.0)
 _FOR_OPERATIONS = 2.5
 # A worker is stopped once it has taken this many times as long as its try should.
 _OVERRUN = 6
+_FOR_HARMLESS = 0.1
 _MOST_SEEDS, _MOST_STEPS = 6, 2_000_000
 _WORST_FIRST = ("error", "different", "unknown", "equivalent")
 _BY_CALLEES = "all that it calls is equivalent"
@@ -83,14 +84,22 @@ class Behaviours:
             except AslError as error:
                 self.through[at] = []
                 self.decided[at] = Comparison("unknown", f"it cannot be executed: {error.message}")
+        # Where every change is proved harmless, this only shortens the list of instructions.
+        seconds *= _FOR_HARMLESS if self._hidden(targets) else 1
         answers = met_by([*asked.values()], self.settings, progress, seconds)
-        for at, met in zip(asked, answers, strict=True):
-            if met != []:
-                self.through[at] = met or []
-            below = [self.functions.decided.get(name) for name in met or ()]
-            if below and all(found and found.hides_edit for found in below):
-                contracts = {id_: None for found in below if found for id_ in found.contracts}
-                self.decided[at] = Comparison("equivalent", _BY_CALLEES, contracts=[*contracts])
+        for at, answer in zip(asked, answers, strict=True):
+            if met := sorted(targets) if answer is None else answer:
+                self.through[at] = met
+                if found := self._hidden(met):
+                    self.decided[at] = found
+
+    def _hidden(self, names: Iterable[str]) -> Comparison | None:
+        """The verdict of a step that calls these changed functions, if no caller can tell."""
+        below = [self.functions.decided.get(name) for name in names]
+        if not all(found and found.hides_edit for found in below):
+            return None
+        contracts = {id_: None for found in below if found for id_ in found.contracts}
+        return Comparison("equivalent", _BY_CALLEES, contracts=[*contracts])
 
     def compare(self, seeds: Seeds, deadline: float) -> None:
         """Gives the undecided steps longer and longer tries. First come those that a broken proof

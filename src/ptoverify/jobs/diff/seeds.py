@@ -12,6 +12,7 @@ from ptoverify.jobs.obligations import Obligations, resolve
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Result
 from ptoverify.smt.effort import units
+from ptoverify.spec.proofs import Proof
 from ptoverify.spec.steps import STEP
 from ptoverify.tasks.scheduler import run_tasks
 
@@ -37,15 +38,12 @@ class Seeds:
 
     def typical(self, mnemonic: str) -> list[Moment]:
         """Few states make a legal block, and the instruction's proof says which do."""
-        about = (p for p in self.old.catalogue.default if mnemonic in p.header.instructions)
-        if (proof := next((p for p in about if not p.header.expect), None)) is None:
+        about = [p for p in self.old.catalogue.default if mnemonic in p.header.instructions]
+        about.sort(key=lambda proof: len(proof.header.instructions))
+        if (proof := next(filter(self._executes_words, about), None)) is None:
             return []
-        try:
-            obligations = Obligations(self.old, [proof])
-        except AslError:
-            return []
-        if (harness := obligations.harnesses.get(proof)) is None:
-            return []
+        obligations = Obligations(self.old, [proof])
+        harness = obligations.harnesses[proof]
         key = self.old.key("typical states", self.old.texts.of(harness.roots))
         if (found := self.old.cache.get(key, list[Moment])) is None:
             facts = (obligations.facts.get(contract) for contract in obligations.contracts[proof])
@@ -53,3 +51,10 @@ class Seeds:
             found = list(typical_moments(harness, contracts, STEP, _TYPICAL_EFFORT, seed))
             self.old.cache.put(key, found)
         return found
+
+    def _executes_words(self, proof: Proof) -> bool:
+        try:
+            harness = None if proof.header.expect else resolve(self.old, proof)
+        except AslError:
+            return False
+        return isinstance(harness, Harness) and any(d.name == STEP for d in harness.declarations)
