@@ -65,6 +65,7 @@ def test_the_action_proves_or_compares_in_a_shallow_clone():
     assert step(**inputs, base="nowhere")[0] == 2
 
 
+@pytest.mark.slow
 def test_the_tests_that_a_step_emits_are_not_the_next_one_s_spec():
     write("f.asl", UNIT.format(2))
     proof = "func {}(x: integer {{0..9}}) begin assert F(x) < 11; end;"
