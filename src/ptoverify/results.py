@@ -22,7 +22,7 @@ NOT_TYPE_CHECKED = (
 INCONCLUSIVE = ("unknown", "vacuous", "stale")
 Change = Literal[
     "newly broken", "newly inconclusive", "newly skipped", "fixed", "still failing",
-    "still inconclusive", "not run", "unaffected",
+    "still inconclusive", "not run", "unaffected", "removed", "weakened", "rewritten",
 ]  # fmt: skip
 
 
@@ -141,7 +141,8 @@ class Result(Struct, kw_only=True):
     """One proof, test, function, clause or mutant. `details` has what only one command reports.
 
     In `diff`, `before` is a proof's old verdict, and `change` says what became of it.
-    `contracts` are the ids of those that the verdict rests on. An instruction has a `layer`.
+    `contracts` are the ids of those that the verdict rests on. An instruction has a `layer`, and
+    in `diff` the `proofs` that are about it.
     """
 
     id: str
@@ -164,6 +165,7 @@ class Result(Struct, kw_only=True):
     open_goals: list[OpenGoal] = []
     notes: list[str] = []
     layer: str | None = None
+    proofs: list[str] = []
 
 
 class SubjectInfo(Struct, kw_only=True):

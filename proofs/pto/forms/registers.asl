@@ -101,6 +101,11 @@ func RegisterFormIsExact(form: InstructionForm, short: boolean, access: string)
 begin
     let address = FieldBits(form, if short then "SSRID" else "SSR_ID")[23:0];
     let (reads, writes) = (access != "SET", access != "GET");
+    // The two writes that search for the top interrupt are much quicker to prove alone.
+    if writes then
+        Split(UInt(address[11:0]) == END_OF_INTERRUPT);
+        Split(UInt(address[11:0]) == TIMER_COMPARE);
+    end;
     let start = Snapshot();
     RunForm(form);
     let actual = Snapshot();

@@ -56,6 +56,8 @@ def merge(paths: Sequence[Path]) -> Report:
             if result.id not in results or (results[result.id].ok and not result.ok):
                 results[result.id] = result
     merged = list(results.values())
+    notes = {note: None for _, part in shards.values() for note in part.details.get("notes", ())}
+    first.details |= {"notes": [*notes]} if notes else {}
     return replace(
         first, results=ranked(merged) if first.command == "check" else merged, shard=None
     )

@@ -29,6 +29,9 @@ _CHANGES: dict[str | None, Level] = {
     "newly broken": "failure",
     "newly inconclusive": "doubt",
     "newly skipped": "doubt",
+    "removed": "doubt",
+    "weakened": "doubt",
+    "rewritten": "warning",
     "still failing": "known",
     "still inconclusive": "known",
     "not run": "known",
@@ -79,6 +82,8 @@ def level_of(result: Result) -> Level | None:
         return "failure"
     if result.change:
         return _CHANGES.get(result.change)
+    if result.details.get("baseline"):
+        return "known"
     if result.ok:
         return "known" if result.verdict in ("refuted", "alarm", "unknown") else None
     return "doubt" if result.verdict in INCONCLUSIVE else "failure"
@@ -87,6 +92,8 @@ def level_of(result: Result) -> Level | None:
 def standing(result: Result) -> str:
     if result.change and result.verdict != "error":
         return result.change
+    if result.details.get("baseline"):
+        return f"{result.verdict} in the baseline"
     return result.verdict + " as expected" * (result.ok and result.verdict == "refuted")
 
 
@@ -106,7 +113,7 @@ def findings(report: Report) -> list[Finding]:
 
 
 def _each(report: Report) -> Iterator[tuple[object, Finding, Result, list[Counterexample]]]:
-    crashed = (result for result in report.functions if result.verdict == "error")
+    crashed = (r for r in (*report.functions, *report.instructions) if r.verdict == "error")
     for result in (*report.results, *crashed):
         if (level := level_of(result)) is None:
             continue
@@ -151,6 +158,7 @@ def tallies(report: Report) -> dict[str, dict[str, int]]:
         return dict(Counter(map(standing, sorted(results, key=lambda r: order.index(level_of(r))))))
 
     groups = {
+        "Instructions": dict(Counter(r.verdict for r in report.instructions if report.old_subject)),
         "Functions": counted(report.functions),
         "Clauses": dict(Counter(edit.verb for edit in report.edits if edit.what == "clause")),
         f"{noun(report).capitalize()}s": counted(report.results),
@@ -166,16 +174,23 @@ def headline(report: Report) -> str:
     """The one sentence for whoever reads no more."""
     levels = Counter(map(level_of, report.results))
     failures, doubts, total = levels["failure"], levels["doubt"], len(report.results)
-    if any(result.verdict == "error" for result in (*report.results, *report.functions)):
+    if any(
+        r.verdict == "error" for r in (*report.results, *report.functions, *report.instructions)
+    ):
         return "ptoverify itself failed."
     if report.command == "diff":
+        news = _instruction_news(report)
         if failures:
-            return f"The change breaks {counting(failures, 'proof')}."
+            return f"The change breaks {counting(failures, 'proof')}. {news}".rstrip()
         if doubts:
-            return f"The change leaves {counting(doubts, 'proof')} in doubt."
+            return f"The change leaves {counting(doubts, 'proof')} in doubt. {news}".rstrip()
+        if news:
+            return f"{news} No proof that was run is broken."
         changed = report.edits or any(f.verdict != "equivalent" for f in report.functions)
         if changed or any(r.change in ("fixed", "still failing") for r in report.results):
             return "The change breaks no proof that was run."
+        if report.details.get("not_compared"):
+            return "Part of the change was not compared."
         return "No change in behaviour was found."
     whole = counting(total, noun(report))
     if report.details.get("interrupted"):
@@ -188,6 +203,25 @@ def headline(report: Report) -> str:
     if total and all(result.verdict == "skipped" for result in report.results):
         return f"Nothing was examined: {whole} skipped."
     return f"No failure in {whole}."
+
+
+def _instruction_news(report: Report) -> str:
+    verdicts = Counter(result.verdict for result in report.instructions)
+    sure, unsure = sum(verdicts[v] for v in ("different", "added", "removed")), verdicts["unknown"]
+    if not sure and not unsure:
+        return ""
+    news = f"{counting(sure or unsure, 'instruction')} {'' if sure else 'may have '}changed"
+    news += f", and {unsure} more may have" * bool(sure and unsure)
+    bare = len(report.details.get("uncovered", ()))
+    which = f"{bare} of them" if bare < sure + unsure else "them" if bare > 1 else "it"
+    return f"{news}; {no_proof(report)} covers {which}." if bare else f"{news}."
+
+
+def no_proof(report: Report) -> str:
+    """An instruction that is not covered may yet have a proof that was left out."""
+    bare = set(report.details.get("uncovered", ()))
+    left_out = any(result.proofs for result in report.instructions if result.id in bare)
+    return "no proof that was run" if left_out else "no proof"
 
 
 def account(example: Counterexample) -> list[tuple[str, list[str]]]:

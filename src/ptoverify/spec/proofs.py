@@ -17,7 +17,7 @@ from ptoverify.asl.resolve_statements import PROOF_WORDS
 from ptoverify.asl.source import Source, Span
 from ptoverify.spec.catalogue import catalogue_source
 from ptoverify.spec.families import Members, members_of
-from ptoverify.spec.files import asl_files, bundled, read_sources
+from ptoverify.spec.files import asl_files, bundled
 from ptoverify.spec.forms import Form
 from ptoverify.spec.headers import (
     AxiomHeader,
@@ -29,6 +29,7 @@ from ptoverify.spec.headers import (
     read_headers,
 )
 from ptoverify.spec.subject import Subject, nearest, parse_fully
+from ptoverify.spec.suites import copy_among, suite_sources
 
 # The bundled suites that are about upstream. `pto` has no bundled model.
 CHECKOUT_SUITES = ("cube", "pto")
@@ -229,9 +230,10 @@ class Catalogue:
 
 
 def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
-    files = {file.resolve(): file for path in paths for file in _proof_files(path)}
+    copy = copy_among(paths)
+    files = {file.resolve(): file for path in paths if path != copy for file in _proof_files(path)}
     sources = [Source.read(file) for file in files.values()]
-    shipped = [] if subject.kind == "none" else _bundled_sources()
+    shipped = [] if subject.kind == "none" else suite_sources(copy)
     forms = _readable_forms(subject)
     catalogued = [catalogue_source(forms)]
     library = read_book(subject, [*catalogued, *(s for s in shipped if s.name.startswith(LIBRARY))])
@@ -256,6 +258,7 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
         "checkout": CHECKOUT_SUITES,
     }
     wanted, ids = suites.get(subject.kind, ()), {proof.id for proof in own.proofs.values()}
+    wanted = [source.name.split("/")[1] for source in shipped] if copy else wanted
     for proof in (*book.proofs.values(), *library.proofs.values()):
         home = _home(proof.span.source)
         proof.folder = home.name.split("/")[1]
@@ -267,11 +270,6 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
         invariant for invariant in book.invariants if invariant.folder in wanted
     ]
     return catalogue
-
-
-def _bundled_sources() -> list[Source]:
-    folder = bundled("proofs")
-    return read_sources(folder, folder.parent)
 
 
 def in_first_release(source: Source) -> bool:
