@@ -8,7 +8,15 @@ from itertools import combinations, groupby
 from pathlib import Path
 
 from ptoverify.asl.source import Source, read_text
-from ptoverify.spec.forms import MOST_FIELDS, WORD_BITS, Constraint, Field, Form, identifier
+from ptoverify.spec.forms import (
+    MOST_FIELDS,
+    WORD_BITS,
+    Constraint,
+    Field,
+    Form,
+    Pattern,
+    identifier,
+)
 
 NAME = "<catalogue>"
 
@@ -66,7 +74,7 @@ def _rivals(forms: list[Form]) -> dict[Form, list[Form]]:
     return found
 
 
-def _joined(bits: list[tuple[str, int]]) -> str:
+def joined(bits: list[tuple[str, int]]) -> str:
     """Each bit, from the lowest up, is a place in a variable, or a constant under no name."""
 
     def run_of(entry: tuple[int, tuple[str, int]]) -> tuple[str, int]:
@@ -81,19 +89,21 @@ def _joined(bits: list[tuple[str, int]]) -> str:
     return " :: ".join(reversed(slices))
 
 
-def _word(form: Form, mask: int, match: int) -> str:
+def word_bits(form: Form, pattern: Pattern) -> list[tuple[str, int]]:
+    """Where each bit of the word comes from, as `joined` takes them."""
     bits = [("other_bits", at) for at in range(form.length)]
     for field in form.fields:
         for at, bit in field.positions.items():
             bits[at] = (_argument(field), bit)
-    return _joined([("", match >> at & 1) if mask >> at & 1 else b for at, b in enumerate(bits)])
+    mask, match = pattern
+    return [("", match >> at & 1) if mask >> at & 1 else bit for at, bit in enumerate(bits)]
 
 
 def _value(field: Field) -> str:
     bits = [("", 0)] * field.width
     for at, bit in field.positions.items():
         bits[bit] = ("word", at)
-    return _joined(bits)
+    return joined(bits)
 
 
 def _holds(form: Form, rule: Constraint) -> str:
@@ -120,7 +130,7 @@ def _assigns(form: Form) -> str:
 
 
 def _building(form: Form, rivals: list[Form]) -> str:
-    *others, last = (_word(form, *pattern) for pattern in form.patterns)
+    *others, last = (joined(word_bits(form, pattern)) for pattern in form.patterns)
     word = "".join(f"if variant == {n} then {bits} else " for n, bits in enumerate(others)) + last
     formals = ", ".join(f"{name}: {type_}" for name, type_ in inputs(form).items())
     fields = "".join(

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from ptoverify.asl.outline import Subprogram
 from ptoverify.asl.source import Span
-from ptoverify.spec.forms import WORD_BITS, Form, Pattern, identifier
+from ptoverify.spec.catalogue import joined, word_bits
+from ptoverify.spec.forms import WORD_BITS, Form, Pattern
 from ptoverify.spec.words import is_operation
 
 # What pto-spec calls the function that executes a word, the command that ends a block, and the
@@ -30,13 +30,7 @@ class Step(NamedTuple):
 
     @property
     def _bits(self) -> list[tuple[str, int]]:
-        """From the lowest up, each is a place in an input, or a constant under no name."""
-        bits = [("other_bits", at) for at in range(self.form.length)]
-        for field in self.form.fields:
-            for at, bit in field.positions.items():
-                bits[at] = (f"field_{identifier(field.name)}", bit)
-        mask, match = self.pattern
-        return [("", match >> at & 1) if mask >> at & 1 else bit for at, bit in enumerate(bits)]
+        return word_bits(self.form, self.pattern)
 
     @property
     def widths(self) -> dict[str, int]:
@@ -56,22 +50,10 @@ class Step(NamedTuple):
         returns = f" => {Span(step.span.source, result.start, result.end).text}" if result else ""
         return f"""func {name}({formals}){returns}
 begin
-    let executed_word = ZeroExtend{{{WORD_BITS}}}({self._spelled()});
+    let executed_word = ZeroExtend{{{WORD_BITS}}}({joined(self._bits)});
 {started}    {"return " * bool(result)}{step.name}({arguments});
 end;
 """
-
-    def _spelled(self) -> str:
-        def run_of(entry: tuple[int, tuple[str, int]]) -> tuple[str, int]:
-            position, (name, place) = entry
-            return name, position - place if name else 0
-
-        slices = []
-        for (name, _), run in groupby(enumerate(self._bits), run_of):
-            places = [place for _, (_, place) in run]
-            constant = "'" + "".join(map(str, reversed(places))) + "'"
-            slices.append(f"{name}[{places[0]} +: {len(places)}]" if name else constant)
-        return " :: ".join(reversed(slices))
 
     def word(self, inputs: dict[str, str]) -> int:
         """The word that a run's inputs make."""

@@ -46,7 +46,7 @@ def command(selectors: tuple[str, ...], sample: int | None, **options: Any) -> i
     ) as progress:
         seconds = options["timeout"] or _SECONDS
         results = mutate(workspace, proofs, baseline, seconds, progress, sample)
-    show_mutants(terminal, results)
-    terminal.tally(results, time.monotonic() - session.started)
-    session.write(workspace.report("mutate", results))
+    with session.writing(workspace.report("mutate", results)):
+        show_mutants(terminal, results)
+        terminal.tally(results, time.monotonic() - session.started)
     return exit_status(results)

@@ -20,7 +20,7 @@ def command(folder: Path, **options: Any) -> int:
     """
     import time
 
-    from ptoverify.cli.outputs import write_outputs
+    from ptoverify.cli.outputs import outputs_first
     from ptoverify.cli.settings import settings_from
     from ptoverify.jobs.audit.recheck import Recheck
     from ptoverify.report.terminal import Terminal
@@ -32,12 +32,12 @@ def command(folder: Path, **options: Any) -> int:
     terminal.line(f"The evidence in {folder} has the fingerprint {job.fingerprint}")
     with terminal.progress(lambda result: not result.ok) as progress:
         report = job.run(settings_from(options), progress)
-    terminal.details(report.results)
-    terminal.line()
-    for note in report.details["notes"]:
-        terminal.line(note)
-    terminal.tally(report.results, time.monotonic() - started)
-    write_outputs(report, options, terminal)
+    with outputs_first(report, options, terminal):
+        terminal.details(report.results)
+        terminal.line()
+        for note in report.details["notes"]:
+            terminal.line(note)
+        terminal.tally(report.results, time.monotonic() - started)
     if not report.results:
         terminal.line("Nothing is confirmed, since the evidence holds no query.")
         return 3
