@@ -90,6 +90,10 @@ class Counterexample(Witness, kw_only=True):
 
     `values` has the variables and operands of a failed assertion, each under its text. `chosen`
     names what took each of the `arbitrary` choices.
+
+    A run of a machine names its `reset` and `step`. It has the words of a `program`, which runs
+    from reset, with their `assembly`; or else it is one step from `state`. Where it breaks an
+    invariant, the failure's kind is `invariant`, and `outcomes` has the state `after` it.
     """
 
     failure: Failure
@@ -104,6 +108,10 @@ class Counterexample(Witness, kw_only=True):
     blamed: list[Location] = []
     values: dict[str, str] = {}
     chosen: list[str] = []
+    program: list[str] | None = None
+    assembly: list[str] = []
+    reset: str | None = None
+    step: str | None = None
 
 
 def witness_in(example: Counterexample) -> Witness:

@@ -26,6 +26,8 @@ class _File(Struct, forbid_unknown_fields=True):
     timeout: Annotated[float, Meta(gt=0, le=1e9)] | None = None
     cache: bool | None = None
     seed: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
+    reset: str | None = None
+    step: str | None = None
 
     def __post_init__(self) -> None:
         if self.generate:
@@ -103,6 +105,8 @@ def settings_from(options: Mapping[str, Any], timeout: float | None = None) -> S
         generate=bool(options.get("generate")),
         shard=_shard(options.get("shard")),
         costs=_costs(options.get("costs")),
+        reset=options.get("reset") or file.reset,
+        step=options.get("step") or file.step,
         cache=file.cache is not False and not options.get("no_cache"),
         **{name: value for name, value in numbers.items() if value is not None},
     )

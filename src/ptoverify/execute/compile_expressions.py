@@ -84,6 +84,10 @@ class ExpressionCompiler:
             return f"note({self.notes}, {self.literal((self.noted[node], node.type))}, {code})"
         return code
 
+    def condition(self, node: ir.Expr) -> str:
+        """A Boolean expression that decides which way a run goes."""
+        return self.expression(node)
+
     def _expression(self, node: ir.Expr) -> str:
         match node:
             case ir.Local():
@@ -102,13 +106,13 @@ class ExpressionCompiler:
             case ir.Index():
                 return self.element(node, self.expression(node.base), self.expression(node.index))
             case ir.Logic():
-                return f"({f' {node.name} '.join(map(self.expression, node.operands))})"
+                return f"({f' {node.name} '.join(map(self.condition, node.operands))})"
             case ir.Retype():
                 return self.expression(node.value)
             case ir.Narrow():
                 return self._narrow(node)
             case ir.Choice():
-                then, test = self.expression(node.then), self.expression(node.condition)
+                then, test = self.expression(node.then), self.condition(node.condition)
                 return f"({then} if {test} else {self.expression(node.otherwise)})"
             case ir.Let():
                 name, value = self.local(node.variable), self.expression(node.value)

@@ -22,12 +22,11 @@ class Compiled(NamedTuple):
     places: dict[int, Span]
 
 
-def compile_function(function: Function, linker: Linker) -> Compiled:
-    compiler = _Compiler(linker, function.program)
+def compile_function(function: Function, compiler: Compiler) -> Compiled:
     inputs = [compiler.local(variable) for variable in function.signature.inputs]
     body = function.body
     # Only calls and loops can make a run long.
-    if linker.metered and body.footprint.calls:
+    if body.footprint.calls:
         compiler.step(1)
     if body.recursion_limit is None:
         compiler.block(body.statements, 1)
@@ -42,12 +41,12 @@ def compile_function(function: Function, linker: Linker) -> Compiled:
 
 
 def compile_expression(expression: ir.Expr, linker: Linker) -> Compiled:
-    compiler = _Compiler(linker, None)
+    compiler = Compiler(linker, None)
     compiler.emit(1, f"return {compiler.expression(expression)}")
     return compiler.finish([])
 
 
-class _Compiler(ExpressionCompiler):
+class Compiler(ExpressionCompiler):
     def __init__(self, linker: Linker, layer: Layer | None) -> None:
         super().__init__(linker, layer)
         self.in_proof = layer is not None and layer.proofs
@@ -77,6 +76,10 @@ class _Compiler(ExpressionCompiler):
         if len(self.lines) == before:
             self.emit(depth, "pass")
 
+    def arm(self, block: ir.Block, depth: int) -> None:
+        """One side of an `if`."""
+        self.block(block, depth)
+
     def _fail(self, span: Span, kind: str) -> str:
         return self.at(span, "fail", repr(kind))
 
@@ -90,6 +93,8 @@ class _Compiler(ExpressionCompiler):
                 self._check(node, depth)
             case ir.Evaluate():
                 self.emit(depth, self.expression(node.value))
+            case ir.Return(value=ir.Expr(type=ir.BOOLEAN) as value):
+                self.emit(depth, f"return {self.condition(value)}")
             case ir.Return():
                 self.emit(depth, f"return {self.expression(node.value) if node.value else ''}")
             case ir.If() if len(node.branches) > _LONGEST_ELIF_CHAIN:
@@ -101,10 +106,10 @@ class _Compiler(ExpressionCompiler):
             case ir.While():
                 self._while(node, depth)
             case ir.Throw():
-                value = self.temporary()
-                self.emit(depth, f"{value} = {self.expression(node.value)}")
+                thrown = self.temporary()
+                self.emit(depth, f"{thrown} = {self.expression(node.value)}")
                 type_ = self.literal(node.value.type)
-                self.emit(depth, f"{self.mark(node.span)}raise Thrown({type_}, {value})")
+                self.emit(depth, f"{self.mark(node.span)}raise Thrown({type_}, {thrown})")
             case ir.Try():
                 self._try(node, depth)
             case ir.Print():
@@ -124,7 +129,7 @@ class _Compiler(ExpressionCompiler):
         in_library = self.layer is not None and self.layer.parent is None
         if node.kind != "assert" or not self.linker.traced or in_library:
             failure = self._fail(node.span, node.kind)
-            self.emit(depth, f"if not {self.expression(node.condition)}: {failure}")
+            self.emit(depth, f"if not {self.condition(node.condition)}: {failure}")
             return
         self.notes, self.noted = self.temporary(), telling_parts(node.condition)
         test, self.noted = self.expression(node.condition), {}
@@ -158,18 +163,18 @@ class _Compiler(ExpressionCompiler):
 
     def _if(self, node: ir.If, depth: int) -> None:
         for position, (condition, body) in enumerate(node.branches):
-            self.emit(depth, f"{'elif' if position else 'if'} {self.expression(condition)}:")
-            self.block(body, depth + 1)
+            self.emit(depth, f"{'elif' if position else 'if'} {self.condition(condition)}:")
+            self.arm(body, depth + 1)
         if node.otherwise:
             self.emit(depth, "else:")
-            self.block(node.otherwise, depth + 1)
+            self.arm(node.otherwise, depth + 1)
 
     def _long_if(self, node: ir.If, depth: int) -> None:
         self.emit(depth, f"{(open_ := self.temporary())} = True")
         for condition, body in (*node.branches, (truth(True), node.otherwise)):
-            self.emit(depth, f"if {open_} and {self.expression(condition)}:")
+            self.emit(depth, f"if {open_} and {self.condition(condition)}:")
             self.emit(depth + 1, f"{open_} = False")
-            self.block(body, depth + 1)
+            self.arm(body, depth + 1)
 
     def _for(self, node: ir.For, depth: int) -> None:
         name, first, last = self.local(node.variable), self.temporary(), self.temporary()
@@ -191,7 +196,7 @@ class _Compiler(ExpressionCompiler):
         left = self.temporary()
         if node.limit is not None:
             self.emit(depth, f"{left} = {self.expression(as_expression(node.limit))}")
-        condition = self.expression(node.condition)
+        condition = self.condition(node.condition)
         self.emit(depth, f"while {'True' if node.repeat else condition}:")
         self.step(depth + 1)
         if node.limit is not None:

@@ -18,7 +18,12 @@ from ptoverify.asl.limits import MAX_CONSTANT_STEPS
 from ptoverify.asl.program import Program
 from ptoverify.asl.source import Span
 from ptoverify.execute import notation
-from ptoverify.execute.compile_functions import Compiled, compile_expression, compile_function
+from ptoverify.execute.compile_functions import (
+    Compiled,
+    Compiler,
+    compile_expression,
+    compile_function,
+)
 from ptoverify.execute.runtime import HELPERS, Stop
 from ptoverify.execute.values import Value, base_value, differences, part, with_part
 
@@ -257,15 +262,22 @@ class Machine:
             self._functions[function] = name = self.constant(first_call, function.program)
         return self._functions[function]
 
-    def _link(self, function: Function) -> Callable[..., Value]:
-        run = self._load(compile_function(function, self), function, function.span)
+    def _compiler(self, function: Function) -> Compiler:
+        return Compiler(self, function.program)
+
+    def _is_table(self, function: Function) -> bool:
         body = function.body
-        if (
+        return (
             len(body.flat) >= _TABLE_STATEMENTS
             and not (body.footprint.calls or body.footprint.reads or body.footprint.traits)
             and all(types.is_scalar(variable.type) for variable in function.signature.inputs)
             and not (self.metered and any(isinstance(s, ir.Loop) for s in body.flat))
-        ):
+        )
+
+    def _link(self, function: Function) -> Callable[..., Value]:
+        compiled = compile_function(function, self._compiler(function))
+        run = self._load(compiled, function, function.span)
+        if self._is_table(function):
             run = lru_cache(maxsize=1 << 14)(run)
         if self.is_lemma(function):
             run = self._outermost_only(run)

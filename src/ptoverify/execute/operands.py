@@ -11,7 +11,7 @@ def telling_parts(condition: ir.Expr) -> dict[ir.Expr, str]:
     """Its scalar variables, fields, elements and calls, and the operands of its comparisons."""
     found: dict[ir.Expr, str] = {}
     for node in traversal.expressions([condition]):
-        if text := _text(node):
+        if text := text_of(node):
             found[node] = text
         if isinstance(node, ir.Op) and node.name in _COMPARISONS:
             # An operand with the comparison's own span was made by the resolver, for a pattern.
@@ -20,7 +20,7 @@ def telling_parts(condition: ir.Expr) -> dict[ir.Expr, str]:
     return {node: text for node, text in found.items() if types.is_scalar(node.type)}
 
 
-def _text(node: ir.Expr) -> str:
+def text_of(node: ir.Expr) -> str:
     match node:
         case ir.Local():
             return node.name
@@ -29,6 +29,6 @@ def _text(node: ir.Expr) -> str:
         case ir.Index() | ir.Call():
             return node.span.text
         case ir.Item(base=ir.Expr(type=ir.Record() | ir.Tuple() as whole)):
-            base = _text(node.base)
+            base = text_of(node.base)
             return f"{base}.{whole.names[node.position]}" if base else ""
     return ""

@@ -6,14 +6,18 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ptoverify.asl.errors import InputError, LimitError
+from ptoverify.asl.errors import AslError, InputError, LimitError
 from ptoverify.asl.program import Program
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.runs import MisfitError, Runner
 from ptoverify.execute import notation
+from ptoverify.jobs.check.invariants import applicable
 from ptoverify.jobs.exhibits.entries import proofs_by_id
 from ptoverify.jobs.obligations import described, resolve
 from ptoverify.jobs.prove import as_expected
+from ptoverify.jobs.reach.examples import program_example, program_in, step_example
+from ptoverify.jobs.reach.invariants import all_invariants
+from ptoverify.jobs.reach.machines import named_machine
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Counterexample, Report, Result
 from ptoverify.spec.subject import nearest
@@ -33,6 +37,8 @@ def replay(
     proofs = proofs_by_id(workspace)
 
     def work(old: Result, _: Callable[[Result], None]) -> Result:
+        if old.counterexamples[0].step:
+            return _replay_machine(workspace, old)
         if report.command == "check":
             return _replay_alarm(catalogue.program, old)
         if old.id not in proofs:
@@ -76,6 +82,36 @@ def _replay_alarm(program: Program, old: Result) -> Result:
             )
         runs.append((Runner(fitting[0]), example))
     return _rerun(Result(id=old.id, verdict="passed", ok=True), runs)
+
+
+def _replay_machine(workspace: Workspace, old: Result) -> Result:
+    """A program from reset, or the one step that broke an invariant."""
+    stored, settings = old.counterexamples[0], workspace.settings
+    passed = Result(id=old.id, verdict="passed", ok=True, reason="the stored run no longer fails")
+    invariants = all_invariants(workspace) if stored.failure.kind == "invariant" else []
+    claims = [i.function for i in applicable([i for i in invariants if i.header.id == old.id])]
+    if stored.failure.kind == "invariant" and not claims:
+        reason = "there is no such invariant; is --proofs missing?"
+        return replace(passed, verdict="stale", ok=False, reason=reason)
+    try:
+        step = settings.step or stored.step or ""
+        system = named_machine(workspace, settings.reset or stored.reset, step)
+        if stored.program is None and claims:
+            example = step_example(system, stored, claims[0])
+        else:
+            example = program_example(system, program_in(system, stored), claims)
+    except LimitError as error:
+        return replace(passed, verdict="unknown", ok=False, reason=str(error))
+    except AslError:
+        raise
+    except InputError as error:
+        reason = f"the stored run no longer fits: {error}"
+        return replace(passed, verdict="stale", ok=False, reason=reason)
+    if example is None:
+        return passed
+    # A step from some state shows only that the invariant is not inductive.
+    verdict = "unknown" if example.program is None else "refuted"
+    return Result(id=old.id, verdict=verdict, ok=False, counterexamples=[example])
 
 
 def _rerun(passed: Result, runs: list[tuple[Runner, Counterexample]]) -> Result:

@@ -36,11 +36,11 @@ _CHANGES: dict[str | None, Level] = {
 # What a command has a result for, and those whose results each stand for a place of their own.
 _NOUNS = {
     "test": "test", "check": "function", "mutate": "mutant", "audit": "clause",
-    "crosscheck": "comparison", "recheck": "result",
+    "crosscheck": "comparison", "recheck": "result", "reach": "place", "trace": "word",
 }  # fmt: skip
 _PLACED = ("mutate", "audit")
 _MOST = 24
-_MOST_FRAMES = 12
+_MOST_FRAMES, _MOST_WORDS = 12, 64
 
 
 class Run(NamedTuple):
@@ -181,7 +181,9 @@ def headline(report: Report) -> str:
     if report.details.get("interrupted"):
         return f"The run was interrupted after {whole}, of which {failures} failed."
     if failures:
-        verb = {"mutate": "survived", "check": "can fail"}.get(report.command, "failed")
+        verb = {"mutate": "survived", "check": "can fail", "reach": "can be reached"}.get(
+            report.command, "failed"
+        )
         return f"{failures} of {whole} {verb}."
     if doubts:
         return f"{doubts} of {whole} remained inconclusive."
@@ -206,18 +208,29 @@ def account(example: Counterexample) -> list[tuple[str, list[str]]]:
     groups = [
         ("where", assignments(example.values)),
         ("inputs", assignments(example.inputs) + ["(supplied by the proof)"] * example.supplied),
+        ("word" if example.program is None else "program", _listing(example)),
         ("state", assignments(example.state)),
         ("arbitrary", [*map(choice, example.arbitrary, chain(example.chosen, repeat("value")))]),
         ("stack", places(reversed(example.stack))),
         ("model", [example.model] if example.model else []),
-        *((side, [str(ending)]) for side, ending in example.outcomes.items()),
+        *(
+            (side, assignments(ending.state) if example.step else [str(ending)])
+            for side, ending in example.outcomes.items()
+        ),
         ("changed", places(example.blamed)),
     ]
     return [
-        (name, some(lines, _MOST_FRAMES if name == "stack" else _MOST))
+        (name, some(lines, {"stack": _MOST_FRAMES, "program": _MOST_WORDS}.get(name, _MOST)))
         for name, lines in groups
         if lines
     ]
+
+
+def _listing(example: Counterexample) -> list[str]:
+    if example.program is None:
+        return example.assembly
+    pairs = zip(example.program, chain(example.assembly, repeat("")), strict=False)
+    return [f"{word}  {text}".rstrip() for word, text in pairs] or ["(the reset alone)"]
 
 
 def in_columns(groups: Iterable[tuple[str, list[str]]]) -> list[str]:

@@ -10,6 +10,7 @@ from ptoverify.cli import options as shared
 @click.command("replay")
 @click.argument("report", type=shared.PATH, metavar="REPORT.json")
 @click.argument("only", required=False, metavar="[ID]")
+@shared.machine
 @shared.subject
 @shared.proofs
 @shared.budget

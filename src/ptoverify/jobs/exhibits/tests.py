@@ -16,6 +16,7 @@ from ptoverify.asl.errors import InputError
 from ptoverify.asl.outline import outline
 from ptoverify.asl.program import Program
 from ptoverify.asl.source import Source, Span, read_text
+from ptoverify.engine.reach.system import System
 from ptoverify.engine.runs import Runner
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Machine
@@ -32,6 +33,9 @@ from ptoverify.jobs.exhibits.plain_asl import (
     written_type,
 )
 from ptoverify.jobs.programs import execute_main
+from ptoverify.jobs.reach.examples import program_in
+from ptoverify.jobs.reach.invariants import all_invariants
+from ptoverify.jobs.reach.machines import named_machine
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Counterexample, Result
 from ptoverify.spec.files import save
@@ -73,9 +77,14 @@ def emit_tests(
 
     def work(number: int, _: Callable[[_Draft | str], None]) -> _Draft | str:
         result, example = runs[number]
-        if (entry := entries.function(result.id, example)) is None:
-            return "its run begins at no function"
         try:
+            if example.step and example.program is None:
+                return "no program is known to reach its state"
+            if example.step:
+                system = named_machine(workspace, example.reset, example.step)
+                return _ProgramTest(workspace, entries, system, result, example).draft()
+            if (entry := entries.function(result.id, example)) is None:
+                return "its run begins at no function"
             return _Test(workspace, entries, entry, result, example).draft()
         except InputError as error:
             return str(error)
@@ -170,6 +179,9 @@ class _Test:
             lines += ["try", f"    {call}", "catch", f"    when {OUTSIDE} => pass;", "end;"]
         else:
             lines.append(call)
+        return self._with_main([*plain.helpers, *texts], lines)
+
+    def _with_main(self, texts: list[str], lines: list[str]) -> str:
         main = "\n".join(
             ["func main() => integer", "begin", *indented(lines), "    return 0;", "end;"]
         )
@@ -177,7 +189,7 @@ class _Test:
             f"// It needs the config {json.dumps(f'{name}={value}')}.\n"
             for name, value in self.subject.config.items()
         )
-        return config + "\n\n".join([*plain.helpers, *texts, main]) + "\n"
+        return config + "\n\n".join([*texts, main]) + "\n"
 
     def _state(self) -> Iterator[str]:
         """A counterexample's globals start at their base values, whatever is declared."""
@@ -221,13 +233,49 @@ class _Test:
         machine.output = lambda _: None
         failures = [c.failure for c in execute_main("", program, machine).counterexamples]
         wanted = self.example.failure
-        if wanted.kind == "lemma" and failures:
+        if wanted.kind in ("lemma", "invariant") and failures:
             return
         if [(f.kind, f.function) for f in failures] != [(wanted.kind, wanted.function)]:
             chosen = "it depends on an ARBITRARY in the specification, which a test cannot choose"
             raise InputError(
                 chosen if self.example.arbitrary else "plain ASL does not reproduce it"
             )
+
+
+class _ProgramTest(_Test):
+    """The reset, and then one call of the step for each word."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        entries: Entries,
+        system: System,
+        result: Result,
+        example: Counterexample,
+    ) -> None:
+        super().__init__(workspace, entries, system.step, result, example)
+        self.system = system
+        invariants = all_invariants(workspace) if example.failure.kind == "invariant" else []
+        self.claims = [i.function for i in invariants if i.header.id == result.id]
+        self.declarations = reach([system.step, *filter(None, [system.reset]), *self.claims])
+
+    def _code(self) -> str:
+        system = self.system
+        lines = [f"{_discarding(system.reset)}();"] if system.reset else []
+        for word in program_in(system, self.example).words:
+            arguments = [f"0x{word.value:x}[{system.width - 1}:0]", str(word.length)]
+            listed = ", ".join(arguments[: len(system.arguments(word))])
+            call = f"{_discarding(system.step)}({listed});"
+            comment = " ".join(system.assembly(word).encode("ascii", "replace").decode().split())
+            lines.append(f"{call} // {comment}" if comment else call)
+        lines += [f"assert {claim.name}();" for claim in self.claims]
+        own = (d for d in self.declarations if d.program.proofs)
+        texts = {d.span: d.text for d in own if not isinstance(d, ClauseQuestion)}
+        return self._with_main(list(texts.values()), lines)
+
+
+def _discarding(function: Function) -> str:
+    return "- = " * (function.signature.result is not ir.NOTHING) + function.name
 
 
 def _stem(unit: Source | None, id_: str) -> str:

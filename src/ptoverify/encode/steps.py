@@ -1,0 +1,42 @@
+"""The encoding of a machine's steps, one after another in one state."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ptoverify.asl.declarations import Function
+from ptoverify.encode import values
+from ptoverify.encode.encoder import Encoder
+from ptoverify.encode.entry import run
+from ptoverify.encode.events import Role, arrives, having
+from ptoverify.smt.terms import TRUE, Symbol, Term, not_, or_
+
+
+class Argument(NamedTuple):
+    """What owns the unknowns of one argument of the step with this number."""
+
+    step: int
+    position: int
+
+
+def any_word(step: Function, number: int) -> list[Term]:
+    return [
+        values.fresh(Symbol(Argument(number, at), "input", f"{formal.name}{number}"), formal.type)
+        for at, formal in enumerate(step.signature.inputs)
+    ]
+
+
+def may_be_false(encoder: Encoder, claim: Function) -> Term:
+    """Whether a function of the encoder's present state may do anything but return TRUE.
+
+    Where its encoding is not exact, this may also be true in other states.
+    """
+    state = encoder.state
+    flow, events = state.flow, state.frame.events
+    state.frame.events = []
+    try:
+        result = run(encoder, claim, [])
+        stops = arrives(state.frame.events, having(Role.FAIL, Role.CUT, Role.DOUBT))
+    finally:
+        state.flow, state.frame.events = flow, events
+    return TRUE if result is None else or_(stops, not_(result))

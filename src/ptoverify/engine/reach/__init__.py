@@ -1,0 +1,1 @@
+"""Questions about a machine that starts at reset, and executes one word after another."""

@@ -1,0 +1,162 @@
+"""Proofs that no program fails at a place: every chain of calls from the step to it passes through
+a function in which it cannot fail."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from ptoverify.asl import ir
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.graph import callees, closure, component, effects, reachable
+from ptoverify.asl.source import Span
+from ptoverify.encode.entry import Encoding, each_case, encode_case
+from ptoverify.encode.events import Event, Role, ends_run, first_met
+from ptoverify.engine.reach.induction import is_small, state_fact
+from ptoverify.engine.reach.places import places_of
+from ptoverify.engine.reach.slices import plan_opening, sliced
+from ptoverify.engine.reach.system import System
+from ptoverify.smt.effort import Budget, ExhaustedError, units
+from ptoverify.smt.solver import Solver
+
+# The statements that are opened beside the way to the places, in the first try and the later ones.
+_ROOMS = (250, 2500)
+_FIRST_ROUND = units(0.1)
+
+
+@dataclass
+class Excluded:
+    """The functions that rule a place out, and the invariants that they were given."""
+
+    guards: list[Function]
+    invariants: list[Function]
+
+
+class Exclusion:
+    """The `invariants` are proved. Those that are steady hold at every call, and the others only
+    between two words."""
+
+    def __init__(self, system: System, invariants: Mapping[Function, bool], seed: int) -> None:
+        self.system, self.invariants, self.seed = system, invariants, seed
+        self.callers: dict[Function, list[Function]] = defaultdict(list)
+        for function in system.functions:
+            for callee in callees(function):
+                self.callers[callee].append(function)
+        # A start that chooses has runs that no execution has shown to be safe.
+        self.starting = set() if system.has_one_start else set(reachable(system.start.calls))
+        self._small = is_small(system)
+        self._places = cache(places_of)
+
+    def of(self, owner: Function, places: Collection[Span], budget: Budget) -> dict[Span, Excluded]:
+        """Those of a function's own places that it proves unreachable."""
+        found: dict[Span, Excluded] = {}
+        if owner in self.starting:
+            return found
+        solver = Solver(self.seed, _FIRST_ROUND)
+        for room in _ROOMS[: 1 if self._small else None]:
+            if (left := [place for place in places if place not in found]) and budget.left:
+                found |= _Climb(self, owner, left, room, solver, budget).run()
+        return found
+
+    def closed_in(
+        self, climb: _Climb, entry: Function, places: Collection[Span], outermost: bool
+    ) -> tuple[set[Span], list[Function]]:
+        """The places at which no call of the entry fails, and the invariants that this needed."""
+        if component(entry).limited and not outermost:
+            return set(), []
+        reads = effects(entry).reads
+        given = [
+            invariant
+            for invariant, steady in self.invariants.items()
+            if outermost or (steady and not reads.isdisjoint(effects(invariant).reads))
+        ]
+
+        def matters(statement: ir.Stmt) -> bool:
+            return not self._places(statement).keys().isdisjoint(places)
+
+        way = closure([entry], lambda f: [c for c in callees(f) if c in climb.above])
+        opened = reachable([entry]) if self._small else sliced(way[::-1], matters, climb.room)
+        plan, facts = plan_opening({*opened, *reachable(given)}), [*map(state_fact, given)]
+        budget, closed = climb.budget.part(1 if outermost else 1 / 2), set(places)
+        needed: dict[Function, None] = {}
+        with suppress(ExhaustedError, MemoryError, RecursionError):
+            for case in each_case(plan, lambda e: encode_case(e, entry, facts), budget):
+                if not (closed := _closed(case, closed, climb.solver, budget)):
+                    break
+                needed |= dict.fromkeys(fact.function for fact in case.needed())
+            return closed, list(needed)
+        return set(), []
+
+
+class _Climb:
+    """From a function up through its callers, until each place is ruled out or open in the step."""
+
+    def __init__(
+        self,
+        exclusion: Exclusion,
+        owner: Function,
+        places: Sequence[Span],
+        room: int,
+        solver: Solver,
+        budget: Budget,
+    ) -> None:
+        self.exclusion, self.owner, self.room = exclusion, owner, room
+        self.solver, self.budget = solver, budget
+        self.above = set(closure([owner], exclusion.callers.__getitem__))
+        self.hopeful = {place: Excluded([], []) for place in places}
+        self._asked: dict[Function, set[Span]] = defaultdict(set)
+
+    def run(self) -> dict[Span, Excluded]:
+        self._visit(self.owner, list(self.hopeful))
+        return self.hopeful
+
+    def _visit(self, function: Function, places: list[Span]) -> None:
+        """Afterwards, each place that is still hopeful is ruled out on every way up from here, or
+        will be by a visit that is under way."""
+        places = [p for p in places if p in self.hopeful and p not in self._asked[function]]
+        if not places:
+            return
+        self._asked[function].update(places)
+        is_step = function is self.exclusion.system.step
+        closed, needed = (
+            self.exclusion.closed_in(self, function, places, is_step)
+            if self.budget.left
+            else (set(), [])
+        )
+        for place in closed:
+            excluded = self.hopeful[place]
+            excluded.guards.append(function)
+            excluded.invariants += [i for i in needed if i not in excluded.invariants]
+        left = [place for place in places if place not in closed]
+        if is_step:
+            # Any call of the step by itself was inside the encoding of the outermost one.
+            self.hopeful = {p: excluded for p, excluded in self.hopeful.items() if p not in left}
+        for caller in () if is_step else self.exclusion.callers[function]:
+            self._visit(caller, left)
+
+
+def _closed(case: Encoding, places: set[Span], solver: Solver, budget: Budget) -> set[Span]:
+    """Empty unless the encoding follows every run to its end."""
+
+    def meeting(asked: Collection[Span], gaps: bool) -> Event | None:
+        def wanted(event: Event) -> bool:
+            if event.role is Role.FAIL:
+                return event.place.span in asked
+            return gaps and event.role in (Role.CUT, Role.DOUBT)
+
+        model = solver.decide(case.goal(wanted, ends_run, lemmas=False), budget)
+        met = first_met(case.events, wanted, model.value) if model else None
+        assert (met is None) == (model is None)
+        return met.event if met else None
+
+    if meeting((), gaps=True):
+        return set()
+    closed = set()
+    for place in sorted(places, key=lambda span: (span.start, span.end)):
+        with suppress(ExhaustedError):
+            if meeting([place], gaps=False) is None:
+                closed.add(place)
+    return closed

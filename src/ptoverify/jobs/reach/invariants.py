@@ -1,0 +1,265 @@
+"""The proofs of state invariants: each holds after reset, and every word keeps it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from ptoverify.asl import ir
+from ptoverify.asl.declarations import Function
+from ptoverify.asl.errors import AslError, InputError, LimitError
+from ptoverify.asl.graph import effects, with_callees
+from ptoverify.engine.reach.induction import (
+    Dropped,
+    Induction,
+    holds_at_every_start,
+    is_small,
+)
+from ptoverify.engine.reach.searching import Searcher
+from ptoverify.engine.reach.system import Player, Program, System
+from ptoverify.engine.runs import MisfitError
+from ptoverify.execute.machine import Failure
+from ptoverify.jobs.check.invariants import applicable
+from ptoverify.jobs.reach.examples import program_example, step_example, word_in
+from ptoverify.jobs.reach.guesses import candidate_functions, candidate_texts, state_assumptions
+from ptoverify.jobs.reach.machines import machine_keeping, machine_key, started
+from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
+from ptoverify.results import NOT_TYPE_CHECKED, Result, location
+from ptoverify.smt.effort import Budget
+from ptoverify.spec.proofs import Invariant, Proof
+from ptoverify.tasks.scheduler import run_tasks
+
+ASSUMED = "assumed, and not proved: no step is named that should keep it"
+_UNSTARTED = "it is not proved of every state that the reset may choose"
+
+
+class _Stored(Struct):
+    """A result for each invariant that was asked or leant on. `guessed` are proved candidates."""
+
+    results: list[Result]
+    guessed: list[str] = []
+
+
+@dataclass
+class Proved:
+    """`facts` has a name for each invariant that holds in every reachable state, and `steady` those
+    that also hold in the middle of a step."""
+
+    results: list[Result]
+    facts: dict[Function, str]
+    steady: set[Function]
+
+
+def all_invariants(workspace: Workspace) -> list[Invariant]:
+    """A user's invariant takes its id from a bundled one."""
+    catalogue = workspace.catalogue
+    by_id = {i.header.id: i for i in (*catalogue.inductive[::-1], *catalogue.invariants[::-1])}
+    every = (*catalogue.invariants, *catalogue.inductive)
+    return [invariant for invariant in every if by_id[invariant.header.id] is invariant]
+
+
+def selected(workspace: Workspace, selectors: Sequence[str]) -> tuple[list[Proof], list[Invariant]]:
+    """What `prove` is asked for. A selector must match something of either kind."""
+    catalogue, invariants = workspace.catalogue, all_invariants(workspace)
+
+    def matches(invariant: Invariant, selector: str) -> bool:
+        id_ = invariant.header.id
+        return selector in ("all", id_.partition(".")[0]) or fnmatchcase(id_, selector)
+
+    def names_a_proof(selector: str) -> bool:
+        try:
+            return bool(catalogue.select([selector]))
+        except InputError as error:
+            return isinstance(error, AslError)
+
+    of_proofs = [
+        selector
+        for selector in selectors
+        if not any(matches(i, selector) for i in invariants) or names_a_proof(selector)
+    ]
+    chosen = [i for i in invariants if any(matches(i, selector) for selector in selectors)]
+    return catalogue.select(of_proofs), chosen
+
+
+def prove_invariants(
+    workspace: Workspace,
+    wanted: Sequence[Invariant],
+    progress: Progress = quiet,
+    among: Sequence[Invariant] | None = None,
+) -> list[Result]:
+    """Each is proved of its own machine, and may lean on those `among` which it is, by default all.
+    The results of those that were leant on come last."""
+    if not wanted:
+        return []
+    machines: dict[System | None, list[Invariant]] = {}
+    for invariant in applicable(all_invariants(workspace) if among is None else among):
+        machines.setdefault(machine_keeping(workspace, invariant), []).append(invariant)
+    results: list[Result] = []
+    for system, group in machines.items():
+        asked = [invariant for invariant in group if invariant in wanted]
+        if system is None:
+            results += map(_assumed, asked)
+        elif asked:
+            results += induct(workspace, system, group, asked).results
+    for result in results:
+        progress(result, len(results))
+    return results
+
+
+def note_discharged(workspace: Workspace, proofs: Sequence[Proof], results: list[Result]) -> None:
+    """Notes where a proof assumes of its first state just what a proved invariant says."""
+    by_id = {result.id: result for result in results}
+    invariants = (i for i in all_invariants(workspace) if i.header.id in by_id)
+    proved = {i.function: i.header.id for i in invariants if by_id[i.header.id].verdict == "proved"}
+    for proof in (proof for proof in proofs if proved and proof.id in by_id):
+        with suppress(AslError):
+            for assumption in state_assumptions(proof.function):
+                parts = getattr(assumption.value, "operands", [])
+                is_and = isinstance(assumption.value, ir.Logic) and assumption.value.name == "and"
+                for call in parts if is_and else [assumption.value]:
+                    if isinstance(call, ir.Call) and call.function in proved:
+                        note = f"the assumption `{call.span.text}` is discharged by the invariant"
+                        by_id[proof.id].notes.append(f"{note} {proved[call.function]}")
+
+
+def induct(
+    workspace: Workspace,
+    system: System,
+    invariants: Sequence[Invariant],
+    wanted: Sequence[Invariant],
+    for_reach: bool = False,
+) -> Proved:
+    """`for_reach` asks about all the candidates too, and does not search for programs."""
+    settings = workspace.settings
+    key = workspace.key(
+        "invariants",
+        machine_key(workspace, system),
+        repr((settings.effort, for_reach, [i.header.id for i in wanted])),
+        *(f"{i.header!r} {workspace.placed([i.function])}" for i in invariants),
+    )
+    if stored := workspace.cache.get(key, _Stored):
+        for result in stored.results:
+            result.cached = True
+    else:
+
+        def work(_: None, __: Callable[[_Stored], None]) -> _Stored:
+            return _Prover(workspace, system, invariants, for_reach).run(wanted)
+
+        (finished,) = run_tasks([None], work, 1, settings.timeout * (2 + len(invariants)))
+        stored = finished.value or _Stored([unfinished(i.header.id, finished) for i in wanted])
+        if finished.status == "done":
+            workspace.cache.put(key, stored)
+    functions = {invariant.header.id: invariant.function for invariant in invariants}
+    proved = {functions[r.id]: r for r in stored.results if r.verdict == "proved"}
+    return Proved(
+        stored.results,
+        {f: r.id for f, r in proved.items()} | candidate_functions(workspace, stored.guessed),
+        {function for function, result in proved.items() if result.details["steady"]},
+    )
+
+
+def _described(invariant: Invariant, verdict: str, reason: str | None = None) -> Result:
+    function = invariant.function
+    return Result(
+        id=invariant.header.id,
+        verdict=verdict,
+        ok=verdict in ("proved", "skipped"),
+        summary=invariant.header.summary,
+        reason=reason and f"{function.span}: {reason}",
+        location=location(function.name, function.span),
+        details={"invariant": True},
+    )
+
+
+def _assumed(invariant: Invariant) -> Result:
+    result = _described(invariant, "skipped", ASSUMED)
+    result.assumptions = [f"invariant {invariant.header.id}: {invariant.header.summary}"]
+    return result
+
+
+class _Prover:
+    def __init__(
+        self, workspace: Workspace, system: System, invariants: Sequence[Invariant], for_reach: bool
+    ) -> None:
+        self.workspace, self.system, self.for_reach = workspace, system, for_reach
+        self.settings = workspace.settings
+        self.written = {invariant.function: invariant for invariant in invariants}
+        self.player = started(system)
+        self.seconds: dict[Function, float] = {}
+
+    def run(self, wanted: Sequence[Invariant]) -> _Stored:
+        asked = [invariant.function for invariant in wanted]
+        starting = [function for function in self.written if self._holds_at_start(function)]
+        induction, guessed = self._settled(starting, {}, asked), {}
+        if self.for_reach or induction.dropped:
+            texts = candidate_texts(self.workspace, self.system)
+            guessed = candidate_functions(self.workspace, texts)
+            guessed = {f: text for f, text in guessed.items() if self._holds_at_start(f)}
+        if guessed:
+            induction = self._settled(starting, guessed, [*asked, *guessed])
+        leant_on = [function for function in self.written if function in induction.kept]
+        results = [self._result(f, induction) for f in dict.fromkeys([*asked, *leant_on])]
+        return _Stored(results, [text for f, text in guessed.items() if f in induction.kept])
+
+    def _holds_at_start(self, function: Function) -> bool:
+        """The player is just after reset."""
+        try:
+            Player(self.system, self.player.machine, [function]).check_claims()
+        except (Failure, LimitError):
+            return False
+        read = (with_callees(variable.footprint) for variable in effects(function).reads)
+        if self.system.has_one_start and not any("arbitrary" in own.traits for own in read):
+            return True
+        return holds_at_every_start(self.system, function, Budget(self.settings.effort // 8))
+
+    def _settled(
+        self, written: list[Function], guessed: dict[Function, str], asked: list[Function]
+    ) -> Induction:
+        every, settings = [*written, *guessed], self.settings
+        induction = Induction(self.system, every, list(guessed), settings.effort, settings.seed)
+        for function in (function for function in asked if function in written):
+            began = time.process_time()
+            induction.settle([function])
+            self.seconds[function] = self.seconds.get(function, 0) + time.process_time() - began
+        induction.settle([function for function in asked if function in every])
+        return induction
+
+    def _result(self, function: Function, induction: Induction) -> Result:
+        invariant = self.written[function]
+        if kept := induction.kept.get(function):
+            result = _described(invariant, "proved")
+            result.lemmas = [self.written[f].header.id for f in kept.leans_on if f in self.written]
+            result.details["steady"], result.notes = kept.steady, [NOT_TYPE_CHECKED]
+        else:
+            dropped = induction.dropped.get(function, Dropped(_UNSTARTED))
+            result = self._unproved(invariant, dropped, list(induction.kept))
+        result.seconds = round(self.seconds.get(function, 0.0), 3)
+        return result
+
+    def _unproved(self, invariant: Invariant, dropped: Dropped, kept: list[Function]) -> Result:
+        """Only a program from reset refutes it, since a failed step's state may be unreachable."""
+        system, claim, step = self.system, invariant.function, None
+        if dropped.step:
+            with suppress(LimitError, MisfitError):
+                step = step_example(system, dropped.step, claim, kept)
+        example = program_example(system, Program(()), [claim])
+        if example is None and not self.for_reach:
+            searcher = Searcher(system, [claim.span], [claim], self.settings.seed)
+            seeds = [[word_in(system, dropped.step)]] if dropped.step else []
+            searcher.run(Budget(self.settings.effort // (4 if is_small(system) else 2)), seeds)
+            if program := searcher.found.get(claim.span):
+                example = program_example(system, program, [claim])
+        if example:
+            result = _described(invariant, "refuted")
+        elif step:
+            why = "the step shown breaks it, but no program is known to reach that step's state"
+            result = _described(invariant, "unknown", why)
+        else:
+            result = _described(invariant, "unknown", dropped.reason)
+        result.counterexamples = [*filter(None, [example or step])]
+        return result
