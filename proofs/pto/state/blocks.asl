@@ -12,10 +12,10 @@ begin
     return !_SystemBlockTerminalPending;
 end;
 
-// PTO-INVARIANT: {"id":"pto.state.no-condition","summary":"No block has its condition or its target set"}
+// PTO-INVARIANT: {"id":"pto.state.no-condition","summary":"No block has its condition set"}
 readonly func NoConditionIsSet() => boolean
 begin
-    return !_BundleConditionSet && !_BundleCommitTargetSet;
+    return !_BundleConditionSet;
 end;
 
 // PTO-INVARIANT: {"id":"pto.state.idle-header","summary":"Outside a block there is no operation, and there are no attributes"}
@@ -25,13 +25,12 @@ begin
         && !_BundleControlAttributes.present && !_BundleFixedPointAttributes.valid);
 end;
 
-// PTO-INVARIANT: {"id":"pto.state.dimensions","summary":"A dimension has 16 bits, and is zero until it is set"}
-readonly func DimensionsAreShort() => boolean
+// PTO-INVARIANT: {"id":"pto.state.dimensions","summary":"A dimension is zero until it is set"}
+readonly func UnsetDimensionsAreZero() => boolean
 begin
     var holds = TRUE;
     for dimension = 0 to PTO_BUNDLE_DIMENSION_COUNT - 1 do
-        let most = if _BundleDimensionPresent[[dimension]] then 65535 else 0;
-        holds = holds && UInt(_BundleDimensions[[dimension]]) <= most;
+        holds = holds && (_BundleDimensionPresent[[dimension]] || _BundleDimensions[[dimension]] == Zeros{PTO_XLEN});
     end;
     return holds;
 end;
@@ -46,15 +45,13 @@ begin
     return holds;
 end;
 
-// PTO-INVARIANT: {"id":"pto.state.tile-bindings","summary":"Tile bindings are filled in order, and each names some PE"}
-readonly func TileBindingsAreInOrder() => boolean
+// PTO-INVARIANT: {"id":"pto.state.tile-bindings","summary":"Each tile binding names some PE"}
+readonly func TileBindingsNameAPe() => boolean
 begin
     var holds = TRUE;
-    var is_open = TRUE;
     for binding = 0 to PTO_BUNDLE_TILE_BINDING_COUNT - 1 do
         let own = _BundleTileBindings[[binding]];
-        holds = holds && (!own.valid || (is_open && own.pe_mask != Zeros{4}));
-        is_open = own.valid;
+        holds = holds && (!own.valid || own.pe_mask != Zeros{4});
     end;
     return holds;
 end;

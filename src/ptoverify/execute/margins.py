@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from ptoverify.asl import ir, traversal, types
 from ptoverify.asl.declarations import Function
@@ -17,6 +18,7 @@ from ptoverify.execute.values import Value
 _LONG = 48
 # In a function of so many, the decisions only pick an entry.
 _VERY_LONG = 100
+_LONG_LOOP = 64
 
 
 class MarginMachine(ProbedMachine):
@@ -41,6 +43,21 @@ class MarginMachine(ProbedMachine):
         self.margins.clear()
         self.decoded.clear()
         self._word = word
+
+    @contextmanager
+    def skimming(self) -> Iterator[None]:
+        """Long `for` loops run only their first and last turns. Such a run is not the program's,
+        but it tends to meet the same bounds."""
+
+        def ends(first: int, end: int, step: int) -> Iterable[int]:
+            turns = range(first, end, step)
+            return (first, turns[-1]) if abs(end - first) > _LONG_LOOP else turns
+
+        self._space["range"] = ends
+        try:
+            yield
+        finally:
+            del self._space["range"]
 
     def _probing(self, function: Function) -> Compiler:
         if len(function.body.statements) >= _VERY_LONG:

@@ -11,13 +11,12 @@ from ptoverify.asl.program import Program
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.runs import MisfitError, Runner
 from ptoverify.execute import notation
-from ptoverify.jobs.check.invariants import applicable
 from ptoverify.jobs.exhibits.entries import proofs_by_id
 from ptoverify.jobs.obligations import described, resolve
 from ptoverify.jobs.prove import as_expected
 from ptoverify.jobs.reach.examples import program_example, program_in, step_example
 from ptoverify.jobs.reach.invariants import all_invariants
-from ptoverify.jobs.reach.machines import named_machine
+from ptoverify.jobs.reach.machines import applicable, named_machine
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Counterexample, Report, Result
 from ptoverify.spec.subject import nearest

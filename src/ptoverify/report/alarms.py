@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from ptoverify.report.defects import Defect
 from ptoverify.report.terminal import Terminal
 from ptoverify.results import Report, Result
@@ -43,7 +45,7 @@ def show_check(terminal: Terminal, report: Report) -> None:
     undecided = [result for result in report.results if result.verdict in ("unknown", "error")]
     undecided.sort(key=lambda result: result.verdict)
     terminal.reasons(undecided[:_UNKNOWN_SHOWN])
-    terminal.limits(report.results)
+    terminal.limits([replace(result, assumptions=[]) for result in report.results])
     terminal.line()
     if len(undecided) > _UNKNOWN_SHOWN:
         terminal.line(
@@ -51,6 +53,8 @@ def show_check(terminal: Terminal, report: Report) -> None:
         )
     for text, count in Counter(t for result in report.results for t in result.assumptions).items():
         terminal.line(f"Assumed for {count} functions: {text}")
+    for id_, count in Counter(id_ for result in report.results for id_ in result.lemmas).items():
+        terminal.line(f"Proved, and used for {count} functions: invariant {id_}")
     known = {a["rank"] for r in report.results for a in r.details.get("alarms", ()) if a["known"]}
     terminal.line(
         f"{len(alarms)} failing places", f", and {len(known)} in the baseline" * bool(known), "."

@@ -254,12 +254,13 @@ def subject_name(info: SubjectInfo) -> str:
 
 
 def limits(results: Iterable[Result]) -> dict[str, list[str]]:
-    """Each bound, axiom, contract and note, with the results that it is about."""
+    """Each bound, axiom, assumed invariant, contract and note, with its results."""
     found: dict[str, list[str]] = {}
     for result in results:
         texts = [
             *(f"bound: {bound}" for bound in result.bounds),
             *(text for text in result.assumptions if text.startswith("axiom ")),
+            *(f"assumed: {text}" for text in result.assumptions if text.startswith("invariant ")),
             *(f"contract: {id_}" for id_ in result.contracts),
             *(f"note: {note}" for note in result.notes),
         ]

@@ -16,6 +16,8 @@ from ptoverify.cli import options as shared
     "--write-baseline", type=shared.OUTPUT, metavar="FILE", help="Records today's alarms as known."
 )
 @click.option("--strict", is_flag=True, help="Exits 3 if a function is undecided.")
+@click.option("--reach", type=shared.PATH, metavar="FILE", help="Ranks by the JSON of `reach`.")
+@shared.machine
 @shared.subject
 @shared.proofs
 @shared.budget
@@ -27,6 +29,7 @@ def command(
     baseline: Path | None,
     write_baseline: Path | None,
     strict: bool,
+    reach: Path | None,
     **options: Any,
 ) -> int:
     """Looks for run-time errors without a harness.
@@ -34,17 +37,24 @@ def command(
     --timeout scales the effort that each function gets. --proofs gives state invariants and
     contracts.
     """
+    from ptoverify.asl.errors import InputError
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
     from ptoverify.jobs.check import FUNCTION_SECONDS, check
     from ptoverify.jobs.check import baseline as baselines
+    from ptoverify.jobs.check.alarms import with_reach
     from ptoverify.report.alarms import show_check
-    from ptoverify.results import exit_status
+    from ptoverify.results import exit_status, read_report
 
     known = baselines.read_baseline(baseline) if baseline else set()
+    reached = read_report(reach) if reach else None
+    if reached and reached.command != "reach":
+        raise InputError(f"{reach}: a report of `{reached.command}`, and not of `reach`")
     session = Session(options, settings_from(options, FUNCTION_SECONDS))
     with session.running("check", shown=lambda _: False) as progress:
         checked = check(session.workspace, selectors, known, strict, progress)
+    if reached:
+        checked.results = with_reach(checked.results, reached)
     if write_baseline:
         baselines.write_baseline(write_baseline, checked.alarms)
         for result in checked.results:
@@ -53,6 +63,9 @@ def command(
         "check", checked.results, details={"examined": checked.examined}
     )
     session.terminal.unused_contracts(checked.contracts)
+    for result in checked.unproved:
+        text = f"The invariant {result.id} is {result.verdict}, so it is not used."
+        session.terminal.line((text, "yellow"))
     show_check(session.terminal, report)
     session.terminal.tally(report.results, time.monotonic() - session.started)
     session.write(report)

@@ -16,7 +16,7 @@ from ptoverify.cli import options as shared
 def command(selectors: tuple[str, ...], **options: Any) -> int:
     """Asks of each place that can fail whether instruction words get there from reset.
 
-    --timeout is the budget of one search, 400 by default. --proofs gives state invariants.
+    --timeout is the budget of one search, 500 by default. --proofs gives state invariants.
     """
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from

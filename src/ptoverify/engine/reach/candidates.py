@@ -86,7 +86,7 @@ def _constants(system: System) -> list[int]:
     code = (s for function in system.functions for s in function.body.flat)
     nodes = traversal.expressions(node for s in code for node in traversal.operands(s))
     written = {n.value for n in nodes if isinstance(n, ir.Const) and type(n.value) is int}
-    return sorted({value + step for value in written for step in (-1, 0, 1)})  # type: ignore[misc,operator]
+    return sorted({value + step for value in written for step in (-1, 0, 1)})
 
 
 def _atom(text: str, test: Callable[..., Value], *about: _Leaf) -> _Atom:

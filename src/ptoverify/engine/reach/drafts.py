@@ -9,10 +9,11 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from ptoverify.asl import traversal
 from ptoverify.asl.declarations import Function, Global
-from ptoverify.asl.graph import effects
+from ptoverify.asl.graph import effects, with_callees
 from ptoverify.engine.reach.system import State, System, Word
-from ptoverify.execute.probes import Operands
+from ptoverify.execute.probes import Operands, Site
 from ptoverify.spec.forms import Field, Form, Piece
 
 _LONGEST = 1024
@@ -87,6 +88,7 @@ class Drafter:
             (self._change_form, 12, 6, 6),
             (self._insert, 28, 30, 16),
             (self._insert_linked, 4, 4, 12),
+            (self._feed, 5, 1, 3),
             (self._append, 4, 0, 2),
             (self._delete, 4, 3, 2),
             (self._repeat, 5, 3, 10),
@@ -112,16 +114,25 @@ class Drafter:
                 if len(program) <= least + _SLACK:
                     producers.append(program)
 
-    def attend_to(self, function: Function) -> None:
-        reads = effects(function).reads
-        self._relevant = [variable for variable in self._writers if variable in reads]
+    def attend_to(self, function: Function, site: Site | None) -> None:
+        """What matters is mostly what the decision reads, or else the code around it."""
+        scopes = [effects(function).reads]
+        if site and self.random.random() < 0.75:
+            own = with_callees(traversal.footprint((), [site.node])).reads
+            scopes[:0] = own, effects(site.function).reads
+        found = ([variable for variable in self._writers if variable in reads] for reads in scopes)
+        self._relevant = next(filter(None, found), [])
 
     def changed(self, program: Sequence[Line], operands: Operands, mix: Mix) -> Draft:
         """`operands` are those of a comparison that is wanted to go the other way."""
         draft, random = list(program), self.random
-        if operands and random.random() < 0.15 and self._equate(draft, operands):
+        if operands and random.random() < 0.2 and self._equate(draft, operands):
             return draft
         count = random.choice((1, 1, 1, 2, 2, 3))
+        is_far = self._relevant and min(map(self._shortest.__getitem__, self._relevant)) > 2
+        if is_far and mix is Mix.WORDS and random.random() < 0.4:
+            self._prepend(draft)
+            count -= 1
         for change in random.choices(self._changes, self._weights[mix], k=count):
             (change if draft else self._append)(draft)
         return draft[:_LONGEST]
@@ -162,9 +173,15 @@ class Drafter:
         random = self.random
         return random.randrange(max(count - 6, 0) if random.random() < 0.5 else 0, count)
 
+    def _matters(self, line: Line) -> bool:
+        return not self._written[line.form].isdisjoint(self._relevant)
+
     def _field(self, draft: Draft) -> tuple[int, Field] | None:
+        telling = [at for at, line in enumerate(draft) if self._matters(line)]
         for _ in range(4):
-            form = draft[at := self._position(len(draft))].form
+            is_aimed = telling and self.random.random() < 0.4
+            at = self.random.choice(telling) if is_aimed else self._position(len(draft))
+            form = draft[at].form
             if form is None:
                 width = min(self.random.choice((1, 2, 3, 4, 4, 8, 8, 16)), self.system.width)
                 return at, bit_field(self.random.randint(0, self.system.width - width), width)
@@ -231,15 +248,14 @@ class Drafter:
             self._set_alike(draft, draft[at], field, self._value(draft[at], field))
 
     def _set_alike(self, draft: Draft, model: Line, field: Field, value: int) -> None:
-        """Fields that agree may have to. So all of that name change: in the same form, or in any
-        form in which it has the same value."""
-        old, by_form = model.read(field), self.random.random() < 0.5
+        """Fields of one name may have to agree. So it changes wherever it has the same value; and
+        half of the time also in every word of that form, or of any."""
+        old, reach = model.read(field), self.random.randrange(4) if model.form else 0
         for at, line in enumerate(draft):
-            own = line.form.by_name.get(field.name) if line.form else field
-            if own and (
-                line.form is model.form if by_form and line.form else line.read(own) == old
-            ):
-                draft[at] = line.having(own, value)
+            if own := line.form.by_name.get(field.name) if line.form else field:
+                is_alike = line.read(own) == old or (reach == 2 and line.form is model.form)
+                if is_alike or reach == 3:
+                    draft[at] = line.having(own, value)
 
     def _equate(self, draft: Draft, operands: tuple[int, int]) -> bool:
         """Looks for one side of a comparison in the words, and puts the other there."""
@@ -256,7 +272,8 @@ class Drafter:
         ]
         if not found:
             return False
-        at, field = random.choice(found)
+        telling = [(at, field) for at, field in found if self._matters(draft[at])]
+        at, field = random.choice(telling or found)
         if random.random() < 0.5:
             self._set_alike(draft, draft[at], field, want)
         draft[at] = draft[at].having(field, want)
@@ -292,6 +309,16 @@ class Drafter:
             if draft[at] == anchor or ((form := draft[at].form) and form.mnemonic == name):
                 draft.insert(at, line)
 
+    def _feed(self, draft: Draft) -> None:
+        """Puts a word before another, and names in it what a field of that one names. The two may
+        then run several times."""
+        if (found := self._field(draft)) and (line := self.new_line()).form:
+            at, field = found
+            for own in line.form.fields:
+                if own.width == field.width and self.random.random() < 0.8:
+                    line = line.having(own, draft[at].read(field))
+            draft[at : at + 1] = [line, draft[at]] * self.random.choice((1, 1, 2, 5))
+
     def _append(self, draft: Draft) -> None:
         draft.append(self._some_line())
 
@@ -316,7 +343,8 @@ class Drafter:
         if self._relevant and random.random() < 0.8:
             # What takes several words to write is least likely to come about by other changes.
             weights = [self._shortest[variable] ** 4 for variable in self._relevant]
-            donor = list(random.choice(self._producers[random.choices(self._relevant, weights)[0]]))
+            producers = self._producers[random.choices(self._relevant, weights)[0]]
+            donor = list(min(random.choices(producers, k=3), key=_fields_set))
         if random.random() < 0.5:
             # This program's first word may do what the last of that one did.
             del donor[-1:]
@@ -327,12 +355,23 @@ class Drafter:
     def _matched(self, draft: Draft, models: Sequence[Line]) -> Draft:
         """The draft with the models' values, and perhaps with those models whose forms it lacks."""
         for model in reversed(models):
-            draft = [_agreeing(line, model, draft) for line in draft]
+            agreeing = (_agreeing(line, model, draft) for line in draft)
+            # Of one instruction's many fields, some say what it does, and those should stay.
+            draft = [
+                self._partly(new, old) if old.form is model.form else new
+                for old, new in zip(draft, agreeing, strict=True)
+            ]
         forms = {line.form for line in draft}
         if self.random.random() < 0.5:
             lacking = [model for model in models[1:-1] if model.form not in forms]
             draft[1:1] = [model for model in lacking if self.random.random() < 0.8]
         return draft
+
+    def _partly(self, new: Line, old: Line) -> Line:
+        fields = old.form.fields if old.form else []
+        if len(fields) <= 2:
+            return new
+        return old.having(field := self.random.choice(fields), new.read(field))
 
     def _transplant(self, draft: Draft) -> None:
         """Puts one word into a program that has done much, in place of one with the same part."""
@@ -361,6 +400,10 @@ class Drafter:
             if self.random.random() < 0.5:
                 del draft[self._position(len(draft)) :]
             draft += tail
+
+
+def _fields_set(program: Sequence[Line]) -> int:
+    return sum(bool(line.read(f)) for line in program if line.form for f in line.form.fields)
 
 
 def _agreeing(line: Line, model: Line, others: Sequence[Line] = ()) -> Line:

@@ -4,7 +4,7 @@ a function in which it cannot fail."""
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -22,8 +22,9 @@ from ptoverify.engine.reach.system import System
 from ptoverify.smt.effort import Budget, ExhaustedError, units
 from ptoverify.smt.solver import Solver
 
-# The statements that are opened beside the way to the places, in the first try and the later ones.
-_ROOMS = (250, 2500)
+# The statements that are opened beside the way to the places, in each try at one function, and
+# the share of the effort that it may take.
+_TRIES = ((250, 1 / 2), (2500, 1 / 4))
 _FIRST_ROUND = units(0.1)
 
 
@@ -47,64 +48,27 @@ class Exclusion:
                 self.callers[callee].append(function)
         # A start that chooses has runs that no execution has shown to be safe.
         self.starting = set() if system.has_one_start else set(reachable(system.start.calls))
-        self._small = is_small(system)
-        self._places = cache(places_of)
+        self.is_small = is_small(system)
+        self.places_of = cache(places_of)
+        self._size = cache(lambda function: len(reachable([function])))
 
     def of(self, owner: Function, places: Collection[Span], budget: Budget) -> dict[Span, Excluded]:
         """Those of a function's own places that it proves unreachable."""
-        found: dict[Span, Excluded] = {}
-        if owner in self.starting:
-            return found
-        solver = Solver(self.seed, _FIRST_ROUND)
-        for room in _ROOMS[: 1 if self._small else None]:
-            if (left := [place for place in places if place not in found]) and budget.left:
-                found |= _Climb(self, owner, left, room, solver, budget).run()
-        return found
+        return {} if owner in self.starting else _Climb(self, owner, places, budget).run()
 
-    def closed_in(
-        self, climb: _Climb, entry: Function, places: Collection[Span], outermost: bool
-    ) -> tuple[set[Span], list[Function]]:
-        """The places at which no call of the entry fails, and the invariants that this needed."""
-        if component(entry).limited and not outermost:
-            return set(), []
-        reads = effects(entry).reads
-        given = [
-            invariant
-            for invariant, steady in self.invariants.items()
-            if outermost or (steady and not reads.isdisjoint(effects(invariant).reads))
-        ]
-
-        def matters(statement: ir.Stmt) -> bool:
-            return not self._places(statement).keys().isdisjoint(places)
-
-        way = closure([entry], lambda f: [c for c in callees(f) if c in climb.above])
-        opened = reachable([entry]) if self._small else sliced(way[::-1], matters, climb.room)
-        plan, facts = plan_opening({*opened, *reachable(given)}), [*map(state_fact, given)]
-        budget, closed = climb.budget.part(1 if outermost else 1 / 2), set(places)
-        needed: dict[Function, None] = {}
-        with suppress(ExhaustedError, MemoryError, RecursionError):
-            for case in each_case(plan, lambda e: encode_case(e, entry, facts), budget):
-                if not (closed := _closed(case, closed, climb.solver, budget)):
-                    break
-                needed |= dict.fromkeys(fact.function for fact in case.needed())
-            return closed, list(needed)
-        return set(), []
+    def is_near_step(self, function: Function) -> bool:
+        """Whether it calls most of a large machine, so that its callers add little to it."""
+        return not self.is_small and 2 * self._size(function) > len(self.system.functions)
 
 
 class _Climb:
     """From a function up through its callers, until each place is ruled out or open in the step."""
 
     def __init__(
-        self,
-        exclusion: Exclusion,
-        owner: Function,
-        places: Sequence[Span],
-        room: int,
-        solver: Solver,
-        budget: Budget,
+        self, exclusion: Exclusion, owner: Function, places: Collection[Span], budget: Budget
     ) -> None:
-        self.exclusion, self.owner, self.room = exclusion, owner, room
-        self.solver, self.budget = solver, budget
+        self.exclusion, self.owner, self.budget = exclusion, owner, budget
+        self.solver = Solver(exclusion.seed, _FIRST_ROUND)
         self.above = set(closure([owner], exclusion.callers.__getitem__))
         self.hopeful = {place: Excluded([], []) for place in places}
         self._asked: dict[Function, set[Span]] = defaultdict(set)
@@ -115,27 +79,55 @@ class _Climb:
 
     def _visit(self, function: Function, places: list[Span]) -> None:
         """Afterwards, each place that is still hopeful is ruled out on every way up from here, or
-        will be by a visit that is under way."""
-        places = [p for p in places if p in self.hopeful and p not in self._asked[function]]
-        if not places:
-            return
-        self._asked[function].update(places)
-        is_step = function is self.exclusion.system.step
-        closed, needed = (
-            self.exclusion.closed_in(self, function, places, is_step)
-            if self.budget.left
-            else (set(), [])
-        )
-        for place in closed:
-            excluded = self.hopeful[place]
-            excluded.guards.append(function)
-            excluded.invariants += [i for i in needed if i not in excluded.invariants]
-        left = [place for place in places if place not in closed]
-        if is_step:
+        will be by a visit that is under way. To rule it out in the step covers all ways."""
+        exclusion, step = self.exclusion, self.exclusion.system.step
+        left = [p for p in places if p in self.hopeful and p not in self._asked[function]]
+        self._asked[function].update(left)
+        for room, share in _TRIES[: 1 if exclusion.is_small else None]:
+            if left and self.budget.left:
+                budget = self.budget.part(1 if function is step else share)
+                closed, needed = self._closed_in(function, left, room, budget)
+                for excluded in map(self.hopeful.__getitem__, closed):
+                    excluded.guards.append(function)
+                    excluded.invariants += [i for i in needed if i not in excluded.invariants]
+                left = [place for place in left if place not in closed]
+        if function is step:
             # Any call of the step by itself was inside the encoding of the outermost one.
             self.hopeful = {p: excluded for p, excluded in self.hopeful.items() if p not in left}
-        for caller in () if is_step else self.exclusion.callers[function]:
-            self._visit(caller, left)
+        elif left:
+            for caller in (
+                [step] if exclusion.is_near_step(function) else exclusion.callers[function]
+            ):
+                self._visit(caller, left)
+
+    def _closed_in(
+        self, entry: Function, places: Collection[Span], room: int, budget: Budget
+    ) -> tuple[set[Span], list[Function]]:
+        """The places at which no call of the entry fails, and the invariants that this needed."""
+        exclusion, reads = self.exclusion, effects(entry).reads
+        outermost = entry is exclusion.system.step
+        if component(entry).limited and not outermost:
+            return set(), []
+        given = [
+            invariant
+            for invariant, steady in exclusion.invariants.items()
+            if outermost or (steady and not reads.isdisjoint(effects(invariant).reads))
+        ]
+
+        def matters(statement: ir.Stmt) -> bool:
+            return not exclusion.places_of(statement).keys().isdisjoint(places)
+
+        way = closure([entry], lambda f: [c for c in callees(f) if c in self.above])
+        opened = reachable([entry]) if exclusion.is_small else sliced(way[::-1], matters, room)
+        plan, facts = plan_opening({*opened, *reachable(given)}), [*map(state_fact, given)]
+        closed, needed = set(places), dict[Function, None]()
+        with suppress(ExhaustedError, MemoryError, RecursionError):
+            for case in each_case(plan, lambda e: encode_case(e, entry, facts), budget):
+                if not (closed := _closed(case, closed, self.solver, budget)):
+                    break
+                needed |= dict.fromkeys(fact.function for fact in case.needed())
+            return closed, list(needed)
+        return set(), []
 
 
 def _closed(case: Encoding, places: set[Span], solver: Solver, budget: Budget) -> set[Span]:

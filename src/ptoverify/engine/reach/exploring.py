@@ -8,11 +8,14 @@ finds is a guess, which its caller executes in the ordinary way.
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import cycle, islice
 from random import Random
 
+from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
 from ptoverify.asl.source import Span
@@ -29,16 +32,16 @@ from ptoverify.spec.forms import Form
 
 # A word that takes more calls and turns of loops than this is given up.
 _MOST_STEPS = 10_000
-# Some words get so many times that, for at most this share of all the steps.
-_LONGER, _LONG_SHARE = 100, 0.2
-_WORD_EFFORT, _STEP_EFFORT = 900, 6
+# A skimmed run gets so many times that, and so does a whole one, of which a place may have a few.
+_SKIMMED, _WHOLE, _MOST_WHOLE_RUNS = 3, 400, 3
+_WORD_EFFORT, _STEP_EFFORT = 700, 5
 # The changes that are tried for an aim in one turn.
 _TURN = 4
 # The search ends after so many drafts without progress, and as many again as came before those.
 _PATIENCE = 3000
 _MOST_REJECTED, _MOST_TRIMMED = 3, 24
-# What a word adds to a program's size, and how many decisions it must add to be worth having.
-_WORD_SIZE, _WORD_DEPTH = 256, 1
+# What a word adds to a program's size, and one of a dispatcher's own decisions to its progress.
+_WORD_SIZE, _DECISION = 256, 2000
 # A smaller margin than this counts as progress, and so many functions are much code.
 _NEAR, _MUCH = 4096, 100
 Found = Iterator[tuple[Span, list[Word]]]
@@ -65,7 +68,8 @@ class Explorer:
         self._seen: set[int] = set()
         self._failed: set[Span] = set()
         self._trimmed: set[tuple[Word, ...]] = set()
-        self._drafts = self._progressed = self._steps = self._long_steps = 0
+        self._drafts = self._progressed = 0
+        self._whole_runs = Counter[Span]()
         self._prospects = Prospects(self.machine)
         self.drafter = Drafter(system, self.random, self._donor, self._success)
 
@@ -77,7 +81,14 @@ class Explorer:
             if budget.left:
                 yield from self._try(self._start, draft)
         deepening = (self._depths, Mix.WORDS)
-        turns = ((self._decisions, Mix.ANY), deepening, (self._margins, Mix.FIELDS), deepening)
+        turns = (
+            (self._decisions, Mix.ANY),
+            deepening,
+            (self._margins, Mix.FIELDS),
+            deepening,
+            (self._margins, Mix.ANY),
+            deepening,
+        )
         for aims, mix in cycle(turns):
             if not budget.left or self._drafts > 2 * self._progressed + _PATIENCE:
                 return
@@ -87,13 +98,13 @@ class Explorer:
                 yield from self._try(self._start, drafter.changed(self._donor(), None, mix))
                 continue
             yield from self._trim(aim, plainer=aims is self._depths)
-            drafter.attend_to(aim.function)
+            drafter.attend_to(aim.function, aim.site)
             for _ in range(_TURN):
                 yield from self._try(aim.run, drafter.changed(aim.run.lines, aim.operands, mix))
 
     def runs(self) -> list[tuple[list[Word], State]]:
         """The programs that it has kept, and the state after each."""
-        kept = {id(aim.run): aim.run for aim in self._kept}
+        kept = {id(aim.run): aim.run for aim in self._kept if not aim.run.unfinished}
         return [([line.word for line in run.lines], run.states[-1]) for run in kept.values()]
 
     def _worth_of_decision(self, aim: Aim) -> float:
@@ -110,9 +121,9 @@ class Explorer:
         return (1 + min(aim.gains, 4) ** 2) * (1 if aim.miss else 0.5)
 
     def _worth_of_depth(self, aim: Aim) -> float:
-        """What is accepted has got as far as it can, and what dispatches little has not far to go."""
+        """What is accepted has got as far as it can, and a small dispatcher has not far to go."""
         room = min(self._prospects.size(aim.function), _MUCH) ** 2
-        return room * (1 + len(aim.run.lines) / 4 if aim.run.ends_rejected else 0.3)
+        return room * (1 if aim.run.ends_rejected else 0.1)
 
     def _success(self) -> Sequence[Line]:
         """A program whose last word got far. Of those with the same forms, the best counts."""
@@ -121,7 +132,7 @@ class Explorer:
             for aim in sorted(self._depths.by_key.values(), key=lambda aim: aim.miss):
                 shapes.setdefault(frozenset(line.form for line in aim.run.lines[1:-1]), aim)
             aims = list(shapes.values())
-            weights = [min(aim.miss, -1) ** 2 for aim in aims]
+            weights = [aim.run.depth**2 + 1 for aim in aims]
             self._successes = self.random.choices(aims, weights, k=64) if aims else []
         return self._successes.pop().run.lines if self._successes else self._donor()
 
@@ -141,7 +152,8 @@ class Explorer:
         machine, same = self.machine, 0
         while same < min(len(draft), len(parent.lines)) and draft[same] == parent.lines[same]:
             same += 1
-        same -= parent.ends_rejected and same == len(parent.lines) and self.random.random() < 0.97
+        if same == len(parent.lines):
+            same -= parent.unfinished or (parent.ends_rejected and self.random.random() < 0.97)
         lines = parent.lines[:same]
         run, rejections = Run(lines, parent.states[: same + 1], sum(map(_size, lines))), 0
         machine.restore(run.states[-1])
@@ -149,7 +161,7 @@ class Explorer:
         for line in draft[same:]:
             lines = (*run.lines, line)
             try:
-                rejected = self._is_rejected(line.word, run.states[-1])
+                rejected = self._is_rejected(run, line)
             except Failure as failure:
                 if (place := failure.stack[-1].span) not in self._failed:
                     self._failed.add(place)
@@ -168,20 +180,26 @@ class Explorer:
             else:
                 machine.restore(run.states[-1])
 
-    def _is_rejected(self, word: Word, before: State) -> bool:
-        """A long word is run again with more room, if it was using up a margin when it stopped."""
+    def _is_rejected(self, run: Run, line: Line) -> bool:
+        """A long word is run again without the middles of its loops, for its margins. Only if that
+        fails at a new place is it run to its end. Otherwise this raises LimitError."""
+        machine, before = self.machine, run.states[-1]
+        with suppress(LimitError):
+            return self._play(line.word, _MOST_STEPS)
+        machine.restore(before)
         try:
-            return self._play(word, _MOST_STEPS)
-        except LimitError:
-            margins, aims = self.machine.margins.items(), self._margins.by_key
-            gains = any(key in aims and margin < aims[key].miss for key, (margin, _) in margins)
-            if not gains or self._long_steps > self._steps * _LONG_SHARE:
-                raise
-        self.machine.restore(before)
-        try:
-            return self._play(word, _MOST_STEPS * _LONGER)
-        finally:
-            self._long_steps += self.machine.steps_taken
+            with machine.skimming():
+                self._play(line.word, _MOST_STEPS * _SKIMMED)
+        except Failure as failure:
+            place = failure.stack[-1].span
+            if place not in self._failed and self._whole_runs[place] < _MOST_WHOLE_RUNS:
+                self._whole_runs[place] += 1
+                machine.restore(before)
+                return self._play(line.word, _MOST_STEPS * _WHOLE)
+        else:
+            lines, size = (*run.lines, line), run.size + _size(line)
+            self._learn_margins(Run(lines, (*run.states, before), size, unfinished=True))
+        raise LimitError("the word takes too long")
 
     def _play(self, word: Word, most_steps: int) -> bool:
         machine = self.machine
@@ -190,7 +208,6 @@ class Explorer:
         try:
             return self.system.rejects(self.player.play(word))
         finally:
-            self._steps += machine.steps_taken
             effort.charge(_WORD_EFFORT + _STEP_EFFORT * machine.steps_taken)
 
     def _trim(self, aim: Aim, plainer: bool) -> Found:
@@ -251,13 +268,23 @@ class Explorer:
                 self._progressed = self._drafts
 
     def _learn_depths(self, run: Run) -> None:
+        """Progress is the dispatcher's own decisions, and then those inside the one that it failed.
+        What else a program makes the code do is beside the point."""
+        sites, aims = self.machine.sites, self._depths
         for key, span in self.machine.decoded.items():
-            depth = len({way >> 1 for way in islice(self.machine.ways, *span)})
-            miss = _WORD_DEPTH * len(run.lines) - depth * (2 if run.ends_rejected else 3)
-            if key in self._depths.by_key:
-                self._depths.offer(key, run, miss, None)
+            ways = list(islice(self.machine.ways, *span))
+            own = [at for at, way in enumerate(ways) if sites[way >> 1].function is key[0]]
+            inside = ways[[-1, *own][-2] + 1 : own[-1] + 1] if own else []
+            depth = len({way >> 1 for way in inside}) if run.ends_rejected else _DECISION
+            miss = len(run.lines) - _DECISION * len(own) - 2 * min(depth, _DECISION // 2)
+            last = [way for way in inside if not isinstance(sites[way >> 1].node, ir.Call)][-1:]
+            operands = self.machine.ways[last[0]] if last else None
+            if key in aims.by_key:
+                aims.offer(key, run, miss, operands)
             else:
-                self._add(self._depths, key, Aim(run, miss, None, key[0]))
+                self._add(aims, key, Aim(run, miss, operands, key[0]))
+            if aims.by_key[key].run is run:
+                aims.by_key[key].site = sites[last[0] >> 1] if last else None
 
 
 def _miss(operands: Operands) -> int:

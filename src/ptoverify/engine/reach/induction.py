@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -24,13 +25,13 @@ from ptoverify.smt.effort import Budget, ExhaustedError, units
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.shrink import shrink
 from ptoverify.smt.solver import Solver
-from ptoverify.smt.terms import FALSE, TRUE, Term, all_of, and_, or_
+from ptoverify.smt.terms import FALSE, TRUE, Term, all_of, and_, any_of, or_
 
 # A machine with no more statements than this is opened whole. Of a larger one, the writers of an
 # invariant's variables are opened, with so many statements more.
 SMALL = 3000
 _ROOMS = (0, 1500, 8000)
-_SHRINKING = units(0.5)
+_SHRINKING, _FEWER = units(0.5), units(2.5)
 NO_EFFORT = "the effort ran out"
 UNFOLLOWED = "a step may run a loop or a construct that the encoding does not follow"
 NOT_INDUCTIVE = "a step may break it, from a state in which the invariants hold"
@@ -87,6 +88,7 @@ class Induction:
         self.kept: dict[Function, Kept] = {}
         self.dropped: dict[Function, Dropped] = {}
         self._encodings: dict[object, list[_Case]] = {}
+        self._whole = frozenset([*reachable(invariants), *system.functions])
         self._keeps, self._is_small = cache(_keeps), is_small(system)
 
     def settle(self, wanted: Sequence[Function]) -> None:
@@ -97,22 +99,45 @@ class Induction:
             invariant = pending.pop(0)
             if invariant in self.kept or invariant in self.dropped:
                 continue
-            outcome = self._step(invariant)
-            if isinstance(outcome, Kept):
-                self.kept[invariant] = outcome
-                pending = [*dict.fromkeys([*pending, *outcome.leans_on])]
-                continue
-            self.dropped[invariant] = outcome
-            for other in [i for i, kept in self.kept.items() if invariant in kept.leans_on]:
-                del self.kept[other]
-                pending.append(other)
+            is_guess = invariant in self.guesses
+            outcomes = self._sift() if is_guess else {invariant: self._step(invariant)}
+            for settled, outcome in outcomes.items():
+                if isinstance(outcome, Kept):
+                    self.kept[settled] = outcome
+                    pending = [*dict.fromkeys([*pending, *outcome.leans_on])]
+                else:
+                    self.dropped[settled] = outcome
+            for other, kept in list(self.kept.items()):
+                if not self.dropped.keys().isdisjoint(kept.leans_on):
+                    del self.kept[other]
+                    pending.append(other)
+
+    def _sift(self) -> dict[Function, Kept | Dropped]:
+        """Asks about all the guesses at once. Each model drops those that it breaks."""
+        alive = [invariant for invariant in self.invariants if invariant not in self.dropped]
+        asked = [invariant for invariant in alive if invariant in self.guesses]
+        outcomes: dict[Function, Kept | Dropped] = dict.fromkeys(asked, Dropped(NOT_INDUCTIVE))
+        budget = Budget(self.allowed // 4)
+
+        def broken_in(case: _Case) -> list[Function]:
+            given = and_(case.hypothesis, all_of(case.before[i] for i in alive))
+            goal = and_(given, or_(case.gap, any_of(case.broken[i] for i in asked)))
+            model = self.solver.decide(goal, budget)
+            return [i for i in asked if model and model.value(or_(case.gap, case.broken[i]))]
+
+        with suppress(ExhaustedError, MemoryError, RecursionError):
+            cases = self._encoded(self._whole, tuple(self.invariants), budget)
+            while asked and (broken := next(filter(None, map(broken_in, cases)), None)):
+                alive, asked = ([i for i in own if i not in broken] for own in (alive, asked))
+            outcomes |= dict.fromkeys(asked, Kept(alive))
+        return outcomes
 
     def _step(self, invariant: Function) -> Kept | Dropped:
         if self._is_kept_by(effects(self.system.step), invariant):
             return Kept(steady=True)
         others = [i for i in self.invariants if i not in self.dropped and i is not invariant]
         written = [other for other in others if other not in self.guesses]
-        helps = [[], others] if invariant in self.guesses else [[], written, others]
+        helps = [[], written, others]
         budget, outcome = Budget(self.allowed), Dropped(NO_EFFORT)
         # A small machine has one encoding for all.
         shown = tuple(self.invariants) if self._is_small else (invariant,)
@@ -136,7 +161,7 @@ class Induction:
     def _slices(self, invariant: Function) -> list[frozenset[Function]]:
         system, stating = self.system, frozenset(reachable(self.invariants))
         if self._is_small:
-            return [stating.union(system.functions)]
+            return [self._whole]
         writers = [f for f in system.functions if not self._is_kept_by(effects(f), invariant)]
 
         def writes(statement: ir.Stmt) -> bool:
@@ -146,7 +171,9 @@ class Induction:
 
         return [*dict.fromkeys(stating | sliced(writers[::-1], writes, room) for room in _ROOMS)]
 
-    def _encoded(self, opened: frozenset[Function], shown: tuple[Function, ...], budget: Budget) -> list[_Case]:
+    def _encoded(
+        self, opened: frozenset[Function], shown: tuple[Function, ...], budget: Budget
+    ) -> list[_Case]:
         def build(encoder: Encoder) -> _Case:
             state = encoder.state
             before = {i: holds_of_state(encoder, state_fact(i)) for i in self.invariants}
@@ -178,7 +205,7 @@ class Induction:
                 continue
             if model.value(case.gap):
                 return Dropped(UNFOLLOWED)
-            if not explained or invariant in self.guesses:
+            if not explained:
                 return Dropped(NOT_INDUCTIVE)
             return Dropped(NOT_INDUCTIVE, self._witness(goal, model, case))
         return None
@@ -191,9 +218,9 @@ class Induction:
         self, cases: list[_Case], invariant: Function, leans_on: list[Function], budget: Budget
     ) -> list[Function]:
         """Leaves out the written invariants that it is seen to do without."""
-        if invariant in self.guesses or not self.guesses.isdisjoint(leans_on):
+        if not self.guesses.isdisjoint(leans_on):
             return leans_on
-        part = budget.part(1 / 4)
+        part = budget.part(1 / 4, _FEWER)
         for other in leans_on[::-1]:
             fewer = [i for i in leans_on if i is not other]
             try:

@@ -4,48 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ptoverify.asl import ir
-from ptoverify.asl.declarations import Function, Global, reach
-from ptoverify.asl.errors import AslError, UndefinedError
-from ptoverify.asl.graph import effects
+from ptoverify.asl.declarations import Function, Global
+from ptoverify.asl.errors import AslError
 from ptoverify.asl.program import Program
 from ptoverify.execute.machine import Failure, Machine
 from ptoverify.execute.values import Value
-from ptoverify.spec.files import bundled
 from ptoverify.spec.proofs import Invariant
 
 State = dict[Global, Value]
 
 
-def applicable(invariants: Sequence[Invariant]) -> list[Invariant]:
-    """Leaves out a bundled invariant that this revision has no names for."""
-    kept = []
-    for invariant in invariants:
-        function = invariant.function
-        try:
-            reach([function])
-        except UndefinedError:
-            if function.span.source.path and function.span.source.path.is_relative_to(
-                bundled("proofs")
-            ):
-                continue
-            raise
-        total, signature = effects(function), function.signature
-        if signature.inputs or signature.result is not ir.BOOLEAN or total.writes or total.traits:
-            raise AslError(
-                function.span, "an invariant takes nothing, changes nothing and returns a boolean"
-            )
-        kept.append(invariant)
-    return kept
-
-
-def state_after_reset(program: Program, invariants: Sequence[Invariant]) -> State:
-    """The initial state after each reset that an invariant names. All must hold in it."""
+def state_after_reset(
+    program: Program, invariants: Sequence[Invariant], default: str | None
+) -> State:
+    """The initial state after each invariant's reset, or the `default`. All must hold in it."""
     machine = Machine()
     machine.output = lambda _: None
     resets: dict[Function, None] = {}
     for invariant in invariants:
-        if name := invariant.header.reset:
+        if name := invariant.header.reset or default:
             found = [
                 f for layer in invariant.function.program.layers() for f in layer.functions(name)
             ]

@@ -19,9 +19,11 @@ from ptoverify.jobs.check.alarms import NEEDS_STATE, Alarm, ranked, replay_alarm
 from ptoverify.jobs.check.baseline import Known, identify
 from ptoverify.jobs.check.functions import Functions
 from ptoverify.jobs.check.guards import Guards
-from ptoverify.jobs.check.invariants import applicable, state_after_reset
+from ptoverify.jobs.check.invariants import state_after_reset
 from ptoverify.jobs.check.sweep import Sweep
 from ptoverify.jobs.prove import proved_contracts
+from ptoverify.jobs.reach.invariants import Purpose, all_invariants, prove_invariants
+from ptoverify.jobs.reach.machines import applicable
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Result, Witness, location
 from ptoverify.smt.effort import units
@@ -43,6 +45,8 @@ class Checked:
     # How many functions were examined, and the results of the subject's contracts.
     examined: int
     contracts: list[Result]
+    # The results of the invariants that have a step, and are not proved. Those are not used.
+    unproved: list[Result]
 
 
 def check(
@@ -55,6 +59,7 @@ def check(
     """An alarm is `ok` if the baseline has all its places, and an unknown unless `strict`."""
     checker = _Checker(workspace, workspace.settings.timeout)
     chosen = checker.graph.select(selectors)
+    checker.prove_invariants()
     part = workspace.share(chosen, checker.graph.names.__getitem__)
     return checker.run(part, baseline, strict, progress)
 
@@ -111,11 +116,23 @@ class _Checker:
         catalogue = workspace.catalogue
         self.program = catalogue.program if subject.kind == "none" else subject.program
         self.graph = Functions(subject, self.program)
-        self.invariants = applicable(catalogue.invariants)
-        self.reset = state_after_reset(self.program, self.invariants)
+        self.invariants = applicable(
+            [i for i in all_invariants(workspace) if i in catalogue.invariants]
+        )
+        self.reset = state_after_reset(self.program, self.invariants, workspace.settings.reset)
+        self.proved: set[str] = set()
+        self.unproved: list[Result] = []
         self.seconds, self.deadline = seconds, math.inf
         effort = min(max(_USUAL_EFFORT, seconds * _LEAST_SHARE), seconds * _MOST_SHARE)
         self.allowed = units(effort)
+
+    def prove_invariants(self) -> None:
+        """Afterwards only those without a step are assumed."""
+        results = prove_invariants(self.workspace, self.invariants, purpose=Purpose.CHECK)
+        self.proved = {result.id for result in results if result.verdict == "proved"}
+        self.unproved = [result for result in results if not result.ok]
+        dropped = {result.id for result in self.unproved}
+        self.invariants = [i for i in self.invariants if i.header.id not in dropped]
 
     def run(
         self, chosen: list[Function], baseline: Collection[Known], strict: bool, progress: Progress
@@ -162,7 +179,11 @@ class _Checker:
             result.ok |= result.verdict == "unknown" and not strict
             results.append(result)
         return Checked(
-            ranked(results), [*map(self._identify, alarms)], len(summaries), contract_results
+            ranked(results),
+            [*map(self._identify, alarms)],
+            len(summaries),
+            contract_results,
+            self.unproved,
         )
 
     def _witnesses(self, place: Place) -> dict[Function, Witness]:
@@ -188,6 +209,8 @@ class _Checker:
         baseline: Collection[Known],
     ) -> Result:
         summary = self.sweep.summaries[function]
+        needed = {fact.function for fact in summary.invariants}
+        used = [i.header for i in self.invariants if i.function in needed]
         result = Result(
             id=self.graph.names[function],
             verdict="safe",
@@ -195,11 +218,8 @@ class _Checker:
             seconds=summary.seconds,
             cached=summary.cached,
             location=location(function.name, function.span),
-            assumptions=[
-                f"invariant {i.header.id}: {i.header.summary}"
-                for i in self.invariants
-                if any(fact.function is i.function for fact in summary.invariants)
-            ],
+            assumptions=[f"invariant {i.id}: {i.summary}" for i in used if i.id not in self.proved],
+            lemmas=[i.id for i in used if i.id in self.proved],
             contracts=summary.contracts,
             details={
                 "qualifier": next(iter(function.node.qualifiers & {"pure", "readonly"}), None)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
@@ -24,18 +25,27 @@ from ptoverify.engine.reach.searching import Searcher
 from ptoverify.engine.reach.system import Player, Program, System
 from ptoverify.engine.runs import MisfitError
 from ptoverify.execute.machine import Failure
-from ptoverify.jobs.check.invariants import applicable
 from ptoverify.jobs.reach.examples import program_example, step_example, word_in
 from ptoverify.jobs.reach.guesses import candidate_functions, candidate_texts, state_assumptions
-from ptoverify.jobs.reach.machines import machine_keeping, machine_key, started
-from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
+from ptoverify.jobs.reach.machines import applicable, machine_keeping, machine_key, started
+from ptoverify.jobs.workspace import Progress, Settings, Workspace, quiet, unfinished
 from ptoverify.results import NOT_TYPE_CHECKED, Result, location
 from ptoverify.smt.effort import Budget
 from ptoverify.spec.proofs import Invariant, Proof
 from ptoverify.tasks.scheduler import run_tasks
 
-ASSUMED = "assumed, and not proved: no step is named that should keep it"
+_MISFIT = "it does not fit this revision"
+_NO_STEP = "this revision has no step to prove it of, or lacks its generated decoder"
+_ASSUMED = "assumed, and not proved: no step is named that should keep it"
 _UNSTARTED = "it is not proved of every state that the reset may choose"
+
+
+class Purpose(Enum):
+    # An invariant that is not proved is searched for a program that refutes it.
+    PROVE = auto()
+    # Every candidate is asked about.
+    REACH = auto()
+    CHECK = auto()
 
 
 class _Stored(Struct):
@@ -56,11 +66,14 @@ class Proved:
 
 
 def all_invariants(workspace: Workspace) -> list[Invariant]:
-    """A user's invariant takes its id from a bundled one."""
+    """A user's invariant or proof keeps its id from a bundled invariant."""
     catalogue = workspace.catalogue
-    by_id = {i.header.id: i for i in (*catalogue.inductive[::-1], *catalogue.invariants[::-1])}
+    own = catalogue.book.invariants
+    taken = {*(i.header.id for i in own), *(proof.id for proof in catalogue.book.proofs.values())}
     every = (*catalogue.invariants, *catalogue.inductive)
-    return [invariant for invariant in every if by_id[invariant.header.id] is invariant]
+    return [
+        invariant for invariant in every if invariant in own or invariant.header.id not in taken
+    ]
 
 
 def selected(workspace: Workspace, selectors: Sequence[str]) -> tuple[list[Proof], list[Invariant]]:
@@ -90,22 +103,23 @@ def prove_invariants(
     workspace: Workspace,
     wanted: Sequence[Invariant],
     progress: Progress = quiet,
-    among: Sequence[Invariant] | None = None,
+    purpose: Purpose = Purpose.PROVE,
 ) -> list[Result]:
-    """Each is proved of its own machine, and may lean on those `among` which it is, by default all.
+    """Each is proved of its own machine, and may lean on the other invariants of that machine.
     The results of those that were leant on come last."""
     if not wanted:
         return []
     machines: dict[System | None, list[Invariant]] = {}
-    for invariant in applicable(all_invariants(workspace) if among is None else among):
+    fitting = applicable(all_invariants(workspace))
+    for invariant in fitting:
         machines.setdefault(machine_keeping(workspace, invariant), []).append(invariant)
-    results: list[Result] = []
+    results = [_described(i, "skipped", _MISFIT) for i in wanted if i not in fitting]
     for system, group in machines.items():
         asked = [invariant for invariant in group if invariant in wanted]
         if system is None:
-            results += map(_assumed, asked)
+            results += (_stepless(workspace, invariant) for invariant in asked)
         elif asked:
-            results += induct(workspace, system, group, asked).results
+            results += induct(workspace, system, group, asked, purpose).results
     for result in results:
         progress(result, len(results))
     return results
@@ -132,28 +146,33 @@ def induct(
     system: System,
     invariants: Sequence[Invariant],
     wanted: Sequence[Invariant],
-    for_reach: bool = False,
+    purpose: Purpose,
 ) -> Proved:
-    """`for_reach` asks about all the candidates too, and does not search for programs."""
     settings = workspace.settings
-    key = workspace.key(
+    if purpose is not Purpose.PROVE:
+        # Their --timeout is about other work.
+        settings = replace(settings, timeout=Settings.timeout)
+    # A proof holds whatever effort it was given.
+    if_proved = workspace.key(
         "invariants",
         machine_key(workspace, system),
-        repr((settings.effort, for_reach, [i.header.id for i in wanted])),
+        repr((purpose is Purpose.REACH and is_small(system), [i.header.id for i in wanted])),
         *(f"{i.header!r} {workspace.placed([i.function])}" for i in invariants),
     )
-    if stored := workspace.cache.get(key, _Stored):
+    key = workspace.key(if_proved, repr((settings.effort, purpose)))
+    if stored := workspace.cache.get(if_proved, _Stored) or workspace.cache.get(key, _Stored):
         for result in stored.results:
             result.cached = True
     else:
 
         def work(_: None, __: Callable[[_Stored], None]) -> _Stored:
-            return _Prover(workspace, system, invariants, for_reach).run(wanted)
+            return _Prover(workspace, settings, system, invariants, purpose).run(wanted)
 
         (finished,) = run_tasks([None], work, 1, settings.timeout * (2 + len(invariants)))
         stored = finished.value or _Stored([unfinished(i.header.id, finished) for i in wanted])
         if finished.status == "done":
-            workspace.cache.put(key, stored)
+            proved_all = all(result.verdict == "proved" for result in stored.results)
+            workspace.cache.put(if_proved if proved_all and not stored.guessed else key, stored)
     functions = {invariant.header.id: invariant.function for invariant in invariants}
     proved = {functions[r.id]: r for r in stored.results if r.verdict == "proved"}
     return Proved(
@@ -176,18 +195,25 @@ def _described(invariant: Invariant, verdict: str, reason: str | None = None) ->
     )
 
 
-def _assumed(invariant: Invariant) -> Result:
-    result = _described(invariant, "skipped", ASSUMED)
+def _stepless(workspace: Workspace, invariant: Invariant) -> Result:
+    if invariant in workspace.catalogue.inductive:
+        return _described(invariant, "skipped", _NO_STEP)
+    result = _described(invariant, "skipped", _ASSUMED)
     result.assumptions = [f"invariant {invariant.header.id}: {invariant.header.summary}"]
     return result
 
 
 class _Prover:
     def __init__(
-        self, workspace: Workspace, system: System, invariants: Sequence[Invariant], for_reach: bool
+        self,
+        workspace: Workspace,
+        settings: Settings,
+        system: System,
+        invariants: Sequence[Invariant],
+        purpose: Purpose,
     ) -> None:
-        self.workspace, self.system, self.for_reach = workspace, system, for_reach
-        self.settings = workspace.settings
+        self.workspace, self.system, self.purpose = workspace, system, purpose
+        self.settings = settings
         self.written = {invariant.function: invariant for invariant in invariants}
         self.player = started(system)
         self.seconds: dict[Function, float] = {}
@@ -196,7 +222,7 @@ class _Prover:
         asked = [invariant.function for invariant in wanted]
         starting = [function for function in self.written if self._holds_at_start(function)]
         induction, guessed = self._settled(starting, {}, asked), {}
-        if self.for_reach or induction.dropped:
+        if self.purpose is Purpose.REACH or induction.dropped:
             texts = candidate_texts(self.workspace, self.system)
             guessed = candidate_functions(self.workspace, texts)
             guessed = {f: text for f, text in guessed.items() if self._holds_at_start(f)}
@@ -248,7 +274,7 @@ class _Prover:
             with suppress(LimitError, MisfitError):
                 step = step_example(system, dropped.step, claim, kept)
         example = program_example(system, Program(()), [claim])
-        if example is None and not self.for_reach:
+        if example is None and self.purpose is Purpose.PROVE:
             searcher = Searcher(system, [claim.span], [claim], self.settings.seed)
             seeds = [[word_in(system, dropped.step)]] if dropped.step else []
             searcher.run(Budget(self.settings.effort // (4 if is_small(system) else 2)), seeds)

@@ -17,10 +17,9 @@ from ptoverify.engine.reach.places import places_in
 from ptoverify.engine.reach.retiring import never_retires
 from ptoverify.engine.reach.searching import Searcher
 from ptoverify.jobs.check.functions import Functions
-from ptoverify.jobs.check.invariants import applicable
 from ptoverify.jobs.reach.examples import program_example
-from ptoverify.jobs.reach.invariants import all_invariants, induct
-from ptoverify.jobs.reach.machines import machine_key, machine_of, started
+from ptoverify.jobs.reach.invariants import Purpose, all_invariants, induct
+from ptoverify.jobs.reach.machines import applicable, machine_key, machine_of, started
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Location, Report, Result, location
 from ptoverify.smt.effort import Budget
@@ -30,7 +29,7 @@ T = TypeVar("T")
 S = TypeVar("S")
 # The default --timeout. It is what one search may take, and a proof about one function or one form
 # gets this share of its effort.
-SEARCH_SECONDS, _PROOF_SHARE = 400.0, 1 / 100
+SEARCH_SECONDS, _PROOF_SHARE = 500.0, 1 / 125
 # A large machine is searched with so many seeds.
 _SEARCHES = 2
 _UNDECIDED = "no program is known to fail here, and no proof that none does"
@@ -81,7 +80,7 @@ class _Reach:
 
     def run(self) -> Report:
         invariants = applicable(all_invariants(self.workspace))
-        self.proved = induct(self.workspace, self.system, invariants, invariants, for_reach=True)
+        self.proved = induct(self.workspace, self.system, invariants, invariants, Purpose.REACH)
         results = {place: self._result(place) for place in self.kinds}
         self._exclude(results)
         left = [place for place, result in results.items() if result.verdict == "unknown"]

@@ -1,16 +1,19 @@
-"""Which functions are the machine's reset and step."""
+"""Which functions are the machine's reset and step, and which invariants are about it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ptoverify.asl.declarations import Function, resolve_all
+from ptoverify.asl import ir
+from ptoverify.asl.declarations import Function, reach, resolve_all
 from ptoverify.asl.errors import AslError, InputError, UndefinedError
+from ptoverify.asl.graph import effects
 from ptoverify.asl.program import Program
 from ptoverify.engine.reach.system import Player, System
 from ptoverify.execute.machine import Failure, Machine
 from ptoverify.jobs.workspace import Workspace
-from ptoverify.spec.files import digest
+from ptoverify.spec.files import bundled, digest
+from ptoverify.spec.forms import Form
 from ptoverify.spec.generated import REMEDY
 from ptoverify.spec.proofs import Invariant
 from ptoverify.spec.subject import nearest
@@ -63,10 +66,32 @@ def named_machine(workspace: Workspace, reset: str | None, step: str) -> System:
         subject.program if in_spec else proofs,
         functions[1] if reset else None,
         functions[0],
-        tuple(form for form in subject.forms if form.patterns),
+        _forms(workspace),
     )
     system.validate()
     return system
+
+
+def applicable(invariants: Sequence[Invariant]) -> list[Invariant]:
+    """Leaves out a bundled invariant that does not fit this revision."""
+    kept = []
+    for invariant in invariants:
+        function = invariant.function
+        try:
+            reach([function])
+        except AslError:
+            if function.span.source.path and function.span.source.path.is_relative_to(
+                bundled("proofs")
+            ):
+                continue
+            raise
+        total, signature = effects(function), function.signature
+        if signature.inputs or signature.result is not ir.BOOLEAN or total.writes or total.traits:
+            raise AslError(
+                function.span, "an invariant takes nothing, changes nothing and returns a boolean"
+            )
+        kept.append(invariant)
+    return kept
 
 
 def started(system: System) -> Player:
@@ -84,6 +109,14 @@ def machine_key(workspace: Workspace, system: System) -> str:
     sources = (*workspace.subject.sources, *workspace.catalogue.book.sources)
     texts = sorted(f"{source.name}\n{source.text}" for source in sources)
     return digest([system.reset.name if system.reset else "", system.step.name, *texts])
+
+
+def _forms(workspace: Workspace) -> tuple[Form, ...]:
+    """No verdict rests on them, so a fault in a record only costs the words their assembly."""
+    try:
+        return tuple(form for form in workspace.subject.forms if form.patterns)
+    except AslError:
+        return ()
 
 
 def _agreed(key: str, names: Iterable[str | None]) -> str | None:
