@@ -1,5 +1,6 @@
 """`reach`, on small machines."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,31 @@ def test_every_choice_of_the_reset_counts():
     spec = COUNTER % ("if ARBITRARY: boolean then -7 else 0", -5)
     (result,) = run("reach", "Guard", spec=spec).results.values()
     assert result["counterexamples"][0]["arbitrary"] == [{"value": "TRUE"}]
+
+
+def form(mnemonic, match):
+    piece = {"instruction_lsb": 0, "value_lsb": 0, "width": 4}
+    record = {
+        "asm": f"{mnemonic} imm",
+        "encoding": [{"mask": "0xf0", "match": match, "width_bits": 8}],
+        "fields": [{"name": "imm", "width": 4, "pieces": [piece]}],
+    }
+    header = {"mnemonic": mnemonic, "catalog_records": [record]}
+    return f"// PTO-INSTRUCTION: {json.dumps(header)}\n"
+
+
+@pytest.mark.parametrize(("opens", "verdict"), [("FALSE", "never"), ("TRUE", "retires")])
+def test_a_catalogue_gives_assembly_and_forms_that_never_retire(opens, verdict):
+    spec = f"""{form("SET", "0x10")}{form("GO", "0x20")}var _Open: boolean;
+    func Step(word: bits(8)) => boolean begin
+        if word[7:4] == '0001' then assert word[3:0] != '1001'; _Open = {opens}; return TRUE; end;
+        return word[7:4] == '0010' && _Open;
+    end;"""
+    ran = run("reach", "all", spec=spec, names=("--step", "Step"))
+    (result,) = ran.results.values()
+    assert result["counterexamples"][0]["assembly"] == ["SET imm  imm=9"]
+    forms = {form["id"]: form["verdict"] for form in ran.report["details"]["forms"]}
+    assert forms == {"SET": "retires", "GO": verdict}
 
 
 def test_an_unproved_invariant_rules_nothing_out():

@@ -27,7 +27,7 @@ class Run(NamedTuple):
     ends_rejected: bool = False
     # How many different decisions the last word took.
     depth: int = 0
-    # Whether the last word was only skimmed, so that the last state is not its own.
+    # Whether the last word failed or was only skimmed, so that the last state is not its own.
     unfinished: bool = False
 
 

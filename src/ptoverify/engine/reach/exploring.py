@@ -37,6 +37,8 @@ _SKIMMED, _WHOLE, _MOST_WHOLE_RUNS = 3, 400, 3
 _WORD_EFFORT, _STEP_EFFORT = 700, 5
 # The changes that are tried for an aim in one turn.
 _TURN = 4
+# One failure often lies near another, so a program that finds one is changed so many times.
+_VARIED = 600
 # The search ends after so many drafts without progress, and as many again as came before those.
 _PATIENCE = 3000
 _MOST_REJECTED, _MOST_TRIMMED = 3, 24
@@ -54,6 +56,8 @@ class Explorer:
         self, system: System, places: Collection[Span], seed: int, claims: Sequence[Function] = ()
     ) -> None:
         self.system, self.wanted, self.random = system, set(places), Random(seed)
+        # Whether it goes on for the sake of forms that have not retired.
+        self.asks_forms = False
         self.retired: dict[Form, list[Word]] = {}
         self.machine = MarginMachine(self.wanted.__contains__)
         self.player = Player(system, self.machine, claims)
@@ -67,6 +71,7 @@ class Explorer:
         self._kept: list[Aim] = []
         self._seen: set[int] = set()
         self._failed: set[Span] = set()
+        self._to_vary: list[Run] = []
         self._trimmed: set[tuple[Word, ...]] = set()
         self._drafts = self._progressed = 0
         self._whole_runs = Counter[Span]()
@@ -92,8 +97,13 @@ class Explorer:
         for aims, mix in cycle(turns):
             if not budget.left or self._drafts > 2 * self._progressed + _PATIENCE:
                 return
-            if not self.wanted:
+            if not self.wanted and not (self.asks_forms and len(self.retired) < len(drafter.forms)):
                 return
+            if self._to_vary:
+                drafter.attend_to(self.system.step, None)
+                failed = self._to_vary.pop()
+                yield from self._try(failed, drafter.changed(failed.lines, None, Mix.FIELDS))
+                continue
             if (aim := aims.next()) is None:
                 yield from self._try(self._start, drafter.changed(self._donor(), None, mix))
                 continue
@@ -118,7 +128,7 @@ class Explorer:
         """One that has been seen to shrink is the likeliest to shrink further."""
         if aim.site is None or aim.site.place not in self.wanted:
             return 0
-        return (1 + min(aim.gains, 4) ** 2) * (1 if aim.miss else 0.5)
+        return 1 + min(aim.gains, 4) ** 2
 
     def _worth_of_depth(self, aim: Aim) -> float:
         """What is accepted has got as far as it can, and a small dispatcher has not far to go."""
@@ -163,7 +173,10 @@ class Explorer:
             try:
                 rejected = self._is_rejected(run, line)
             except Failure as failure:
+                failed = _unfinished(run, line)
+                self._learn_margins(failed)
                 if (place := failure.stack[-1].span) not in self._failed:
+                    self._to_vary += [failed] * _VARIED
                     self._failed.add(place)
                     self.wanted.discard(place)
                     yield place, [line.word for line in lines]
@@ -197,8 +210,7 @@ class Explorer:
                 machine.restore(before)
                 return self._play(line.word, _MOST_STEPS * _WHOLE)
         else:
-            lines, size = (*run.lines, line), run.size + _size(line)
-            self._learn_margins(Run(lines, (*run.states, before), size, unfinished=True))
+            self._learn_margins(_unfinished(run, line))
         raise LimitError("the word takes too long")
 
     def _play(self, word: Word, most_steps: int) -> bool:
@@ -285,6 +297,11 @@ class Explorer:
                 self._add(aims, key, Aim(run, miss, operands, key[0]))
             if aims.by_key[key].run is run:
                 aims.by_key[key].site = sites[last[0] >> 1] if last else None
+
+
+def _unfinished(run: Run, line: Line) -> Run:
+    lines, states = (*run.lines, line), (*run.states, run.states[-1])
+    return Run(lines, states, run.size + _size(line), unfinished=True)
 
 
 def _miss(operands: Operands) -> int:

@@ -230,12 +230,13 @@ class _Reach:
             examples: dict[Span, tuple[object, Counterexample | None]] = {}
             seed = _SEARCHES * settings.seed + number
             searcher = Searcher(system, places, (), seed, lambda: tell(searched()))
+            searcher.explorer.asks_forms = self.is_whole
             searcher.run(Budget(settings.effort))
             return searched()
 
         count = 1 if is_small(system) or not places else _SEARCHES
         asked = repr([(str(place), place.start, place.end) for place in places])
-        tasks = {f"search {number} {asked}": number for number in range(count)}
+        tasks = {f"search {number} {self.is_whole} {asked}": number for number in range(count)}
         if places or (self.is_whole and system.forms):
             found = dict(self._each(tasks, work, _Searched, settings.timeout))
             yield from filter(None, map(found.get, range(count)))
