@@ -45,6 +45,7 @@ def test_a_candidate_supplies_what_is_missing():
     assert run("prove", "a", spec=PAIR % 1, proofs=invariant("a", "_A >= 0")).status == 0
 
 
+@pytest.mark.slow
 def test_a_failed_step_is_executed_and_refutes_nothing():
     proofs = invariant("far", "_Even < 1000000")
     ran = run("prove", "all", "--timeout", 1, spec=MENDED, proofs=proofs)

@@ -12,7 +12,7 @@ from ptoverify.engine.runs import MisfitError
 from ptoverify.smt import effort
 from ptoverify.smt.effort import Budget
 
-_RUN_EFFORT, _WORD_EFFORT = 1000, 2000
+_RUN_EFFORT, _WORD_EFFORT = 1000, 500
 
 
 def failing_part(player: Player, program: Program) -> tuple[Span, Program] | None:
@@ -38,6 +38,8 @@ def shrunk(player: Player, place: Span, program: Program, budget: Budget) -> Pro
         return True
 
     adopts(program._replace(choices=[]))
+    for word in dict.fromkeys(program.words):
+        adopts(program._replace(words=[other for other in program.words if other != word]))
     for _ in range(2):
         for size in (64, 16, 8, 6, 5, 4, 3, 2, 1):
             for at in reversed(range(0, len(program.words) - size + 1, max(size // 8, 1))):
