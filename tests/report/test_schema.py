@@ -29,6 +29,8 @@ COMMANDS = {
     ],
     "diff": [["diff", "old", "new", *PROOFS]],
     "check": [["check", "all", "--spec", "new"]],
+    "reach": [["reach", "all", "--spec", "m.asl", "--step", "S"]],
+    "trace": [["trace", "words.txt", "--spec", "m.asl", "--step", "S"]],
     "eval": [["eval", "F(3)", "--spec", "new"]],
     "run": [["run", "t.asl", "--spec", "new"]],
     "test": [["test", "t.asl", "--spec", "new"]],
@@ -54,6 +56,8 @@ def report_of(command):
     write("t.asl", '// PTO-TEST: {"id":"T"}\nfunc main() => integer begin return F(3); end;')
     if command == "init":
         Path("p.asl").rename("new/p.asl")
+    write("m.asl", "func S(word: bits(2)) begin assert word != '11'; end;")
+    write("words.txt", "1\n3\n")
     *earlier, last = COMMANDS[command]
     for line in earlier:
         cli(*line, report=False)

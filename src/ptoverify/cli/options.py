@@ -47,6 +47,10 @@ budget = _all(
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", help="The random seed [0]."
 )
+machine = _all(
+    click.option("--reset", metavar="FUNCTION", help="The procedure that resets the machine."),
+    click.option("--step", metavar="FUNCTION", help="The function that executes one word."),
+)
 shard = _all(
     click.option(
         "--shard", metavar="K/N", help="Runs only the K-th of N parts; `merge` joins their JSON."

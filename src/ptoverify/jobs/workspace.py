@@ -54,6 +54,9 @@ class Settings:
     shard: tuple[int, int] | None = None
     # The seconds that each item took in an earlier run, to balance the shards by.
     costs: Mapping[str, float] = field(default_factory=dict)
+    # The machine's reset, and the function that executes one word.
+    reset: str | None = None
+    step: str | None = None
 
     @property
     def effort(self) -> int:

@@ -24,6 +24,8 @@ _VERDICTS = {
     "audit": ["proved", "partial", "refuted", "tested", "uncovered"],
     "mutate": ["killed", "equivalent", "survived", "unknown", "error"],
     "crosscheck": ["agreed", "disagreed", "confirmed", "not refuted", *_PROOFS[1:]],
+    "reach": ["reached", "unreachable", "unknown", "error"],
+    "trace": ["executed", "rejected", "failed", "unknown", "error"],
     "check": ["trivial", "safe", "guarded", "alarm", "unknown", "error"],
 }
 _FUNCTIONS = ["equivalent", "different", "added", "removed", "unknown", "error"]

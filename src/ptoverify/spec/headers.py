@@ -68,11 +68,12 @@ class LoopHeader(Struct, forbid_unknown_fields=True):
 
 
 class InvariantHeader(Struct, forbid_unknown_fields=True):
-    """Stands over a Boolean function of the state, which the procedure `reset` establishes."""
+    """Stands over a Boolean function of the state, which `reset` establishes and `step` keeps."""
 
     id: Id
     summary: str = ""
     reset: str | None = None
+    step: str | None = None
 
 
 Header: TypeAlias = ProofHeader | AxiomHeader | LoopHeader | InvariantHeader

@@ -193,6 +193,8 @@ class Catalogue:
     book: ProofBook
     # The state invariants that apply to the subject.
     invariants: list[Invariant] = field(default_factory=list)
+    # Those of `proofs/pto/state`, which are never assumed.
+    inductive: list[Invariant] = field(default_factory=list)
 
     @property
     def program(self) -> Program:
@@ -269,6 +271,7 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
     catalogue.invariants += [
         invariant for invariant in book.invariants if invariant.folder in wanted
     ]
+    catalogue.inductive += [i for i in book.invariants if i.folder == "state" and "pto" in wanted]
     return catalogue
 
 

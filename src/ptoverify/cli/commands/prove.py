@@ -17,6 +17,7 @@ from ptoverify.cli import options as shared
     metavar="FILE",
     help="Records today's failures as known.",
 )
+@shared.machine
 @shared.subject
 @shared.proofs
 @shared.budget
@@ -28,20 +29,26 @@ def command(
 ) -> int:
     """Proves contracts for every input.
 
-    A selector is a suite, a proof id, a glob or a clause id.
+    A selector is a suite, the id of a proof or an invariant, a glob or a clause id.
     """
     from ptoverify.cli.session import Session
     from ptoverify.jobs import baseline as baselines
     from ptoverify.jobs.prove import prove
+    from ptoverify.jobs.reach.invariants import note_discharged, prove_invariants, selected
 
     known = baselines.read_baseline(baseline) if baseline else set()
     exists = write_baseline and write_baseline.is_file() and write_baseline.stat().st_size
     earlier = baselines.read_baseline(write_baseline) if write_baseline and exists else set()
     session = Session(options)
-    chosen = session.workspace.catalogue.select(selectors)
+    chosen, invariants = selected(session.workspace, selectors)
     proofs = session.workspace.share(chosen, lambda proof: proof.id)
     with session.running("prove") as progress:
         results = prove(session.workspace, proofs, progress)
+    # The invariants lean on one another, so the first shard has them all.
+    if invariants and (session.workspace.settings.shard or (1, 1))[0] == 1:
+        with session.terminal.progress() as progress:
+            results += prove_invariants(session.workspace, invariants, progress)
+        note_discharged(session.workspace, proofs, results)
     report = session.workspace.report("prove", results)
     if baseline or write_baseline:
         today = baselines.Baseline(session.workspace, results)
