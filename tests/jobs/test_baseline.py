@@ -98,3 +98,15 @@ def test_the_copy_of_the_suites_replaces_the_bundled_ones(monkeypatch):
     before = set(cli("list", "cube").results)
     edit("proofs/cube/shape.asl", '"cube.shape.total"', '"cube.shape.mine"')
     assert set(cli("list", "cube").results) ^ before == {"cube.shape.total", "cube.shape.mine"}
+
+
+def test_a_refuted_invariant_can_be_accepted_and_outlasts_a_run_without_it():
+    write("m.asl", "var _N: integer;\nfunc Step(word: bits(1)) begin _N = _N + UInt(word); end;")
+    invariant = '// PTO-INVARIANT: {"id":"m.small","step":"Step"}\n'
+    invariant += "func Small() => boolean begin return _N < 2; end;\n"
+    write("i.asl", f"{invariant}{header('m.true')}func True() begin Step('0'); end;")
+    common = ("--spec", "m.asl", "--proofs", "i.asl")
+    assert cli("prove", "all", *common).status == 1
+    for selector in ("all", "m.true"):
+        assert cli("prove", selector, *common, "--write-baseline", "known.json").status == 0
+    assert cli("prove", "all", *common, "--baseline", "known.json").status == 0

@@ -137,6 +137,14 @@ def test_a_records_key_and_a_free_input_are_arguments():
     }
 
 
+def test_a_record_without_the_key_makes_its_own_proof_stale():
+    machine(records=[record("ADD", 0x13, 0x01), *RECORDS[1:]])
+    ran = run(
+        "func Costs(record_cost: integer) begin assert record_cost > 0; end;", forms="ADD|SUB"
+    )
+    assert ran.verdicts == {"demo.count.add": "stale", "demo.count.sub": "proved"}
+
+
 def test_a_fallback_has_the_forms_that_no_family_covers():
     rest = (
         header("demo.rest", forms=".*", fallback=True)

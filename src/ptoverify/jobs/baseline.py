@@ -67,6 +67,7 @@ class Baseline:
     def __init__(self, workspace: Workspace, results: Sequence[Result]) -> None:
         self.results, catalogue = results, workspace.catalogue
         self._proofs = {proof.id: proof for proof in (*catalogue.others, *catalogue.default)}
+        self._invariants = {i.header.id for i in (*catalogue.invariants, *catalogue.inductive)}
         layers = (layer for p in self._proofs.values() for layer in p.book.program.layers())
         self._files: dict[str, Outline] = {
             file.source.name: file for layer in dict.fromkeys(layers) for file in layer.outlines
@@ -78,7 +79,8 @@ class Baseline:
         places = [self._place(result.id, example.failure) for example in result.counterexamples]
         if not places:
             return [Accepted(result.id, result.verdict)]
-        is_cut_short = result.reason and not self._proofs[result.id].header.expect
+        proof = self._proofs.get(result.id)
+        is_cut_short = result.reason and not (proof and proof.header.expect)
         return [*places, *[Accepted(result.id, _INCOMPLETE)] * bool(is_cut_short)]
 
     def _place(self, proof: str, failure: Failure) -> Accepted:
@@ -95,7 +97,8 @@ class Baseline:
     def updated(self, earlier: Collection[Accepted]) -> set[Accepted]:
         """Today's entries, with the earlier ones of the proofs that were not run."""
         ran = {result.id for result in self.results if _has_run(result)}
-        kept = {entry for entry in earlier if entry.proof in self._proofs.keys() - ran}
+        others = (self._proofs.keys() | self._invariants) - ran
+        kept = {entry for entry in earlier if entry.proof in others}
         return kept.union(*self._needed.values())
 
     def accept(self, known: Collection[Accepted]) -> None:

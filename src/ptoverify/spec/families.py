@@ -96,7 +96,9 @@ def _member(
         elif name in match.re.groupindex:
             arguments.append(_constant(bool(match[name]) if type_ == "boolean" else match[name]))
         elif name.startswith("record_"):
-            arguments.append(_constant(_recorded(family, form, name.removeprefix("record_"))))
+            # Where the record has no such value the name stays undefined, and the proof is stale.
+            value = form.record.get(name.removeprefix("record_"))
+            arguments.append(_constant(value) if isinstance(value, str | int) else name)
         else:
             own[name] = type_
             arguments.append(name)
@@ -114,13 +116,6 @@ begin
     {name}({", ".join(arguments)});
 end;
 """
-
-
-def _recorded(family: Headed, form: Form, key: str) -> str | int:
-    if not isinstance(value := form.record.get(key), str | int):
-        message = f"the record of {form.mnemonic} at {form.span} has no text or number `{key}`"
-        raise AslError(family.span, message)
-    return value
 
 
 def _constant(value: str | int | None) -> str:
