@@ -166,7 +166,9 @@ def test_a_contract_says_something_of_every_element(last, verdict, shallow):
     assert ran.verdicts == {"on.Clear": "proved", "user": verdict}
 
 
-@pytest.mark.parametrize(("last", "too_weak"), [("n - 1", False), ("n - 2", True)])
+@pytest.mark.parametrize(
+    ("last", "too_weak"), [("n - 1", False), pytest.param("n - 2", True, marks=pytest.mark.slow)]
+)
 def test_a_loop_in_a_contract_stands_for_all_its_iterations(last, too_weak):
     clear = "func Clear(n: Count) begin for i = 0 to n - 1 do _A[[i]] = Zeros{16}; end; end;\n"
     said = f"Clear(n); for j = 0 to {last} do assert IsZero(_A[[j]]); end;"
@@ -176,7 +178,13 @@ def test_a_loop_in_a_contract_stands_for_all_its_iterations(last, too_weak):
     assert any("too weak" in note for note in result["notes"]) == too_weak
 
 
-@pytest.mark.parametrize("choice", ["let low = ARBITRARY: bit;", "Split(i MOD 2); let low = i[0];"])
+@pytest.mark.parametrize(
+    "choice",
+    [
+        pytest.param("let low = ARBITRARY: bit;", marks=pytest.mark.slow),
+        "Split(i MOD 2); let low = i[0];",
+    ],
+)
 def test_what_one_iteration_chooses_is_not_taken_for_all(shallow, choice):
     body = f"Assume(n > 1); for i = 0 to n - 1 do {choice} _A[[i]] = ZeroExtend{{16}}(low); end;"
     ran = prove_text(STATE + proof("alike", body + "assert _A[[0]] == _A[[1]];"))

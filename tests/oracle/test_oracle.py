@@ -22,10 +22,8 @@ BOTH_WAYS = {
 
 @pytest.mark.parametrize(
     ("job", "examples", "number"),
-    [("prove", 7, n) for n in range(2)]
-    + [pytest.param("prove", 7, 2, marks=pytest.mark.slow)]
-    + [("check", 7, n) for n in range(2)]
-    + [("diff", 8, 0), ("mutate", 8, 0)],
+    [("prove", 7, 0), ("prove", 7, 1), ("check", 7, 0), ("diff", 8, 0), ("mutate", 8, 0)]
+    + [pytest.param(job, 7, n, marks=pytest.mark.slow) for job, n in (("prove", 2), ("check", 1))],
 )
 def test_no_verdict_is_wrong(job, examples, number):
     total, rng = Tally(), random.Random(number)

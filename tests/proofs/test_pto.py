@@ -14,6 +14,7 @@ MEET_THE_STALE_CAST = [
     *(f"pto.matrix.{name}" for name in ("left", "right", "accumulator")),
     "pto.destination.group",
     "pto.transport.source",
+    "pto.layout.storage",
 ]
 
 

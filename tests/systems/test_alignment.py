@@ -3,6 +3,7 @@ import pytest
 from support import assert_refuted_after_edit, witnesses_of_the_false_claims
 
 
+@pytest.mark.slow
 def test_the_suite_holds_but_for_the_two_false_claims():
     false = witnesses_of_the_false_claims("alignment")
     assert set(false) == {"alignment.order.ties", "alignment.piece.divisors"}

@@ -3,6 +3,7 @@ import pytest
 from support import assert_refuted_after_edit, witnesses_of_the_false_claims
 
 
+@pytest.mark.slow
 def test_the_suite_holds_but_for_the_wrap_and_the_unzeroed_strip():
     false = witnesses_of_the_false_claims("row0")
     assert set(false) == {"row0.offset.wraps", "row0.write.unzeroed"}
