@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from ptoverify.engine.proving import Prover
+from ptoverify.engine.reach import induction
 from ptoverify.jobs.prove import prove
 from ptoverify.jobs.workspace import Settings, Workspace
 from ptoverify.tasks import cache
 
-from support import cli, header, write
+from support import cli, contract, header, write
 
 SPEC = """{lines}{clause}
 config MOST: integer = {most};
@@ -152,3 +154,76 @@ def test_two_runs_at_once():
     results = cli(*command[3:]).results
     assert all(result["cached"] for result in results.values())
     assert [id_ for id_, result in results.items() if not result["ok"]] == ["p7"]
+
+
+BEHIND_A_CONTRACT = """{lines}func Size(x: integer {{0..9}}) => integer begin return {size}; end;
+func Fit(x: integer {{0..9}})
+begin
+    assert Size(x) != 4;
+    assert x < 10 && Size(x) <= 9;
+end;
+"""
+ABOUT_IT = contract("Size", "x: integer {0..9}", "let s = Size(x); assert 0 <= s && s <= 9;")
+
+
+def fit(size, lines=""):
+    write("spec.asl", BEHIND_A_CONTRACT.format(size=size, lines=lines))
+    proof = header("fit") + "func Fits(x: integer {0..9}) begin Fit(x); end;"
+    write("p.asl", f"{ABOUT_IT}\n{proof}")
+    return cli("prove", "fit", *COMMAND[2:]).results["fit"]
+
+
+def test_a_refutation_is_executed_again_and_not_searched_for_after_an_edit_elsewhere(monkeypatch):
+    assert fit("4")["counterexamples"][0]["failure"]["line"] == 4
+    decide = Prover.decide
+    monkeypatch.setattr(
+        Prover, "decide", lambda p: decide(p) if p.harness.proof.id != "fit" else 1 / 0
+    )
+    (example,) = fit("2 + 2", lines="\n\n")["counterexamples"]
+    assert (example["failure"]["line"], example["replayed"]) == (6, True)
+
+
+def test_a_refutation_whose_run_no_longer_fails_is_not_kept():
+    assert fit("4")["verdict"] == "refuted"
+    assert fit("5")["verdict"] == "proved"
+    assert fit("x")["counterexamples"][0]["inputs"] == {"x": "4"}
+
+
+MACHINE = """var _Depth: integer;
+var _Sum: bits(8);
+func Reset() begin _Depth = {start}; end;
+func Push() begin if _Depth < {most} then _Depth = _Depth + 1; end; end;
+func Add(word: bits(8)) begin {add} end;
+func Step(word: bits(8)) begin if word[0] == '1' then Push(); else Add(word); end; end;
+{padding}
+"""
+DEPTH = """// PTO-INVARIANT: {"id":"depth","reset":"Reset","step":"Step"}
+readonly func DepthIsInRange() => boolean begin return _Depth <= 4; end;
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "verdict", "cached"),
+    [
+        ({"add": "_Sum = _Sum - word;"}, "proved", True),
+        ({"padding": "func Unused() begin pass; end;"}, "proved", True),
+        ({"most": 3}, "proved", False),
+        ({"most": 5}, "refuted", False),
+        ({"start": 5}, "refuted", False),
+        ({"add": "_Sum = _Sum + word; _Depth = _Depth + 1;"}, "refuted", False),
+    ],
+)
+def test_a_proved_invariant_rests_on_the_reset_and_the_bodies_opened(
+    monkeypatch, edit, verdict, cached
+):
+    def depth(**changes):
+        parts = {"start": 0, "most": 4, "add": "_Sum = _Sum + word;", "padding": ""}
+        write("spec.asl", MACHINE.format(**parts | changes))
+        result = cli(*COMMAND).results["depth"]
+        return result["verdict"], result["cached"]
+
+    monkeypatch.setattr(induction, "SMALL", 0)
+    monkeypatch.setattr(induction, "_ROOMS", (0,))
+    write("p.asl", DEPTH)
+    assert depth() == ("proved", False)
+    assert depth(**edit) == (verdict, cached)

@@ -65,6 +65,8 @@ class Outcome(Struct):
     too_weak: list[str] = []
     # The `label` of each function whose body it rests on.
     opened: list[str] = []
+    # The `Run.landmark` of each counterexample.
+    landmarks: list[str | None] = []
     costs: list[Cost] = []
     units: int = 0
 
@@ -139,7 +141,8 @@ class Prover:
         self.interim(self._refuted("the time ran out in the search for other failing places"))
 
     def _refuted(self, gap: str | None) -> Outcome:
-        return Outcome("refuted", list(self.examples), gap)
+        landmarks = [run.landmark for run in self.search.found.values()]
+        return Outcome("refuted", list(self.examples), gap, landmarks=landmarks)
 
     def _decide(self) -> Outcome:
         self._try_supplied()

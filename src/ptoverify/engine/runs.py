@@ -24,6 +24,7 @@ from ptoverify.execute.values import Path, Value, base_value, part, with_part
 from ptoverify.results import Call, Counterexample, Failure, Location, Witness, location
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.terms import BOOL, Symbol, Term
+from ptoverify.spec.files import digest
 
 _CHOICE = "value"
 _CALLS_SHOWN = 200
@@ -133,6 +134,16 @@ class Run:
     @property
     def place(self) -> Place | None:
         return Place(self.failure.kind, self.failure.stack[-1].span) if self.failure else None
+
+    @property
+    def landmark(self) -> str | None:
+        """The failing place, in a form that outlasts edits to other functions of its file."""
+        if self.failure is None:
+            return None
+        function, span = self.failure.stack[-1]
+        within = f"{function.label} {digest([function.text])}" if function else span.source.name
+        offset = span.start - (function.span.start if function else 0)
+        return f"{self.failure.kind} {within} {offset} {span.text}"
 
 
 class Runner:

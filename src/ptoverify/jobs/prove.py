@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from functools import cache
+from typing import NamedTuple
 
-import msgspec
-
-from ptoverify.asl.declarations import Declaration, Function
-from ptoverify.asl.errors import AslError
+from ptoverify.asl.declarations import Function
 from ptoverify.asl.graph import effects
 from ptoverify.encode.plan import Fact
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.proving import Outcome, Prover
 from ptoverify.jobs.obligations import Obligations, described
+from ptoverify.jobs.proof_cache import Entry, Hashes, refuted_again
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Result
 from ptoverify.spec.headers import ContractHeader
-from ptoverify.spec.proofs import Proof, ProofBook
-from ptoverify.tasks.fingerprints import Bodies, Fingerprints, text_of
+from ptoverify.spec.proofs import Proof
 from ptoverify.tasks.scheduler import schedule
 from ptoverify.tasks.workers import Finished
 
@@ -56,6 +53,13 @@ def proved_contracts(
     return {fact.function: fact for fact in reversed(held)}, [results[proof] for proof in chosen]
 
 
+class _Brief(NamedTuple):
+    """What a worker is told: the positions of the contracts that hold, and a refutation to try."""
+
+    held: list[int]
+    earlier: Outcome | None
+
+
 class Proving:
     def __init__(
         self,
@@ -79,8 +83,8 @@ class Proving:
         for proof in self.obligations.order:
             for lemma in self.obligations.lemmas(proof):
                 self._users[lemma].append(proof)
-        self._keys: dict[Proof, _Keys] = {}
-        self._hashes = cache(_Hashes)
+        self._entries: dict[Proof, Entry] = {}
+        self._hashes = cache(Hashes)
 
     def run(self) -> dict[Proof, Result]:
         obligations, settings = self.obligations, self.workspace.settings
@@ -100,8 +104,10 @@ class Proving:
             needed = obligations.leans_on(proof) if waits else obligations.contracts[proof]
             return [position[p] for p in needed if p in position and p not in obligations.circular]
 
-        def work(harness: Harness, held: list[int], tell: Callable[[Outcome], None]) -> Outcome:
-            facts = (obligations.facts[tasks[at].proof] for at in held)
+        def work(harness: Harness, brief: _Brief, tell: Callable[[Outcome], None]) -> Outcome:
+            if brief.earlier and (again := refuted_again(harness, brief.earlier, settings.effort)):
+                return again
+            facts = (obligations.facts[tasks[at].proof] for at in brief.held)
             contracts = {fact.function: fact for fact in facts}
             return Prover(
                 harness,
@@ -113,11 +119,14 @@ class Proving:
                 first_only=harness.proof in self.first_only,
             ).decide()
 
-        def start(harness: Harness) -> list[int] | None:
+        def start(harness: Harness) -> _Brief | None:
             held = self._usable(harness.proof)
             if self._lacks_a_contract(harness, held) or self._from_cache(harness, held):
                 return None
-            return [position[p] for p in held]
+            entry = self._entries[harness.proof]
+            earlier = None if self._is_fresh(harness.proof) else entry.of_same_bodies()
+            refutation = earlier if earlier and earlier.verdict == "refuted" else None
+            return _Brief([position[p] for p in held], refutation)
 
         jobs, timeout = settings.jobs, settings.timeout
         for finished in schedule(tasks, needs, start, work, jobs, timeout, eager=True):
@@ -151,31 +160,21 @@ class Proving:
     def _from_cache(self, harness: Harness, held: list[Proof]) -> bool:
         facts = [self.obligations.facts[contract] for contract in held]
         hashes = self._hashes(harness.proof.book)
-        keys = self._keys[harness.proof] = _Keys(self.workspace, harness, facts, hashes)
-        fresh = self.evidence or harness.proof in self.afresh
-        partial = [keys.first] * (harness.proof in self.first_only)
-        for key in () if fresh else (*keys.if_proved(), keys.placed, *partial):
-            if stored := self.workspace.cache.get(key, Outcome):
-                result = self._result(harness, stored)
-                result.cached = True
-                self._release(harness.proof, result)
-                return True
-        return False
+        entry = self._entries[harness.proof] = Entry(self.workspace, harness, facts, hashes)
+        if self._is_fresh(harness.proof):
+            return False
+        if stored := entry.get(harness.proof in self.first_only):
+            result = self._result(harness, stored)
+            result.cached = True
+            self._release(harness.proof, result)
+        return stored is not None
+
+    def _is_fresh(self, proof: Proof) -> bool:
+        return self.evidence or proof in self.afresh
 
     def _finish(self, finished: Finished[Harness, Outcome]) -> None:
         harness, outcome = finished.task, _outcome(finished, self.workspace.settings.timeout)
-        if outcome.verdict == "vacuous" or outcome.reason is None:
-            keys, cache = self._keys[harness.proof], self.workspace.cache
-            stored = msgspec.structs.replace(outcome, queries=[], costs=[])
-            if outcome.verdict == "proved":
-                cache.put(keys.opening(outcome.opened), stored)
-                cache.put(keys.text, outcome.opened)
-                cache.put(keys.own, outcome.opened)
-            else:
-                cache.put(keys.placed, stored)
-        elif outcome.verdict == "refuted" and harness.proof in self.first_only:
-            stored = msgspec.structs.replace(outcome, costs=[])
-            self.workspace.cache.put(self._keys[harness.proof].first, stored)
+        self._entries[harness.proof].put(outcome, harness.proof in self.first_only)
         result = self._result(harness, outcome)
         result.seconds = round(finished.seconds, 3)
         result.details |= {"queries": outcome.queries} if self.evidence else {}
@@ -233,42 +232,6 @@ class Proving:
         if fault and (result.ok or result.verdict in ("proved", "vacuous")):
             result.verdict, result.ok, result.reason, result.notes = "unknown", False, fault, []
         return result
-
-
-class _Keys:
-    """A proved outcome is kept under the bodies that it opened, and any other under all that the
-    proof reaches and where that stands."""
-
-    def __init__(
-        self, workspace: Workspace, harness: Harness, facts: Iterable[Fact], hashes: _Hashes
-    ) -> None:
-        self._workspace, self._bodies = workspace, hashes.bodies
-        used = sorted(facts, key=lambda fact: fact.id)
-        roots = [*harness.roots, *(fact.statements[0] for fact in used)]
-        self.own = workspace.key("prove", hashes.bodies.of(root.label for root in roots))
-        self.text = workspace.key("prove", hashes.whole.of(roots))
-        self.placed = workspace.key(self.text, workspace.placed(roots))
-        self.first = workspace.key(self.placed, "the first failing place")
-
-    def opening(self, labels: list[str]) -> str:
-        return self._workspace.key(self.own, self._bodies.of(labels))
-
-    def if_proved(self) -> list[str]:
-        """Where it is if it was proved of this text, or of one that differs in other bodies."""
-        cache = self._workspace.cache
-        labels = cache.get(self.text, list[str]) or cache.get(self.own, list[str])
-        with contextlib.suppress(AslError):
-            return [self.opening(labels)] if labels else []
-        return []
-
-
-class _Hashes:
-    def __init__(self, book: ProofBook) -> None:
-        def describe(declaration: Declaration) -> str:
-            headed = isinstance(declaration, Function) and book.headed.get(declaration.subprogram)
-            return text_of(declaration) + (repr(headed.header) if headed else "")
-
-        self.whole, self.bodies = Fingerprints(describe), Bodies(book.program, describe)
 
 
 def _outcome(finished: Finished[Harness, Outcome], timeout: float) -> Outcome:

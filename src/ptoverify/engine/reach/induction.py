@@ -87,6 +87,8 @@ class Induction:
         self.invariants, self.guesses = list(invariants), set(guesses)
         self.kept: dict[Function, Kept] = {}
         self.dropped: dict[Function, Dropped] = {}
+        # The functions whose bodies some encoding has opened. Of others, only the frames count.
+        self.opened = {system.step}
         self._encodings: dict[object, list[_Case]] = {}
         self._whole = frozenset([*reachable(invariants), *system.functions])
         self._keeps, self._is_small = cache(_keeps), is_small(system)
@@ -183,6 +185,7 @@ class Induction:
                 ends = arrives(state.frame.events, lambda event: event.place.what == "end")
                 broken = {i: and_(ends, may_be_false(encoder, i)) for i in shown}
             gap = arrives(state.frame.events, having(Role.CUT, Role.DOUBT))
+            self.opened.update(encoder.calls.opened)
             return _Case(state.hypothesis, before, gap, broken, state.choices)
 
         if (key := (opened, shown)) not in self._encodings:

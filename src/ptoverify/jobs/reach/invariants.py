@@ -32,6 +32,7 @@ from ptoverify.jobs.workspace import Progress, Settings, Workspace, quiet, unfin
 from ptoverify.results import NOT_TYPE_CHECKED, Result, location
 from ptoverify.smt.effort import Budget
 from ptoverify.spec.proofs import Invariant, Proof
+from ptoverify.tasks.fingerprints import Bodies, place_of, text_of
 from ptoverify.tasks.scheduler import run_tasks
 
 _MISFIT = "it does not fit this revision"
@@ -53,6 +54,8 @@ class _Stored(Struct):
 
     results: list[Result]
     guessed: list[str] = []
+    # The `label` of each function whose body the induction opened.
+    opened: list[str] = []
 
 
 @dataclass
@@ -152,15 +155,8 @@ def induct(
     if purpose is not Purpose.PROVE:
         # Their --timeout is about other work.
         settings = replace(settings, timeout=Settings.timeout)
-    # A proof holds whatever effort it was given.
-    if_proved = workspace.key(
-        "invariants",
-        machine_key(workspace, system),
-        repr((purpose is Purpose.REACH and is_small(system), [i.header.id for i in wanted])),
-        *(f"{i.header!r} {workspace.placed([i.function])}" for i in invariants),
-    )
-    key = workspace.key(if_proved, repr((settings.effort, purpose)))
-    if stored := workspace.cache.get(if_proved, _Stored) or workspace.cache.get(key, _Stored):
+    entry = _Entry(workspace, system, invariants, wanted, purpose, settings.effort)
+    if stored := entry.get():
         for result in stored.results:
             result.cached = True
     else:
@@ -171,8 +167,7 @@ def induct(
         (finished,) = run_tasks([None], work, 1, settings.timeout * (2 + len(invariants)))
         stored = finished.value or _Stored([unfinished(i.header.id, finished) for i in wanted])
         if finished.status == "done":
-            proved_all = all(result.verdict == "proved" for result in stored.results)
-            workspace.cache.put(if_proved if proved_all and not stored.guessed else key, stored)
+            entry.put(stored)
     functions = {invariant.header.id: invariant.function for invariant in invariants}
     proved = {functions[r.id]: r for r in stored.results if r.verdict == "proved"}
     return Proved(
@@ -180,6 +175,53 @@ def induct(
         {f: r.id for f, r in proved.items()} | candidate_functions(workspace, stored.guessed),
         {function for function, result in proved.items() if result.details["steady"]},
     )
+
+
+class _Entry:
+    """Where the results of one induction are cached.
+
+    If all are proved, they rest on the reset, the invariants and the bodies that were opened,
+    whatever the effort was. Any others are kept under the effort and all the text that there is.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        system: System,
+        invariants: Sequence[Invariant],
+        wanted: Sequence[Invariant],
+        purpose: Purpose,
+        effort: int,
+    ) -> None:
+        self._workspace, self._bodies = workspace, Bodies(system.layer, text_of)
+        stated = [invariant.function for invariant in invariants]
+        guesses = purpose is Purpose.REACH and is_small(system)
+        self._own = workspace.key(
+            "invariants",
+            repr((system.step.label, guesses, [i.header.id for i in wanted])),
+            workspace.texts.of([*filter(None, [system.reset]), *stated]),
+            *(f"{i.header!r} {place_of(i.function)}" for i in invariants),
+        )
+        whole = machine_key(workspace, system), workspace.placed(stated)
+        self._exact = workspace.key(self._own, *whole, repr((effort, purpose)))
+
+    def get(self) -> _Stored | None:
+        cache = self._workspace.cache
+        if labels := cache.get(self._own, list[str]):
+            with suppress(AslError):
+                if proved := cache.get(self._opening(labels), _Stored):
+                    return proved
+        return cache.get(self._exact, _Stored)
+
+    def put(self, stored: _Stored) -> None:
+        cache = self._workspace.cache
+        cache.put(self._exact, stored)
+        if not stored.guessed and all(result.verdict == "proved" for result in stored.results):
+            cache.put(self._own, stored.opened)
+            cache.put(self._opening(stored.opened), stored)
+
+    def _opening(self, labels: list[str]) -> str:
+        return self._workspace.key(self._own, self._bodies.of(labels))
 
 
 def _described(invariant: Invariant, verdict: str, reason: str | None = None) -> Result:
@@ -230,7 +272,8 @@ class _Prover:
             induction = self._settled(starting, guessed, [*asked, *guessed])
         leant_on = [function for function in self.written if function in induction.kept]
         results = [self._result(f, induction) for f in dict.fromkeys([*asked, *leant_on])]
-        return _Stored(results, [text for f, text in guessed.items() if f in induction.kept])
+        kept = [text for function, text in guessed.items() if function in induction.kept]
+        return _Stored(results, kept, sorted(function.label for function in induction.opened))
 
     def _holds_at_start(self, function: Function) -> bool:
         """The player is just after reset."""
