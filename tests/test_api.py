@@ -70,3 +70,16 @@ test_proofs = pytest_cases(Spec("spec.asl", proofs="p.asl"))"""
     out = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     assert "1 failed, 1 passed, 1 skipped" in out
     assert "{'n': '7'}" in out
+
+
+def test_an_invariant_is_listed_and_proved_once_it_has_a_step():
+    machine = write("m.asl", "var _N: integer; func Step(w: bits(2)) begin _N = _N + UInt(w); end;")
+    claim = "readonly func Grows() => boolean begin return _N >= 0; end;\n"
+    text = f'{header("p")}func P() begin assert TRUE; end;\n// PTO-INVARIANT: {{"id":"n"}}\n{claim}'
+    proofs = write("p.asl", text)
+    assert Spec(machine, proofs=proofs).proof_ids() == ["p"]
+    stepped = Spec(machine, proofs=proofs, step="Step")
+    assert stepped.proof_ids() == ["p", "n"]
+    assert [(r.id, r.verdict) for r in stepped.prove("n").results] == [("n", "proved")]
+    listed = cli("list", "--spec", machine, "--proofs", proofs, "--step", "Step")
+    assert list(listed.results) == ["p", "n"]

@@ -14,6 +14,7 @@ from ptoverify.engine import plain
 from ptoverify.engine.runs import account
 from ptoverify.execute import machine
 from ptoverify.jobs import prove as proving
+from ptoverify.jobs.reach.invariants import note_discharged, prove_invariants, selected, with_a_step
 from ptoverify.jobs.workspace import Settings, Workspace
 from ptoverify.results import Counterexample, Failure, Report, Result, read_report
 from ptoverify.spec.subject import nearest
@@ -57,6 +58,8 @@ class Spec:
         jobs: int | None = None,
         timeout: float = Settings.timeout,
         cache: bool = True,
+        reset: str | None = None,
+        step: str | None = None,
     ) -> None:
         if (jobs is not None and jobs < 1) or not timeout > 0:
             raise InputError("jobs and timeout must be positive")
@@ -68,6 +71,8 @@ class Spec:
             generate=generate,
             timeout=timeout,
             cache=cache,
+            reset=reset,
+            step=step,
         )
         self._workspace = Workspace(replace(settings, jobs=jobs or settings.jobs))
 
@@ -108,13 +113,19 @@ class Spec:
         self.__dict__.pop("_machine", None)
 
     def proof_ids(self, *selectors: str) -> list[str]:
-        """The proofs that the selectors match; with none, those of `all`."""
-        return [proof.id for proof in self._workspace.catalogue.select(selectors or ["all"])]
+        """The proofs and invariants that the selectors match; with none, those of `all`."""
+        proofs, invariants = selected(self._workspace, selectors or ["all"])
+        provable = with_a_step(self._workspace, invariants)
+        return [proof.id for proof in proofs] + [invariant.header.id for invariant in provable]
 
     def prove(self, *selectors: str) -> Report:
         """Proves what the selectors match, with the lemmas that it uses; with none, `all`."""
-        chosen = self._workspace.catalogue.select(selectors or ["all"])
-        return self._workspace.report("prove", proving.prove(self._workspace, chosen))
+        workspace = self._workspace
+        proofs, invariants = selected(workspace, selectors or ["all"])
+        results = proving.prove(workspace, proofs)
+        results += prove_invariants(workspace, with_a_step(workspace, invariants))
+        note_discharged(workspace, proofs, results)
+        return workspace.report("prove", results)
 
 
 def load_report(path: _Path) -> Report:

@@ -11,8 +11,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from ptoverify.asl.errors import InputError
-from ptoverify.asl.source import Span, read_text
+from ptoverify.asl.source import Span
+from ptoverify.stored import read_json
 
 SCHEMA = 1
 # ASLRef infers and checks the constraints of integers before it runs anything, and we do not.
@@ -254,18 +254,8 @@ class Report(Struct, kw_only=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
 
-class _Versioned(Struct):
-    schema: int
-
-
 def read_report(path: Path) -> Report:
-    text = read_text(path)
-    try:
-        if (schema := msgspec.json.decode(text, type=_Versioned).schema) != SCHEMA:
-            raise InputError(f"{path}: schema {schema} is not one that this ptoverify reads")
-        return msgspec.json.decode(text, type=Report)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not a ptoverify report: {error}") from None
+    return read_json(path, Report, "a ptoverify report", SCHEMA, "schema")
 
 
 def location(function: str, span: Span) -> Location:

@@ -16,6 +16,7 @@ from ptoverify.asl.source import read_text
 from ptoverify.jobs.workspace import Settings
 from ptoverify.results import read_report
 from ptoverify.spec.files import named
+from ptoverify.stored import complaint
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -41,34 +42,20 @@ def _stored() -> tuple[Path, _File]:
     folder = Path()
     for _ in (Path.cwd(), *Path.cwd().parents):
         for path in (named(folder, "ptoverify.toml"), folder / "pyproject.toml"):
-            if not path.is_file() or (
-                "ptoverify" not in path.name.lower() + (text := read_text(path))
-            ):
+            text = read_text(path) if path.is_file() else ""
+            is_shared = path.name == "pyproject.toml"
+            if not path.is_file() or (is_shared and "ptoverify" not in text):
                 continue
             try:
                 table = tomllib.loads(text)
-                table = (
-                    table
-                    if path.name != "pyproject.toml"
-                    else table.get("tool", {}).get("ptoverify")
-                )
-                if table is not None:
-                    return path, msgspec.convert(table, _File)
+                own = table.get("tool", {}).get("ptoverify") if is_shared else table
+                if own is not None:
+                    return path, msgspec.convert(own, _File)
             except (ValueError, RecursionError, msgspec.ValidationError) as error:
-                raise InputError(f"{path}:{_line_of(str(error), text)}: {error}") from None
+                start = max(text.find("[tool.ptoverify"), 0)
+                raise complaint(path, text, str(error), start) from None
         folder /= ".."
     return Path(), _File()
-
-
-def _line_of(complaint: str, text: str) -> int:
-    """The line that a complaint names, or else the one with the key that it names."""
-    if match := re.search(r"at line (\d+)", complaint):
-        return int(match[1])
-    key = re.search(r"(?:field `|`\$\.)([\w-]+)|$", complaint)
-    start = max(text.find("[tool.ptoverify"), 0)
-    pattern = re.compile(rf"^[^#\n=]*\b{key and key[1]}\b", re.MULTILINE)
-    found = pattern.search(text, start)
-    return text.count("\n", 0, found.end() if found else len(text.rstrip())) + 1
 
 
 def _shard(text: str | None) -> tuple[int, int] | None:

@@ -8,12 +8,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from ptoverify.asl.errors import InputError
 from ptoverify.asl.outline import Outline
-from ptoverify.asl.source import read_text
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Failure, Result
 from ptoverify.spec.files import save
+from ptoverify.stored import read_json
 
 VERSION = 1
 # The verdict of a proof that fails at its known places, and is undecided at some other.
@@ -42,18 +41,8 @@ class _File(Struct, forbid_unknown_fields=True):
     accepted: list[Accepted]
 
 
-class _Versioned(Struct):
-    version: int
-
-
 def read_baseline(path: Path) -> set[Accepted]:
-    text = read_text(path)
-    try:
-        if (version := msgspec.json.decode(text, type=_Versioned).version) != VERSION:
-            raise InputError(f"{path}: version {version} is not one that this ptoverify reads")
-        return set(msgspec.json.decode(text, type=_File).accepted)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not a baseline of `prove`: {error}") from None
+    return set(read_json(path, _File, "a baseline of `prove`", VERSION).accepted)
 
 
 def write_baseline(path: Path, entries: Iterable[Accepted]) -> None:

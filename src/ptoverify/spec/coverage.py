@@ -18,6 +18,7 @@ from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source
 from ptoverify.spec.clauses import ID
 from ptoverify.spec.files import files_under, named
+from ptoverify.stored import complaint, other_version
 
 NAME = "coverage.toml"
 VERSIONS = (1, 2)
@@ -78,12 +79,10 @@ def read_coverage(source: Source) -> list[Claim]:
     try:
         table = tomllib.loads(source.text)
         if table.get("version", 1) not in VERSIONS:
-            raise InputError(
-                f"{source.name}: version {table['version']!r} is not one that this ptoverify reads"
-            )
+            raise other_version(source.name, source.text, table["version"])
         file = msgspec.convert(table, _File)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
-        raise InputError(f"{source.name}: {error}") from None
+        raise complaint(source.name, source.text, str(error)) from None
     heads = re.finditer(r"^[ \t]*\[\[[ \t]*clause[ \t]*\]\]", source.text, re.MULTILINE)
     lines = (source.line_of(head.start()) for head in heads)
     claims: dict[tuple[str, str], Claim] = {}

@@ -6,9 +6,9 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source, read_text
 from ptoverify.spec.files import asl_files, bundled
+from ptoverify.stored import complaint, other_version
 
 MARKER, VERSION = "suites.toml", 1
 
@@ -17,13 +17,13 @@ def copy_among(paths: Sequence[Path]) -> Path | None:
     """The first of these directories of proofs that replaces the bundled ones."""
     folder = next((path for path in paths if (path / MARKER).is_file()), None)
     if folder:
+        text = read_text(marker := folder / MARKER)
         try:
-            version = tomllib.loads(read_text(folder / MARKER)).get("version")
+            version = tomllib.loads(text).get("version")
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"{folder / MARKER}: {error}") from None
+            raise complaint(marker, text, str(error)) from None
         if version != VERSION:
-            message = f"version {version!r} is not one that this ptoverify reads"
-            raise InputError(f"{folder / MARKER}:1: {message}")
+            raise other_version(marker, text, version)
     return folder
 
 

@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-import msgspec
-
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import read_text
 from ptoverify.execute.machine import evaluate_constant
@@ -18,13 +16,10 @@ from ptoverify.results import Location, Report, Result, SubjectInfo
 from ptoverify.smt import second
 from ptoverify.spec.generated import DECODER
 from ptoverify.spec.subject import load_subject
+from ptoverify.stored import read_json
 from ptoverify.tasks.scheduler import run_tasks
 
 _UNDECIDED = "cvc5 did not decide it in the time"
-
-
-class _Versioned(msgspec.Struct):
-    version: int
 
 
 class Recheck:
@@ -146,10 +141,4 @@ def _changed_spec(manifest: Manifest, spec: Path) -> Iterator[Result]:
 
 
 def _read_manifest(path: Path) -> Manifest:
-    text = read_text(path)
-    try:
-        if (version := msgspec.json.decode(text, type=_Versioned).version) != evidence.VERSION:
-            raise InputError(f"{path}: version {version} is not one that this ptoverify reads")
-        return msgspec.json.decode(text, type=Manifest)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not a manifest of evidence: {error}") from None
+    return read_json(path, Manifest, "a manifest of evidence", evidence.VERSION)

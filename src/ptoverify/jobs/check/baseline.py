@@ -8,12 +8,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from ptoverify.asl.errors import InputError
 from ptoverify.asl.lexer import tokenize
-from ptoverify.asl.source import Span, read_text
+from ptoverify.asl.source import Span
 from ptoverify.asl.visible import inert_json
 from ptoverify.results import Result
 from ptoverify.spec.files import save
+from ptoverify.stored import read_json
 
 VERSION = 1
 
@@ -39,13 +39,7 @@ def identify(function: str, body: Span, kind: str, span: Span) -> Known:
 
 
 def read_baseline(path: Path) -> set[Known]:
-    try:
-        file = msgspec.json.decode(read_text(path), type=_File)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not a baseline: {error}") from None
-    if file.version != VERSION:
-        raise InputError(f"{path}: version {file.version} is not one that this ptoverify reads")
-    return set(file.alarms)
+    return set(read_json(path, _File, "a baseline", VERSION).alarms)
 
 
 def write_baseline(path: Path, alarms: Iterable[Known]) -> None:

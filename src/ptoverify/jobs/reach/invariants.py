@@ -102,6 +102,11 @@ def selected(workspace: Workspace, selectors: Sequence[str]) -> tuple[list[Proof
     return catalogue.select(of_proofs), chosen
 
 
+def with_a_step(workspace: Workspace, invariants: Sequence[Invariant]) -> list[Invariant]:
+    """Those that can be proved, and not only assumed."""
+    return [i for i in applicable(invariants) if machine_keeping(workspace, i)]
+
+
 def prove_invariants(
     workspace: Workspace,
     wanted: Sequence[Invariant],
@@ -116,7 +121,7 @@ def prove_invariants(
     fitting = applicable(all_invariants(workspace))
     for invariant in fitting:
         machines.setdefault(machine_keeping(workspace, invariant), []).append(invariant)
-    results = [_described(i, "skipped", _MISFIT) for i in wanted if i not in fitting]
+    results = [described_invariant(i, "skipped", _MISFIT) for i in wanted if i not in fitting]
     for system, group in machines.items():
         asked = [invariant for invariant in group if invariant in wanted]
         if system is None:
@@ -224,12 +229,12 @@ class _Entry:
         return self._workspace.key(self._own, self._bodies.of(labels))
 
 
-def _described(invariant: Invariant, verdict: str, reason: str | None = None) -> Result:
+def described_invariant(invariant: Invariant, verdict: str, reason: str | None = None) -> Result:
     function = invariant.function
     return Result(
         id=invariant.header.id,
         verdict=verdict,
-        ok=verdict in ("proved", "skipped"),
+        ok=verdict in ("proved", "skipped", "listed"),
         summary=invariant.header.summary,
         reason=reason and f"{function.span}: {reason}",
         location=location(function.name, function.span),
@@ -239,8 +244,8 @@ def _described(invariant: Invariant, verdict: str, reason: str | None = None) ->
 
 def _stepless(workspace: Workspace, invariant: Invariant) -> Result:
     if invariant in workspace.catalogue.inductive:
-        return _described(invariant, "skipped", _NO_STEP)
-    result = _described(invariant, "skipped", _ASSUMED)
+        return described_invariant(invariant, "skipped", _NO_STEP)
+    result = described_invariant(invariant, "skipped", _ASSUMED)
     result.assumptions = [f"invariant {invariant.header.id}: {invariant.header.summary}"]
     return result
 
@@ -301,7 +306,7 @@ class _Prover:
     def _result(self, function: Function, induction: Induction) -> Result:
         invariant = self.written[function]
         if kept := induction.kept.get(function):
-            result = _described(invariant, "proved")
+            result = described_invariant(invariant, "proved")
             result.lemmas = [self.written[f].header.id for f in kept.leans_on if f in self.written]
             result.details["steady"], result.notes = kept.steady, [NOT_TYPE_CHECKED]
         else:
@@ -324,11 +329,11 @@ class _Prover:
             if program := searcher.found.get(claim.span):
                 example = program_example(system, program, [claim])
         if example:
-            result = _described(invariant, "refuted")
+            result = described_invariant(invariant, "refuted")
         elif step:
             why = "the step shown breaks it, but no program is known to reach that step's state"
-            result = _described(invariant, "unknown", why)
+            result = described_invariant(invariant, "unknown", why)
         else:
-            result = _described(invariant, "unknown", dropped.reason)
+            result = described_invariant(invariant, "unknown", dropped.reason)
         result.counterexamples = [*filter(None, [example or step])]
         return result
