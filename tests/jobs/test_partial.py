@@ -2,7 +2,11 @@
 
 import pytest
 
-from support import cli, contract, failures, header, write
+from ptoverify.asl.graph import effects
+from ptoverify.engine.frames import prove_frames
+from ptoverify.smt.effort import Budget, units
+
+from support import cli, contract, failures, header, program_of, write
 
 SPEC = """
 var _Count: integer {0..9};
@@ -89,3 +93,18 @@ def test_only_a_partial_proof_hides_functions():
 
 def test_hiding_a_function_that_is_gone_makes_the_proof_stale():
     assert proved(claim("TRUE", partial=True, hidden=["Gone"])).verdicts == {"claim": "stale"}
+
+
+@pytest.mark.parametrize("forgets", [False, True])
+def test_a_frame_is_proved_of_each_body_below_the_hidden_one(forgets):
+    program = program_of(
+        "var _A: integer; var _B: integer;\n"
+        "func Inner() begin _A = 1; _B = 2; end;\n"
+        "func Outer(n: integer) begin if n > 0 then Inner(); end; end;"
+    )
+    functions = [program.function(name) for name in ("Outer", "Inner")]
+    for total in [*map(effects, functions)] if forgets else ():
+        total.writes = {write for write in total.writes if write[0].name != "_B"}
+    frames = prove_frames(functions[:1], Budget(units(5)))
+    assert [goal.place.span for goal in frames.open] == [functions[1].span] * forgets
+    assert set(frames.opened) == set(functions)

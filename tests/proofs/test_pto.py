@@ -102,6 +102,48 @@ def test_as_released_the_cast_refutes_those_that_allocate_or_check_a_cube_tile(p
             "let taken = FALSE;",
             "pto.command.start.bstart.icall",
         ),
+        (
+            "block/model/dispatch/start.asl",
+            "BeginBundleAt(instruction_pc, kind,",
+            "BeginBundleAt(ReadTPC(), kind,",
+            "pto.retiring.start.bstart.call",
+        ),
+        (
+            "block/model/commit/validation.asl",
+            "StopBundleAt(continuation);",
+            "StopBundleAt(continuation + 2);",
+            "pto.retiring.stop.l.bstop",
+        ),
+        (
+            "arch/data-types/formats/e4m3.asl",
+            "(7 + 3)",
+            "(7 + 2)",
+            "pto.numeric.decomposition",
+        ),
+        (
+            "arch/data-types/formats/hf32.asl",
+            "required_low_zero_bits = 12",
+            "required_low_zero_bits = 13",
+            "pto.numeric.descriptor",
+        ),
+        (
+            "arch/data-types/fp19.asl",
+            "return FP19ValueClass(value) == NumericValue_PositiveNormal;",
+            "return value[18] == '0';",
+            "pto.numeric.parameter",
+        ),
+        (
+            "arch/data-types/fp19.asl",
+            "Real(fraction) / 1024.0",
+            "Real(fraction) / 1023.0",
+            "pto.numeric.parameter-value",
+        ),
+        (
+            "arch/profile/e8m0-conversion.asl",
+            "2 * highest + 1;",
+            "2 * highest + 2;",
+            "pto.numeric.scale",
+        ),
     ],
 )
 def test_a_fault_in_the_spec_refutes_the_proof_about_it(revision, file, old, new, proof):

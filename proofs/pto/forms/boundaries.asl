@@ -1,6 +1,6 @@
 // The commands that begin and end a block.
 
-// What a tile operation does when its block ends has its own proofs, `pto.tile.*`.
+// What a tile operation does when its block ends has its own proofs, `pto.tile.*`. `retiring.asl` has these words after one.
 func AssumeNoTileOperation()
 begin
     Assume(_BundleOperation.operation_class == BundleOperation_Control);
@@ -89,17 +89,25 @@ begin
     Assume(!_BundleActive || !TakesItsTarget() || _BARG.bpcn == _PC || _BARG.bpcn[0] == '1');
 end;
 
+// What a word asks of its block, unless it is due a fault.
+type BlockStart of record {fault: FaultCode, kind: BundleKind, transfer: BundleTransfer, target: Word, link: Word};
+
+pure func ArgumentOf(new: BlockStart) => BundleArgumentRegister
+begin
+    if new.kind == BundleKind_System then return WithoutTarget(new.kind); end;
+    return BundleArgumentRegister {
+        block_type = new.kind, transfer_type = new.transfer, taken = new.transfer != BundleTransfer_Conditional, bpcn = new.target};
+end;
+
 // Checks the new target, ends the earlier block, and begins this one.
-func BeginsBlock(form: InstructionForm, kind: BundleKind, transfer: BundleTransfer, target: Word, link: Word) => boolean
+func BeginsBlock(form: InstructionForm, new: BlockStart) => boolean
 begin
     let (here, next) = (_PC, NextAddress(form));
-    if !Survives(if target[0] == '1' then Fault_InstructionPC else Fault_None, target) then return FALSE; end;
+    if !Survives(if new.target[0] == '1' then Fault_InstructionPC else Fault_None, new.target) then return FALSE; end;
     if _BundleActive && !EndsBlock(here) then return FALSE; end;
     ClearBundleHeaderState();
     (_BundleActive, _BundleBodyActive, _BPC, _PC) = (TRUE, FALSE, here, next);
-    (_BundleSequentialPC, _FrameStackReturnTarget) = (next, link);
-    _BARG = if kind == BundleKind_System then WithoutTarget(kind) else BundleArgumentRegister {
-        block_type = kind, transfer_type = transfer, taken = transfer != BundleTransfer_Conditional, bpcn = target};
+    (_BundleSequentialPC, _FrameStackReturnTarget, _BARG) = (next, new.link, ArgumentOf(new));
     return TRUE;
 end;
 
@@ -123,15 +131,8 @@ begin
 end;
 
 // A call's return address counts from its last halfword. RET goes to the retained one: see `pto.finding.stale-return`.
-// PTO-PROOF: {"id":"pto.command.start","forms":"(C\\.)?BSTART(\\.(?P<family>STD|FP|SYS)|\\.(?P<calls>I?CALL))?","covers":true,"requirements":["PTO-BARG-CONTINUATION-001"],"contracts":[],"bounds":["the earlier block has no tile operation, and does not go elsewhere"],"summary":"checks its target, ends the earlier block, and begins its own; or only traps"}
-func StartFormIsExact(form: InstructionForm, family: string, calls: boolean)
+readonly func StartOf(form: InstructionForm, family: string, calls: boolean) => BlockStart
 begin
-    if HasField(form, "BrType") then Split(FieldBits(form, "BrType")[2:0]); end;
-    AssumeEarlierBlockComesHere();
-    let start = Snapshot();
-    RunForm(form);
-    let (actual, operation) = (Snapshot(), _BundleOperation);
-    Restore(start);
     let kind = if family == "FP" then BundleKind_Floating else if family == "SYS" then BundleKind_System else BundleKind_Standard;
     let transfer = TransferOf(form);
     let is_indirect = transfer IN {BundleTransfer_Indirect, BundleTransfer_IndirectCall};
@@ -142,13 +143,26 @@ begin
     let link = if calls then (NextAddress(form) - 2) + LSL(FieldBits(form, "uimm5"), 1) else NextAddress(form);
     let fault = if !form.is_assigned then Fault_IllegalInstruction
         else if is_indirect && !BlockHasTarget() then Fault_BundleControl else Fault_None;
+    return BlockStart {fault = fault, kind = kind, transfer = transfer, target = target, link = link};
+end;
+
+// PTO-PROOF: {"id":"pto.command.start","forms":"(C\\.)?BSTART(\\.(?P<family>STD|FP|SYS)|\\.(?P<calls>I?CALL))?","covers":true,"requirements":["PTO-BARG-CONTINUATION-001"],"contracts":[],"bounds":["the earlier block has no tile operation, and does not go elsewhere"],"summary":"checks its target, ends the earlier block, and begins its own; or only traps"}
+func StartFormIsExact(form: InstructionForm, family: string, calls: boolean)
+begin
+    if HasField(form, "BrType") then Split(FieldBits(form, "BrType")[2:0]); end;
+    AssumeEarlierBlockComesHere();
+    let start = Snapshot();
+    RunForm(form);
+    let (actual, operation) = (Snapshot(), _BundleOperation);
+    Restore(start);
+    let new = StartOf(form, family, calls);
     BeginAttempt();
-    if Survives(fault, _PC) && BeginsBlock(form, kind, transfer, target, link) then
+    if Survives(new.fault, _PC) && BeginsBlock(form, new) then
         assert operation.valid && operation.operation_class == BundleOperation_Control && !operation.data_type_valid;
         _BundleOperation = operation;
         if calls then
-            _ReturnAddress = link;
-            DeliverResult(RETURN_REGISTER, link);
+            _ReturnAddress = new.link;
+            DeliverResult(RETURN_REGISTER, new.link);
         end;
     end;
     AssertUnchanged(actual);
@@ -170,9 +184,10 @@ begin
     let (selector, type_code) = (form.word[26:20], FieldBits(form, "DataType")[4:0]);
     let legal = (IsDataTypeCode(type_code) || (form.mnemonic == "BSTART.TMOV" && IsOnes(type_code)))
         && (elements ==> DecodeTileOperation(TileDecode_TEPL, ZeroExtend{12}(selector)) != PTO_TILE_OPERATION_COUNT);
+    let new = BlockStart {fault = if legal then Fault_None else Fault_IllegalInstruction, kind = kind,
+                          transfer = BundleTransfer_Fallthrough, target = NextAddress(form), link = NextAddress(form)};
     BeginAttempt();
-    if Survives(if legal then Fault_None else Fault_IllegalInstruction, _PC)
-            && BeginsBlock(form, kind, BundleTransfer_Fallthrough, NextAddress(form), NextAddress(form)) then
+    if Survives(new.fault, _PC) && BeginsBlock(form, new) then
         assert operation.valid && operation.operation_class == class && operation.selector_valid;
         assert BundleSelectorCode(operation) == ZeroExtend{12}(selector) && operation.data_type_valid && operation.data_type == type_code;
         (_BundleOperation, _BundleDataAttributes.data_type) = (operation, type_code);

@@ -8,7 +8,7 @@ begin
     Cover(FormsAssigning(word, length) == 1);
 end;
 
-// PTO-PROOF: {"id":"pto.decode.outside","requirements":["PTO-ARCH-CONDITIONAL-BRANCH-RESERVATION-001"],"contracts":["pto.decoder.*"],"summary":"A word that matches no form, as a reserved one does not, only traps as illegal"}
+// PTO-PROOF: {"id":"pto.decode.outside","requirements":["PTO-ARCH-CONDITIONAL-BRANCH-RESERVATION-001","PTO-BSTART-STD-CONTROL-001","PTO-BSTART-FP-CONTROL-001"],"contracts":["pto.decoder.*"],"summary":"A word that matches no form, as a reserved one does not, only traps as illegal"}
 func UnlistedWordIsIllegal(word: bits(64), length: integer {16, 32, 48, 64})
 begin
     Split(length);

@@ -46,6 +46,16 @@ begin
     assert !BlockExecutes(0x00, 2, block);
 end;
 
+// PTO-PROOF: {"id":"pto.finding.split-operands","instructions":["TAND"],"contracts":[],"expect":{"kind":"assert","function":"SecondBindingIsRejected"},"summary":"TAND rejects a block whose sources and destination are in two B.IOT"}
+func SecondBindingIsRejected()
+begin
+    let block = SmallBlock(S32_CODE, Zeros{64});
+    Assume(TileWordExecutes(TileStartWord(0x06, S32_CODE)) && TileWordExecutes(TileDimensionWord(0, 1)));
+    // The first has two sources and no L, as TFMA's has. The second has only the destination.
+    Assume(TileWordExecutes(TileOperandsWord(0x06, block, 3, 0)) && TileWordExecutes(TileOperandsWord(0x06, block, 0, 0)));
+    assert !TileWordExecutes(1[31:0]);
+end;
+
 // PTO-PROOF: {"id":"pto.finding.surplus-scalar","instructions":["TADDS"],"contracts":[],"expect":{"kind":"assert","function":"SurplusScalarIsATileFault"},"summary":"TADDS rejects a second scalar with a tile fault"}
 func SurplusScalarIsATileFault()
 begin
@@ -132,7 +142,7 @@ begin
     assert BlockExecutes(0x3a, 2, block);
 end;
 
-// PTO-PROOF: {"id":"pto.finding.predicate-size","instructions":["TCMP"],"contracts":[],"expect":{"kind":"assert","function":"PredicatesNeedOneBitEach"},"summary":"TCMP packs 256 predicates into 128 bytes"}
+// PTO-PROOF: {"id":"pto.finding.predicate-size","instructions":["TCMP"],"requirements":["PTO-TCMP-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"PredicatesNeedOneBitEach"},"summary":"TCMP packs 256 predicates into 128 bytes"}
 func PredicatesNeedOneBitEach()
 begin
     var block = SmallBlock(U8_CODE, Zeros{64});
@@ -142,6 +152,18 @@ begin
     Assume(BlockExecutes(0x0d, 2, block));
     block.size_code = 1;
     assert BlockExecutes(0x0d, 2, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.scalar-predicate-size","instructions":["TCMPS"],"requirements":["PTO-TCMPS-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"ScalarPredicatesNeedOneBitEach"},"summary":"TCMPS packs 256 predicates into 128 bytes"}
+func ScalarPredicatesNeedOneBitEach()
+begin
+    var block = SmallBlock(U8_CODE, Zeros{64});
+    block.size_code = 2;
+    Assume(BlockExecutes(0x3b, 0, block));
+    block.sources[[0]] = 2;
+    Assume(BlockExecutes(0x2d, 1, block));
+    block.size_code = 1;
+    assert BlockExecutes(0x2d, 1, block);
 end;
 
 // PTO-PROOF: {"id":"pto.finding.quiet-product","instructions":["TFMA"],"requirements":["PTO-TFMA-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"QuietNanRaisesNoFlag"},"summary":"TFMA of a quiet NaN and two infinities raises no flag"}
@@ -265,9 +287,9 @@ begin
 end;
 
 // B.DATR always has a type field. The claim is that one of its three harmless values will do.
-func AssertPaddingCanBeChosen(selector: TileSelector, sources: integer {0..3}, bitwise: boolean)
+func AssertPaddingCanBeChosen(selector: TileSelector, sources: integer {0..3}, legal: TileBlock)
 begin
-    var block = SmallLegalBlock(selector, sources, bitwise);
+    var block = legal;
     let (start, own) = (Snapshot(), block.type_code);
     block.has_attributes = TRUE;
     var commits = FALSE;
@@ -279,13 +301,14 @@ begin
     assert commits;
 end;
 
-// These operations' clauses speak of the padding that B.DATR chooses. So do the reductions', which allow it.
+// These operations' clauses speak of the padding that B.DATR chooses. So do the reductions', but the model allows it there.
 // PTO-PROOF: {"id":"pto.finding.chosen-padding","forms":"T((?P<bitwise>AND|OR|XOR|SH[LR])|ADD|SUB|MUL|DIV|REM|MAX|MIN)(?P<scalar>S)?|T(?P<unary>ABS|NEG|(?P<inverts>NOT)|RELU|EXP|SQRT)|T(?P<fused>FMA)","covers":true,"contracts":[],"expect":{"kind":"assert","function":"AssertPaddingCanBeChosen"},"summary":"takes a B.DATR that chooses the padding"}
 func EachPaddingCanBeChosen(record_mode: integer, record_function: integer, bitwise: boolean, scalar: boolean, unary: boolean,
                             inverts: boolean, fused: boolean)
 begin
-    AssertPaddingCanBeChosen((32 * record_mode + record_function) as TileSelector,
-                             if fused then 3 else if scalar || unary then 1 else 2, bitwise || inverts);
+    let selector = (32 * record_mode + record_function) as TileSelector;
+    let sources = if fused then 3 else if scalar || unary then 1 else 2;
+    AssertPaddingCanBeChosen(selector, sources, SmallLegalBlock(selector, sources, bitwise || inverts));
 end;
 
 // PTO-PROOF: {"id":"pto.finding.scalar-type","forms":"TADDS|TMULS","covers":true,"contracts":[],"expect":{"kind":"assert","function":"UnlistedScalarTypeIsRejected"},"summary":"rejects FP64, which neither its page nor its clause allows"}
@@ -336,6 +359,68 @@ begin
     (block.sources[[0]], block.has_scalars, block.scalars[[0]]) = (2, FALSE, 0);
     Assume(BlockExecutes((0x40 + record_function) as TileSelector, 1, block));
     assert UInt(ReadTileElement(3, 0, 0)) == 1;
+end;
+
+// The sources of a broadcast may all have one element.
+// PTO-PROOF: {"id":"pto.finding.other-padding","forms":"T(ROW|COL)EXPAND(ADD|SUB|MUL|DIV|MAX|MIN)|T(?P<single>(ROW|COL)EXPAND|LOG|RECIP|RSQRT)","covers":true,"contracts":[],"expect":{"kind":"assert","function":"AssertPaddingCanBeChosen"},"summary":"takes a B.DATR that chooses the padding"}
+func OtherPaddingCanBeChosen(record_mode: integer, record_function: integer, single: boolean)
+begin
+    let selector = (32 * record_mode + record_function) as TileSelector;
+    let sources = if single then 1 else 2;
+    AssertPaddingCanBeChosen(selector, sources, SmallLegalBlock(selector, sources, FALSE));
+end;
+
+// PTO-PROOF: {"id":"pto.finding.selected-padding","forms":"TSEL(?P<scalar>S)?","covers":true,"contracts":[],"expect":{"kind":"assert","function":"AssertPaddingCanBeChosen"},"summary":"takes a B.DATR that chooses the padding"}
+func SelectedPaddingCanBeChosen(scalar: boolean)
+begin
+    // TCMP makes the mask, in register 2.
+    var block = SmallBlock(S32_CODE, Zeros{64});
+    Assume(BlockExecutes(0x0d, 2, block));
+    block.sources[[0]] = 2;
+    let (selector, sources) = if scalar then (0x3a, 2) else (0x1a, 3);
+    Assume(BlockExecutes(selector, sources, block));
+    AssertPaddingCanBeChosen(selector, sources, block);
+end;
+
+// Loads A and B into the second hand, and multiplies them into register 0. The block adds that to another product.
+func SmallAccumulation() => TileBlock
+begin
+    ResetProfileState();
+    var block: TileBlock;
+    (block.type_code, block.mask, block.hand) = (S8_CODE, '1000', '01');
+    for n = 0 to 1 do (block.has_dimension[[n]], block.dimensions[[n]]) = (TRUE, 1); end;
+    (block.has_attributes, block.attributes.data_type) = (TRUE, NO_TYPE_CODE);
+    for n = 0 to 1 do
+        block.attributes.data_layout = (22 + n)[4:0];
+        Assume(BlockExecutes(TRANSFER, 0, block));
+        block.sources[[n]] = 16 + n;
+    end;
+    (block.has_attributes, block.hand) = (FALSE, '00');
+    Assume(BlockExecutes(MATRIX, 2, block));
+    (block.sources[[0]], block.sources[[1]], block.sources[[2]]) = (0, 16, 17);
+    return block;
+end;
+
+// With D in another hand, the block commits.
+func AccumulatesUnderOneName(function: integer {2, 18}) => boolean
+begin
+    var block = SmallAccumulation();
+    block.hand = '01';
+    Assume(BlockExecutes(MATRIX + function, 3, block));
+    block.hand = '00';
+    return BlockExecutes(MATRIX + function, 3, block);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.shared-name","instructions":["TMATMUL_ACC"],"requirements":["PTO-TMATMUL-ACC-CONTRACT-001","PTO-BSTART-TMATMUL-ACC-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"AccumulatorCanShareItsName"},"summary":"TMATMUL_ACC lets C and D have one name"}
+func AccumulatorCanShareItsName()
+begin
+    assert AccumulatesUnderOneName(2);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.shared-vector-name","instructions":["TGEMV_ACC"],"requirements":["PTO-TGEMV-ACC-CONTRACT-001","PTO-BSTART-TGEMV-ACC-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"VectorAccumulatorCanShareItsName"},"summary":"TGEMV_ACC lets C and D have one name"}
+func VectorAccumulatorCanShareItsName()
+begin
+    assert AccumulatesUnderOneName(18);
 end;
 
 // The scalar pages say that the shipped profile is not floating point. The tile pages do not.

@@ -15,7 +15,7 @@ from ptoverify.encode.events import GUESSED, Cause, Event, Place, Role, having
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.advice import costs, described
 from ptoverify.engine.filling import with_elements
-from ptoverify.engine.frames import prove_frames
+from ptoverify.engine.frames import Frames, framed_in, prove_frames
 from ptoverify.engine.harness import LONGEST_LOOP, Harness
 from ptoverify.engine.obligation import Obligation
 from ptoverify.engine.runs import MisfitError, Run
@@ -154,10 +154,11 @@ class Prover:
             weak = [fact.id for fact in blamed if fact.kind is Kind.CONTRACT]
             if not (bodies := self._attempt({}, self.total.part(most=_BODIES))).open:
                 best, too_weak = bodies, list(dict.fromkeys(weak or rests_on))
-        goals, cases = self._goals(best), best.cases
+        goals, frames = self._goals(best), Frames()
         if not goals and not self.examples and self.harness.hidden:
-            frames = prove_frames(best, self.harness.plan(), self.solver, self.total)
-            goals, cases = self._goals(frames), [*cases, *frames.cases]
+            frames = prove_frames(framed_in(best), self.total)
+            profile = self.search.profile
+            goals = [described(goal, self.harness, profile) for goal in frames.open[:_MOST_GOALS]]
         if self.examples:
             outcome = self._refuted(str(goals[0]) if goals else None)
         elif goals:
@@ -167,8 +168,8 @@ class Prover:
             outcome = self._check_reached(best)
             outcome.queries = queries
         outcome.open_goals, outcome.contracts = goals, _contracts_in(best)
-        opened = (function for case in cases for function in case.encoding.opened)
-        outcome.opened = sorted({f.label for f in (*self.harness.roots, *opened)})
+        opened = (function for case in best.cases for function in case.encoding.opened)
+        outcome.opened = sorted({f.label for f in (*self.harness.roots, *opened, *frames.opened)})
         outcome.too_weak = too_weak if outcome.verdict == "proved" else []
         return outcome
 

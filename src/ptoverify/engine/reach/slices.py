@@ -11,9 +11,10 @@ from functools import cache
 
 from ptoverify.asl import ir, traversal
 from ptoverify.asl.declarations import Function
-from ptoverify.asl.graph import callees, effects
-from ptoverify.encode.plan import Fact, Kind, Plan
+from ptoverify.asl.graph import callees
+from ptoverify.encode.plan import Fact, Plan
 from ptoverify.engine.examining import LONGEST_LOOP, UNROLL
+from ptoverify.engine.frames import frame_of
 
 # A function with a loop counts as so many times its statements.
 _LOOP = 6
@@ -21,11 +22,7 @@ _LOOP = 6
 
 def plan_opening(opened: Collection[Function]) -> Plan:
     def in_place_of(function: Function) -> Fact | None:
-        if function in opened or function.in_library or "throw" in effects(function).traits:
-            return None
-        # The call that passes a recursion's limit fails in the caller's text.
-        is_limited = function.body.recursion_limit is not None
-        return None if is_limited else Fact(Kind.SUMMARY, function, may_fail=True)
+        return None if function in opened else frame_of(function)
 
     return Plan(UNROLL, LONGEST_LOOP, counters=False, in_place_of=in_place_of)
 
