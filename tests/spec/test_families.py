@@ -170,6 +170,14 @@ def test_mutation_draws_a_sample_from_what_the_forms_open():
     assert 0 < len(drawn) <= 4 and drawn.items() < whole.items()
 
 
+def test_mutating_all_shows_the_bodies_that_no_form_opens():
+    results = run(forms="ADD(?P<down>X)?", command=("mutate", "all")).results
+    unopened = [result for id_, result in results.items() if id_.startswith("Minus")]
+    assert {(r["verdict"], r["reason"]) for r in unopened} == {
+        ("survived", "no proof opens this function")
+    }
+
+
 def test_a_family_without_a_form_is_stale():
     ran = run(forms="MUL(?P<down>U)")
     assert ran.verdicts == {"demo.count": "stale"} and ran.status != 0

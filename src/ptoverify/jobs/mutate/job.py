@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from ptoverify.engine.harness import Harness
 from ptoverify.jobs.mutate import scores
 from ptoverify.jobs.mutate.edits import Edit, edits_of
 from ptoverify.jobs.mutate.judge import Judge, Trial, blank
-from ptoverify.jobs.mutate.mutant import editable, reached
+from ptoverify.jobs.mutate.mutant import editable, labelled, named, specified
 from ptoverify.jobs.mutate.pool import pool_for
 from ptoverify.jobs.prove import Proving
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
@@ -25,6 +25,8 @@ from ptoverify.tasks.scheduler import run_tasks
 
 _MOST_STORED = 50
 _POOL_SECONDS = 30.0
+# A proof that names more declarations than this is wide.
+_WIDE = 1000
 # What `progress` is told of an edit that does not resolve. It is in no report.
 NO_MUTANT = "no mutant"
 
@@ -49,7 +51,9 @@ def mutate(
     verdicts = {result.id: result.verdict for result in baseline if result.verdict != "skipped"}
     proving = Proving(workspace, [proof for proof in proofs if proof.id in verdicts])
     obligations = proving.obligations
-    reaching = _reaching(workspace, proving)
+    is_wide = _is_wide(workspace, obligations.harnesses.values())
+    is_whole = set(workspace.catalogue.default).issubset(proofs)
+    reaching = _reaching(workspace, proving, is_wide, is_whole)
     if not (every_edit := edits_of(reaching)):
         raise InputError("the chosen proofs reach no function that can be changed")
     if sample is not None and sample < len(every_edit):
@@ -64,9 +68,12 @@ def mutate(
         progress(result, len(edits))
     pending = [edit for edit in edits if edit.id not in results]
     functions = dict.fromkeys(edit.function for edit in pending)
-    pools = _pools(workspace, (harness for f in functions for harness in reaching[f]))
+    # A wide proof is proved sooner than a pool is made for it.
+    pooled = () if is_wide else (harness for f in functions for harness in reaching[f])
+    pools = _pools(workspace, pooled)
     proved = [proof for proof in obligations.facts if verdicts.get(proof.id) == "proved"]
-    judge = Judge(workspace, pools, seconds, [obligations.harnesses[proof] for proof in proved])
+    contracts = [obligations.harnesses[proof] for proof in proved]
+    judge = Judge(workspace, pools, seconds, contracts, is_wide)
     stored = {f: cache.get(_store_key(f), list[_Stored]) or [] for f in functions}
 
     def work(edit: Edit, _: Callable[[Result], None]) -> Result:
@@ -102,17 +109,43 @@ def mutate(
     return mutants
 
 
-def _reaching(workspace: Workspace, proving: Proving) -> dict[Function, list[Harness]]:
-    """The proofs, lemmas and contracts that reach each function, in the order of the text."""
+def _is_wide(workspace: Workspace, harnesses: Collection[Harness]) -> bool:
+    """Whether some proof names most of a large specification, as one that runs a word does."""
+    if workspace.subject.kind == "none":
+        return False
+    return any(h.proof.family or len(h.declarations) > _WIDE for h in harnesses)
+
+
+def _reaching(
+    workspace: Workspace, proving: Proving, is_wide: bool, is_whole: bool
+) -> dict[Function, list[Harness]]:
+    """The proofs, lemmas and contracts that an edit of each function can break, in the order of
+    the text. Among wide proofs those are only the ones that opened it, and if the selection
+    `is_whole` there may be none."""
     found: dict[Function, list[Harness]] = defaultdict(list)
-    harnesses = proving.obligations.harnesses
-    if any(proof.family for proof in harnesses):
+    subject, harnesses = workspace.subject, proving.obligations.harnesses.values()
+    if is_wide:
         proving.run()
-    for proof, harness in harnesses.items():
-        functions = reached(harness, workspace.subject, proving.opened(proof))
-        for function in filter(editable, functions):
+    if is_wide and is_whole:
+        every = reach(root for harness in harnesses for root in harness.roots)
+        book = workspace.catalogue.book
+        found |= {f: [] for f in every if isinstance(f, Function) and specified(f, subject, book)}
+    for harness in _cheapest_first(proving) if is_wide else harnesses:
+        opened = proving.opened(harness.proof)
+        for function in labelled(subject, opened) if is_wide else named(harness, subject):
             found[function].append(harness)
-    return {f: found[f] for f in sorted(found, key=lambda f: (f.span.source.name, f.span.start))}
+    ordered = sorted(filter(editable, found), key=lambda f: (f.span.source.name, f.span.start))
+    return {function: found[function] for function in ordered}
+
+
+def _cheapest_first(proving: Proving) -> list[Harness]:
+    """An expected refutation comes last, since it runs one program and notices little."""
+
+    def cost(harness: Harness) -> tuple[bool, int]:
+        outcome = proving.outcomes.get(harness.proof)
+        return harness.proof.header.expect is not None, outcome.units if outcome else 0
+
+    return sorted(proving.obligations.harnesses.values(), key=cost)
 
 
 def _keys(
@@ -148,8 +181,7 @@ def _pools(workspace: Workspace, wanted: Iterable[Harness]) -> dict[Proof, list[
     def work(harness: Harness, _: Callable[[list[Witness]], None]) -> list[Witness]:
         return pool_for(harness, settings.seed)
 
-    # One form is proved sooner than a pool is made for it.
-    missing = [h for proof, h in harnesses.items() if not pools[proof] and not proof.family]
+    missing = [harness for proof, harness in harnesses.items() if not pools[proof]]
     for finished in run_tasks(missing, work, settings.jobs, _POOL_SECONDS):
         pools[finished.task.proof] = finished.value or []
         cache.put(keys[finished.task.proof], pools[finished.task.proof])

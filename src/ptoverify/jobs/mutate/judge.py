@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
@@ -75,10 +75,19 @@ def blank(edit: Edit, harnesses: Sequence[Harness], verdict: str, reason: str | 
     )
 
 
+def _varied(proofs: Sequence[Proof]) -> list[Proof]:
+    """The families take turns, since the members of one mostly notice the same edits."""
+    groups: dict[str, list[Proof]] = defaultdict(list)
+    for proof in proofs:
+        groups[(proof.family or proof).id].append(proof)
+    return [*filter(None, chain.from_iterable(zip_longest(*groups.values())))]
+
+
 class Judge:
     """It learns as it goes: a run or proof that killed one mutant is tried early on the next.
 
-    `contracts` are proved of the specification as it stands.
+    `contracts` are proved of the specification as it stands. With `is_wide`, a mutant comes with
+    just the proofs that opened its function, the cheapest first, and they have no pools.
     """
 
     def __init__(
@@ -87,9 +96,10 @@ class Judge:
         pools: Mapping[Proof, list[Witness]],
         seconds: float,
         contracts: Sequence[Harness],
+        is_wide: bool,
     ) -> None:
         self.workspace, self.pools, self.seconds = workspace, pools, seconds
-        self.contracts = contracts
+        self.contracts, self.is_wide = contracts, is_wide
         self.recent: list[Trial] = []
         self.kills: Counter[tuple[Function, Proof]] = Counter()
         self.costs: dict[Proof, float] = {}
@@ -100,7 +110,8 @@ class Judge:
     ) -> Result | None:
         """None if the edit does not resolve. `stored` killed this function's mutants before."""
         # A contract that does not reach the edit holds of the mutant too.
-        intact = [other for other in self.contracts if edit.function not in other.declarations]
+        touched = {harness.proof for harness in harnesses}
+        intact = [other for other in self.contracts if touched and other.proof not in touched]
         try:
             mutant = Mutant(self.workspace.subject, edit, [*harnesses, *intact])
         except AslError:
@@ -155,10 +166,13 @@ class _Case:
             return self.result("equivalent", "the function is proved to behave as before")
         if kill := self.execute(self.pooled(self.proofs, _EARLY_RUNS, None)):
             return self.killed(kill)
+        # Comparing the callers of a large specification costs more than most of its proofs do.
+        if self.judge.is_wide and (kill := self.prove(_varied(self.proofs))):
+            return self.killed(kill)
         exposed, hidden = self.exposed()
         if hidden and not exposed:
             return self.result("equivalent", "all that calls it is proved to behave as before")
-        if kill := self.prove(exposed):
+        if not self.judge.is_wide and (kill := self.prove(exposed)):
             return self.killed(kill)
         if self.doubts:
             proof, why = next(iter(self.doubts.items()))
@@ -172,7 +186,7 @@ class _Case:
                 f"every proof holds, and it may or may not be equivalent: {own.reason or _NESTED}"
             )
             return self.result("unknown", reason)
-        result = self.result("survived", None)
+        result = self.result("survived", None if self.proofs else "no proof opens this function")
         result.counterexamples = own.counterexamples
         return result
 
@@ -202,7 +216,7 @@ class _Case:
     def pooled(self, proofs: Sequence[Proof], start: int, stop: int | None) -> Iterator[Trial]:
         """The proofs take turns."""
         pools = self.judge.pools
-        each = ([Trial(proof, run) for run in pools[proof][start:stop]] for proof in proofs)
+        each = ([Trial(proof, run) for run in pools.get(proof, [])[start:stop]] for proof in proofs)
         return filter(None, chain.from_iterable(zip_longest(*each)))
 
     def execute(self, trials: Iterable[Trial]) -> Kill | None:
@@ -246,7 +260,9 @@ class _Case:
 
         Going up from the edit, a caller that is proved equivalent hides it from all above.
         """
-        subject, book = self.judge.workspace.subject, self.proofs[0].book
+        workspace = self.judge.workspace
+        subject = workspace.subject
+        book = self.proofs[0].book if self.proofs else workspace.catalogue.book
         differing, seen, hidden = [self.edited], {self.edited}, True
         for function in differing:
             users = self.judge.users(function)
@@ -272,13 +288,16 @@ class _Case:
 
     def prove(self, proofs: Sequence[Proof]) -> Kill | None:
         """Gives each proof a short time, and then the undecided ones what is left."""
-        kills, costs = self.judge.kills, self.judge.costs
+        kills, costs = self.judge.kills, {} if self.judge.is_wide else self.judge.costs
         pending = sorted(
             proofs,
             key=lambda p: (p not in p.book.contracts, -kills[self.edited, p], costs.get(p, 0.0)),
         )
         for patient in (False, True):
             for number, proof in enumerate(pending):
+                if time.process_time() > self.deadline:
+                    self.doubts.setdefault(proof, "the time ran out")
+                    return None
                 share = self.left() / (len(pending) - number)
                 started = time.process_time()
                 kill = self.attempt(

@@ -32,13 +32,18 @@ def reached(harness: Harness, subject: Subject, opened: Collection[str]) -> list
 
     The proof of one form calls the whole specification, so only what it opened counts for it.
     """
-    book = harness.proof.book
-    if harness.proof.family:
-        names = dict.fromkeys(label.partition(" ")[0] for label in sorted(opened))
-        overloads = (function for name in names for function in subject.program.functions(name))
-        return [function for function in overloads if function.label in opened]
+    return labelled(subject, opened) if harness.proof.family else named(harness, subject)
+
+
+def named(harness: Harness, subject: Subject) -> list[Function]:
     functions = (d for d in harness.declarations if isinstance(d, Function))
-    return [function for function in functions if specified(function, subject, book)]
+    return [function for function in functions if specified(function, subject, harness.proof.book)]
+
+
+def labelled(subject: Subject, labels: Collection[str]) -> list[Function]:
+    names = dict.fromkeys(label.partition(" ")[0] for label in sorted(labels))
+    overloads = (function for name in names for function in subject.program.functions(name))
+    return [function for function in overloads if function.label in labels]
 
 
 def editable(function: Function) -> bool:
