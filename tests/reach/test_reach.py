@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from reach.toys import MENDED, STACK, by_function, invariant, run
 
-from support import cli, write
+from support import cli, header, write
 
 COUNTER = """var _N: integer;
 func Reset() begin _N = %s; end;
@@ -90,6 +90,36 @@ def test_a_catalogue_gives_assembly_and_forms_that_never_retire(opens, verdict):
     assert result["counterexamples"][0]["assembly"] == ["SET imm  imm=9"]
     forms = {form["id"]: form["verdict"] for form in ran.report["details"]["forms"]}
     assert forms == {"SET": "retires", "GO": verdict}
+
+
+GO_CLAUSE = """// NDF-BEGIN: PTO-GO
+// ndf: kind=contract level=L1 layer=scalar status=accepted
+// GO MUST retire once the machine is open.
+// NDF-END: PTO-GO
+"""
+
+
+@pytest.mark.parametrize(("opens", "marked"), [("FALSE", ["GO"]), ("TRUE", [])])
+def test_audit_and_prove_say_what_reach_knows(opens, marked):
+    step = f"""{form("SET", "0x10")}var _Open: boolean;
+    func Step(word: bits(8)) => boolean begin
+        if word[7:4] == '0001' then assert word[3:0] != '1001'; _Open = {opens}; return TRUE; end;
+        return word[7:4] == '0010' && _Open;
+    end;"""
+    write("spec/step.asl", step)
+    write("spec/go.asl", form("GO", "0x20") + GO_CLAUSE)
+    write("p.asl", header("any") + "func Any(word: bits(8)) begin - = Step(word); end;")
+    cli("reach", "all", "--spec", "spec", "--step", "Step")
+    given = ("--spec", "spec", "--reach", Path("report.json").rename("stored.json"))
+    audited = cli("audit", *given)
+    assert audited.results["PTO-GO"]["details"]["never_retires"] == marked
+    assert ("GO never retires" in audited.out) == bool(marked)
+    proved = cli("prove", "any", "--proofs", "p.asl", *given)
+    assert proved.results["any"]["details"]["reach"] == ["reached"]
+    assert "has a program that fails here" in proved.out
+    write("spec/step.asl", step.replace("'0010' &&", "'0010' ||"))
+    refused = cli("audit", *given)
+    assert refused.status == 2 and "the spec has changed" in refused.err
 
 
 def test_an_unproved_invariant_rules_nothing_out():

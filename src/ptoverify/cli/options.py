@@ -51,6 +51,9 @@ machine = _all(
     click.option("--reset", metavar="FUNCTION", help="The procedure that resets the machine."),
     click.option("--step", metavar="FUNCTION", help="The function that executes one word."),
 )
+reached = click.option(
+    "--reach", type=PATH, metavar="FILE", help="Shows what the JSON of `reach` knows."
+)
 shard = _all(
     click.option(
         "--shard", metavar="K/N", help="Runs only the K-th of N parts; `merge` joins their JSON."

@@ -35,6 +35,7 @@ def evidence_in_brief(record: ClauseRecord) -> str:
     ]
     parts += ["bounded"] * any(proof.bounds for proof in record.proofs if proof.verdict == "proved")
     parts += [f"mutants killed: {record.mutation.fraction}"] if record.mutation else []
+    parts += [f"{mnemonic} never retires" for mnemonic in record.never_retires]
     parts += [record.coverage.label] if record.coverage else []
     return "; ".join(parts)
 
@@ -78,6 +79,11 @@ def show_summary(terminal: Terminal, report: Report, check: bool) -> None:
     terminal.line()
     if check and not report.details["coverage_files"]:
         terminal.line(("note: ", "yellow"), "there is no coverage.toml, so no status can fall")
+    proved = (record_of(result) for result in report.results if result.verdict == "proved")
+    if count := sum(bool(record.never_retires) for record in proved):
+        terminal.line(
+            f"Proved of an instruction that no program can retire: {count} of the clauses."
+        )
     if note := labels_note(report):
         terminal.line(note)
     if counts := Counter(instruction.verdict for instruction in report.instructions):

@@ -22,6 +22,7 @@ from ptoverify.spec.clauses import LAYERS, STATUSES
 @click.option(
     "--evidence", type=shared.PATH, metavar="DIR", help="Writes hashes and queries for `recheck`."
 )
+@shared.reached
 @shared.budget
 @shared.seed
 @shared.json
@@ -64,6 +65,7 @@ def command(
         run_tests=options["run_tests"],
         evidence=evidence is not None,
         mutants=options["mutants"],
+        reach=options["reach"],
     )
     with terminal.progress(lambda result: not result.ok) as progress:
         done = audit(workspace, request, progress)

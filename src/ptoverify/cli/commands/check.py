@@ -17,7 +17,7 @@ from ptoverify.cli import options as shared
     "--write-baseline", type=shared.OUTPUT, metavar="FILE", help="Records today's alarms as known."
 )
 @click.option("--strict", is_flag=True, help="Exits 3 if a function is undecided.")
-@click.option("--reach", type=shared.PATH, metavar="FILE", help="Ranks by the JSON of `reach`.")
+@shared.reached
 @shared.machine
 @shared.subject
 @shared.proofs
@@ -38,19 +38,17 @@ def command(
     --timeout scales the effort that each function gets. --proofs gives state invariants and
     contracts.
     """
-    from ptoverify.asl.errors import InputError
     from ptoverify.cli.session import Session
     from ptoverify.cli.settings import settings_from
     from ptoverify.jobs.check import FUNCTION_SECONDS, check
     from ptoverify.jobs.check import baseline as baselines
     from ptoverify.jobs.check.alarms import with_reach
+    from ptoverify.jobs.reach.reports import Reached
     from ptoverify.report.alarms import show_check
-    from ptoverify.results import exit_status, read_report
+    from ptoverify.results import exit_status
 
     known = baselines.read_baseline(baseline) if baseline else set()
-    reached = read_report(reach) if reach else None
-    if reached and reached.command != "reach":
-        raise InputError(f"{reach}: a report of `{reached.command}`, and not of `reach`")
+    reached = Reached(reach) if reach else None
     session = Session(options, settings_from(options, FUNCTION_SECONDS))
     with session.running("check", shown=lambda _: False) as progress:
         checked = check(session.workspace, selectors, known, strict, progress)

@@ -17,6 +17,7 @@ from ptoverify.cli import options as shared
     metavar="FILE",
     help="Records today's failures as known.",
 )
+@shared.reached
 @shared.machine
 @shared.subject
 @shared.proofs
@@ -25,7 +26,11 @@ from ptoverify.cli import options as shared
 @shared.shard
 @shared.reports
 def command(
-    selectors: tuple[str, ...], baseline: Path | None, write_baseline: Path | None, **options: Any
+    selectors: tuple[str, ...],
+    baseline: Path | None,
+    write_baseline: Path | None,
+    reach: Path | None,
+    **options: Any,
 ) -> int:
     """Proves contracts for every input.
 
@@ -35,7 +40,9 @@ def command(
     from ptoverify.jobs import baseline as baselines
     from ptoverify.jobs.prove import prove
     from ptoverify.jobs.reach.invariants import note_discharged, prove_invariants, selected
+    from ptoverify.jobs.reach.reports import Reached
 
+    reached = Reached(reach) if reach else None
     known = baselines.read_baseline(baseline) if baseline else set()
     exists = write_baseline and write_baseline.is_file() and write_baseline.stat().st_size
     earlier = baselines.read_baseline(write_baseline) if write_baseline and exists else set()
@@ -49,6 +56,8 @@ def command(
         with session.terminal.progress() as progress:
             results += prove_invariants(session.workspace, invariants, progress)
         note_discharged(session.workspace, proofs, results)
+    if reached:
+        reached.annotate(results)
     report = session.workspace.report("prove", results)
     if baseline or write_baseline:
         today = baselines.Baseline(session.workspace, results)

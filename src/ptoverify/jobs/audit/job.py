@@ -31,6 +31,7 @@ from ptoverify.jobs.mutate import scores
 from ptoverify.jobs.mutate.mutant import reached
 from ptoverify.jobs.obligations import resolve
 from ptoverify.jobs.prove import Proving
+from ptoverify.jobs.reach.reports import Reached
 from ptoverify.jobs.suite import run_tests
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import Location, Report, Result, read_report
@@ -41,7 +42,7 @@ from ptoverify.spec.tests import Suite
 
 @dataclass(frozen=True)
 class Request:
-    """Empty filters let everything through. `mutants` is a report of `mutate`."""
+    """Empty filters let everything through. `mutants` and `reach` are those commands' reports."""
 
     patterns: Sequence[str] = ()
     layers: Sequence[str] = ()
@@ -50,6 +51,7 @@ class Request:
     run_tests: bool = False
     evidence: bool = False
     mutants: Path | None = None
+    reach: Path | None = None
 
 
 @dataclass
@@ -67,6 +69,7 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
     clauses = scope.select(request.patterns, request.layers)
     ids = {clause.id for clause in clauses}
     mutation = _scores(workspace, request.mutants)
+    never_retiring = _never_retiring(workspace, request.reach)
     tests = _tests(workspace, ids, request.run_tests, progress)
     is_whole = not request.patterns and not request.layers
     chosen = [
@@ -100,6 +103,7 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
             tests=tests[clause.id],
             coverage=_coverage(clause, found),
             mutation=mutation.get(clause.id),
+            never_retires=never_retiring[clause.file],
         )
         results.append(_result(clause, found, list(citing.values()), record, request.check))
         findings += found.fallen
@@ -145,6 +149,16 @@ def _scores(workspace: Workspace, path: Path | None) -> dict[str, scores.Score]:
     if any(result.details.get("basis") not in bases for result in report.results):
         raise InputError(f"{path}: the spec or the proofs have changed since; run `mutate` again")
     return scores.scores(report.results)
+
+
+def _never_retiring(workspace: Workspace, path: Path | None) -> dict[str, list[str]]:
+    """The instructions of each unit that no program can execute."""
+    mnemonics = Reached(path).never_retiring(workspace.subject) if path else set()
+    by_file = defaultdict(list)
+    for header, span in workspace.subject.instructions:
+        if header.mnemonic in mnemonics:
+            by_file[span.source.name].append(header.mnemonic)
+    return by_file
 
 
 def _tests(

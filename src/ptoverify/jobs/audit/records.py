@@ -66,6 +66,8 @@ class ClauseRecord(Struct, kw_only=True):
     tests: list[CitingTest]
     coverage: CoverageRecord | None = None
     mutation: Score | None = None
+    # The instructions of its unit that `reach` has proved never to retire.
+    never_retires: list[str] = []
 
 
 class Finding(Struct, kw_only=True):

@@ -13,17 +13,15 @@ from ptoverify.encode.events import Place
 from ptoverify.engine.runs import MisfitError, Runner
 from ptoverify.execute.machine import Machine
 from ptoverify.jobs.check.invariants import State
+from ptoverify.jobs.reach.reports import NOTES, Reached
 from ptoverify.jobs.workspace import Settings
-from ptoverify.results import Counterexample, Location, Report, Result, Witness
+from ptoverify.results import Counterexample, Result, Witness
 from ptoverify.tasks.scheduler import run_tasks
 
 # These usually state a precondition, which a caller was never meant to break.
 _STATED = ("assert", "unreachable", "case")
 NEEDS_STATE = "this needs a state that reset and the instructions may never produce"
-_BY_REACH = {
-    "reached": (2, "the report of `reach` has a program that fails here"),
-    "unreachable": (0, "the report of `reach` has a proof that no program fails here"),
-}
+_WEIGHTS = {"reached": 2, "unreachable": 0}
 
 
 @dataclass
@@ -81,22 +79,15 @@ def ranked(results: list[Result]) -> list[Result]:
     return sorted(results, key=lambda result: first[result.id])
 
 
-def with_reach(results: list[Result], report: Report) -> list[Result]:
-    """Ranks first the alarms that a report of `reach` has a program for, and last those that it
-    rules out. A place counts only if its line still has the same text."""
-    known = {_identity(result.location): result for result in report.results if result.location}
+def with_reach(results: list[Result], reached: Reached) -> list[Result]:
+    """Ranks first the alarms that `reach` has a program for, and last those that it rules out."""
     for result in results:
         alarms = result.details.get("alarms", ())
         for example, alarm in zip(result.counterexamples, alarms, strict=True):
-            found = known.get(_identity(example.failure))
-            alarm["reach"] = found.verdict if found else "unknown"
-            weight, note = _BY_REACH.get(alarm["reach"], (1, alarm["note"]))
-            alarm["weight"], alarm["note"] = [weight, *alarm["weight"]], note
+            alarm["reach"] = verdict = reached.verdict_at(example.failure)
+            alarm["weight"] = [_WEIGHTS.get(verdict, 1), *alarm["weight"]]
+            alarm["note"] = NOTES.get(verdict, alarm["note"])
     return ranked(results)
-
-
-def _identity(place: Location) -> tuple[str, int, int, int, str]:
-    return place.file, place.line, place.column, place.length, place.source
 
 
 def replay_alarms(

@@ -20,6 +20,7 @@ from ptoverify.jobs.check.functions import Functions
 from ptoverify.jobs.reach.examples import program_example
 from ptoverify.jobs.reach.invariants import Purpose, all_invariants, induct
 from ptoverify.jobs.reach.machines import applicable, machine_key, machine_of, started
+from ptoverify.jobs.reach.reports import basis
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Location, Report, Result, location
 from ptoverify.smt.effort import Budget
@@ -90,6 +91,7 @@ class _Reach:
         details: dict[str, Any] = {
             "reset": self.system.reset.name if self.system.reset else None,
             "step": self.system.step.name,
+            "basis": basis(self.workspace.subject),
             "invariants": [
                 {"id": r.id, "verdict": r.verdict, "summary": r.summary}
                 for r in self.proved.results
