@@ -92,6 +92,12 @@ end;
 // What a word asks of its block, unless it is due a fault.
 type BlockStart of record {fault: FaultCode, kind: BundleKind, transfer: BundleTransfer, target: Word, link: Word};
 
+readonly func FallsThrough(form: InstructionForm, kind: BundleKind, fault: FaultCode) => BlockStart
+begin
+    let next = NextAddress(form);
+    return BlockStart {fault = fault, kind = kind, transfer = BundleTransfer_Fallthrough, target = next, link = next};
+end;
+
 pure func ArgumentOf(new: BlockStart) => BundleArgumentRegister
 begin
     if new.kind == BundleKind_System then return WithoutTarget(new.kind); end;
@@ -184,8 +190,7 @@ begin
     let (selector, type_code) = (form.word[26:20], FieldBits(form, "DataType")[4:0]);
     let legal = (IsDataTypeCode(type_code) || (form.mnemonic == "BSTART.TMOV" && IsOnes(type_code)))
         && (elements ==> DecodeTileOperation(TileDecode_TEPL, ZeroExtend{12}(selector)) != PTO_TILE_OPERATION_COUNT);
-    let new = BlockStart {fault = if legal then Fault_None else Fault_IllegalInstruction, kind = kind,
-                          transfer = BundleTransfer_Fallthrough, target = NextAddress(form), link = NextAddress(form)};
+    let new = FallsThrough(form, kind, if legal then Fault_None else Fault_IllegalInstruction);
     BeginAttempt();
     if Survives(new.fault, _PC) && BeginsBlock(form, new) then
         assert operation.valid && operation.operation_class == class && operation.selector_valid;

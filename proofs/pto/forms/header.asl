@@ -163,7 +163,7 @@ begin
     let next = NextAddress(form);
     if traces then Assume(_PC[0] == '0'); end;
     if CommandIssues(form, TRUE, traces || (InBlockHeader() && !_BundleHint.present))
-            && (!traces || BeginsBlock(form, BundleKind_Standard, BundleTransfer_Fallthrough, next, next)) then
+            && (!traces || BeginsBlock(form, FallsThrough(form, BundleKind_Standard, Fault_None))) then
         _BundleHint = BundleHintAttributes {
             present = TRUE, trace = traces, trace_end = FieldIsSet(form, "B_E"), branch_valid = FieldIsSet(form, "V"),
             branch_likely = FieldIsSet(form, "L_UL"), temperature = if traces then '00' else FieldBits(form, "temp")[1:0],
