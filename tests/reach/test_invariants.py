@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from reach.toys import MENDED, invariant, run
 
+from ptoverify.asl import traversal
 from ptoverify.engine.reach import induction
 
 from support import cli, header, write
@@ -39,6 +40,20 @@ def test_what_leans_on_a_false_one_falls_with_it(size):
     (example,) = ran.results["a"]["counterexamples"]
     assert example["program"] == ["0x1", "0x0"]
     assert example["outcomes"]["after"]["state"] == {"_A": "-1"}
+
+
+def test_a_frame_that_is_misread_proves_nothing(size, monkeypatch):
+    read = traversal.footprint
+
+    def blind(*code):
+        found = read(*code)
+        found.writes = {write for write in found.writes if write[0].name != "_A"}
+        return found
+
+    monkeypatch.setattr(traversal, "footprint", blind)
+    ran = run("prove", "a", spec=PAIR % -1, proofs=invariant("a", "_A >= 0"))
+    assert ran.verdicts == {"a": "refuted"}
+    assert "unreachable" not in run("reach", "Use", spec=PAIR % -1, proofs=BOTH).verdicts.values()
 
 
 def test_a_candidate_supplies_what_is_missing():

@@ -38,9 +38,11 @@ class Excluded:
 
 class Exclusion:
     """The `invariants` are proved. Those that are steady hold at every call, and the others only
-    between two words."""
+    between two words. Calls are sliced away only if the machine's frames are proved: `framed`."""
 
-    def __init__(self, system: System, invariants: Mapping[Function, bool], seed: int) -> None:
+    def __init__(
+        self, system: System, invariants: Mapping[Function, bool], seed: int, framed: bool
+    ) -> None:
         self.system, self.invariants, self.seed = system, invariants, seed
         self.callers: dict[Function, list[Function]] = defaultdict(list)
         for function in system.functions:
@@ -48,7 +50,7 @@ class Exclusion:
                 self.callers[callee].append(function)
         # A start that chooses has runs that no execution has shown to be safe.
         self.starting = set() if system.has_one_start else set(reachable(system.start.calls))
-        self.is_small = is_small(system)
+        self.opens_all = is_small(system) or not framed
         self.places_of = cache(places_of)
         self._size = cache(lambda function: len(reachable([function])))
 
@@ -58,7 +60,7 @@ class Exclusion:
 
     def is_near_step(self, function: Function) -> bool:
         """Whether it calls most of a large machine, so that its callers add little to it."""
-        return not self.is_small and 2 * self._size(function) > len(self.system.functions)
+        return not self.opens_all and 2 * self._size(function) > len(self.system.functions)
 
 
 class _Climb:
@@ -83,7 +85,7 @@ class _Climb:
         exclusion, step = self.exclusion, self.exclusion.system.step
         left = [p for p in places if p in self.hopeful and p not in self._asked[function]]
         self._asked[function].update(left)
-        for room, share in _TRIES[: 1 if exclusion.is_small else None]:
+        for room, share in _TRIES[: 1 if exclusion.opens_all else None]:
             if left and self.budget.left:
                 budget = self.budget.part(1 if function is step else share)
                 closed, needed = self._closed_in(function, left, room, budget)
@@ -118,7 +120,7 @@ class _Climb:
             return not exclusion.places_of(statement).keys().isdisjoint(places)
 
         way = closure([entry], lambda f: [c for c in callees(f) if c in self.above])
-        opened = reachable([entry]) if exclusion.is_small else sliced(way[::-1], matters, room)
+        opened = reachable([entry]) if exclusion.opens_all else sliced(way[::-1], matters, room)
         plan, facts = plan_opening({*opened, *reachable(given)}), [*map(state_fact, given)]
         closed, needed = set(places), dict[Function, None]()
         with suppress(ExhaustedError, MemoryError, RecursionError):

@@ -73,7 +73,8 @@ class _Case:
 
 class Induction:
     """Each of the `invariants` must be known to hold after reset. `guesses` are those of them that
-    nobody asked about. One invariant may spend `allowed` units in a round."""
+    nobody asked about. One invariant may spend `allowed` units in a round. Unless the machine is
+    `framed`, which says that its functions' frames are proved, all of it is opened."""
 
     def __init__(
         self,
@@ -82,8 +83,10 @@ class Induction:
         guesses: Sequence[Function],
         allowed: int,
         seed: int,
+        framed: bool,
     ) -> None:
         self.system, self.allowed, self.solver = system, allowed, Solver(seed)
+        self.framed = framed
         self.invariants, self.guesses = list(invariants), set(guesses)
         self.kept: dict[Function, Kept] = {}
         self.dropped: dict[Function, Dropped] = {}
@@ -91,7 +94,7 @@ class Induction:
         self.opened = {system.step}
         self._encodings: dict[object, list[_Case]] = {}
         self._whole = frozenset([*reachable(invariants), *system.functions])
-        self._keeps, self._is_small = cache(_keeps), is_small(system)
+        self._keeps, self._opens_all = cache(_keeps), is_small(system) or not framed
 
     def settle(self, wanted: Sequence[Function]) -> None:
         """Afterwards each of these is in `kept` or in `dropped`, and all that the kept lean on are
@@ -135,14 +138,14 @@ class Induction:
         return outcomes
 
     def _step(self, invariant: Function) -> Kept | Dropped:
-        if self._is_kept_by(effects(self.system.step), invariant):
+        if self.framed and self._is_kept_by(effects(self.system.step), invariant):
             return Kept(steady=True)
         others = [i for i in self.invariants if i not in self.dropped and i is not invariant]
         written = [other for other in others if other not in self.guesses]
         helps = [[], written, others]
         budget, outcome = Budget(self.allowed), Dropped(NO_EFFORT)
-        # A small machine has one encoding for all.
-        shown = tuple(self.invariants) if self._is_small else (invariant,)
+        # A machine that is opened whole has one encoding for all.
+        shown = tuple(self.invariants) if self._opens_all else (invariant,)
         for opened in self._slices(invariant):
             try:
                 cases = self._encoded(opened, shown, budget)
@@ -162,7 +165,7 @@ class Induction:
 
     def _slices(self, invariant: Function) -> list[frozenset[Function]]:
         system, stating = self.system, frozenset(reachable(self.invariants))
-        if self._is_small:
+        if self._opens_all:
             return [self._whole]
         writers = [f for f in system.functions if not self._is_kept_by(effects(f), invariant)]
 

@@ -1,7 +1,7 @@
 """Plans that open only the part of a machine that bears on a question.
 
-Every other call is replaced by its frame, which gives more runs and never fewer. So what is opened
-decides only what can be proved.
+Every other call is replaced by its frame, which gives more runs and never fewer. So once the frames
+are proved, what is opened decides only what can be proved.
 """
 
 from __future__ import annotations
@@ -11,18 +11,27 @@ from functools import cache
 
 from ptoverify.asl import ir, traversal
 from ptoverify.asl.declarations import Function
-from ptoverify.asl.graph import callees
+from ptoverify.asl.graph import callees, effects
 from ptoverify.encode.plan import Fact, Plan
 from ptoverify.engine.examining import LONGEST_LOOP, UNROLL
-from ptoverify.engine.frames import frame_of
+from ptoverify.engine.frames import frame_of, prove_frames
+from ptoverify.smt.effort import Budget
 
 # A function with a loop counts as so many times its statements.
 _LOOP = 6
 
 
+def frames_hold(functions: Iterable[Function], budget: Budget) -> bool:
+    """Whether each frame that `plan_opening` may put in place of one of these is proved."""
+    writers = [f for f in functions if effects(f).writes and not f.signature.parameters]
+    return not prove_frames(writers, budget).open
+
+
 def plan_opening(opened: Collection[Function]) -> Plan:
     def in_place_of(function: Function) -> Fact | None:
-        return None if function in opened else frame_of(function)
+        # A function with width parameters has its frame proved only at the widths of its calls.
+        is_unproved = function.signature.parameters and effects(function).writes
+        return None if function in opened or is_unproved else frame_of(function)
 
     return Plan(UNROLL, LONGEST_LOOP, counters=False, in_place_of=in_place_of)
 

@@ -27,7 +27,13 @@ from ptoverify.engine.runs import MisfitError
 from ptoverify.execute.machine import Failure
 from ptoverify.jobs.reach.examples import program_example, step_example, word_in
 from ptoverify.jobs.reach.guesses import candidate_functions, candidate_texts, state_assumptions
-from ptoverify.jobs.reach.machines import applicable, machine_keeping, machine_key, started
+from ptoverify.jobs.reach.machines import (
+    applicable,
+    is_framed,
+    machine_keeping,
+    machine_key,
+    started,
+)
 from ptoverify.jobs.workspace import Progress, Settings, Workspace, quiet, unfinished
 from ptoverify.results import NOT_TYPE_CHECKED, Result, location
 from ptoverify.smt.effort import Budget
@@ -160,14 +166,15 @@ def induct(
     if purpose is not Purpose.PROVE:
         # Their --timeout is about other work.
         settings = replace(settings, timeout=Settings.timeout)
-    entry = _Entry(workspace, system, invariants, wanted, purpose, settings.effort)
+    framed = is_framed(workspace, system)
+    entry = _Entry(workspace, system, invariants, wanted, purpose, settings.effort, framed)
     if stored := entry.get():
         for result in stored.results:
             result.cached = True
     else:
 
         def work(_: None, __: Callable[[_Stored], None]) -> _Stored:
-            return _Prover(workspace, settings, system, invariants, purpose).run(wanted)
+            return _Prover(workspace, settings, system, invariants, purpose, framed).run(wanted)
 
         (finished,) = run_tasks([None], work, 1, settings.timeout * (2 + len(invariants)))
         stored = finished.value or _Stored([unfinished(i.header.id, finished) for i in wanted])
@@ -197,13 +204,14 @@ class _Entry:
         wanted: Sequence[Invariant],
         purpose: Purpose,
         effort: int,
+        framed: bool,
     ) -> None:
         self._workspace, self._bodies = workspace, Bodies(system.layer, text_of)
         stated = [invariant.function for invariant in invariants]
         guesses = purpose is Purpose.REACH and is_small(system)
         self._own = workspace.key(
             "invariants",
-            repr((system.step.label, guesses, [i.header.id for i in wanted])),
+            repr((system.step.label, guesses, framed, [i.header.id for i in wanted])),
             workspace.texts.of([*filter(None, [system.reset]), *stated]),
             *(f"{i.header!r} {place_of(i.function)}" for i in invariants),
         )
@@ -258,9 +266,10 @@ class _Prover:
         system: System,
         invariants: Sequence[Invariant],
         purpose: Purpose,
+        framed: bool,
     ) -> None:
         self.workspace, self.system, self.purpose = workspace, system, purpose
-        self.settings = settings
+        self.settings, self.framed = settings, framed
         self.written = {invariant.function: invariant for invariant in invariants}
         self.player = started(system)
         self.seconds: dict[Function, float] = {}
@@ -295,7 +304,9 @@ class _Prover:
         self, written: list[Function], guessed: dict[Function, str], asked: list[Function]
     ) -> Induction:
         every, settings = [*written, *guessed], self.settings
-        induction = Induction(self.system, every, list(guessed), settings.effort, settings.seed)
+        induction = Induction(
+            self.system, every, list(guessed), settings.effort, settings.seed, self.framed
+        )
         for function in (function for function in asked if function in written):
             began = time.process_time()
             induction.settle([function])

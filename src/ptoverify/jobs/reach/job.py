@@ -19,7 +19,7 @@ from ptoverify.engine.reach.searching import Searcher
 from ptoverify.jobs.check.functions import Functions
 from ptoverify.jobs.reach.examples import program_example
 from ptoverify.jobs.reach.invariants import Purpose, all_invariants, induct
-from ptoverify.jobs.reach.machines import applicable, machine_key, machine_of, started
+from ptoverify.jobs.reach.machines import applicable, is_framed, machine_key, machine_of, started
 from ptoverify.jobs.reach.reports import basis
 from ptoverify.jobs.workspace import Progress, Workspace, quiet
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Location, Report, Result, location
@@ -147,7 +147,8 @@ class _Reach:
         """A place in a shared text, such as a type's, is ruled out wherever it is evaluated."""
         facts = self.proved.facts
         steadiness = {function: function in self.proved.steady for function in facts}
-        exclusion = Exclusion(self.system, steadiness, self.settings.seed)
+        framed = is_framed(self.workspace, self.system)
+        exclusion = Exclusion(self.system, steadiness, self.settings.seed, framed)
         owned: dict[Function, list[Span]] = {}
         owners: dict[Span, set[Function]] = defaultdict(set)
         for function in dict.fromkeys([*self.system.functions, *exclusion.starting]):

@@ -9,14 +9,17 @@ from ptoverify.asl.declarations import Function, reach, resolve_all
 from ptoverify.asl.errors import AslError, InputError, UndefinedError
 from ptoverify.asl.graph import effects
 from ptoverify.asl.program import Program
+from ptoverify.engine.reach.slices import frames_hold
 from ptoverify.engine.reach.system import Player, System
 from ptoverify.execute.machine import Failure, Machine
-from ptoverify.jobs.workspace import Workspace
+from ptoverify.jobs.workspace import Settings, Workspace
+from ptoverify.smt.effort import Budget
 from ptoverify.spec.files import bundled, digest
 from ptoverify.spec.forms import Form
 from ptoverify.spec.generated import REMEDY
 from ptoverify.spec.proofs import Invariant
 from ptoverify.spec.subject import nearest
+from ptoverify.tasks.scheduler import run_tasks
 
 # What a pto-spec checkout calls them.
 _RESET, _STEP = "ResetProfileState", "ExecutePTOInstruction"
@@ -102,6 +105,23 @@ def started(system: System) -> Player:
     except Failure as failure:
         raise AslError(failure.stack[-1].span, f"the reset fails: {failure.message}") from None
     return player
+
+
+def is_framed(workspace: Workspace, system: System) -> bool:
+    """Whether each function that a step may call is proved to write no more than its text shows."""
+    key = workspace.key("frames", workspace.texts.of([system.step]))
+    if (framed := workspace.cache.get(key, bool)) is None:
+        usual = Settings()
+        (finished,) = run_tasks(
+            [system.functions],
+            lambda functions, _: frames_hold(functions, Budget(usual.effort)),
+            1,
+            usual.timeout,
+        )
+        framed = bool(finished.value)
+        if finished.status == "done":
+            workspace.cache.put(key, framed)
+    return framed
 
 
 def machine_key(workspace: Workspace, system: System) -> str:
