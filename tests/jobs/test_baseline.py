@@ -87,6 +87,16 @@ def test_init_accepts_what_fails_today_and_overwrites_nothing(monkeypatch):
     assert cli("init").report["details"]["written"] == []
 
 
+def test_init_accepts_an_invariant_that_fails_today(monkeypatch):
+    write("m/m.asl", "var _N: integer;\nfunc Step(word: bits(1)) begin _N = _N + UInt(word); end;")
+    invariant = '// PTO-INVARIANT: {"id":"m.small","step":"Step"}\n'
+    write("m/p/i.asl", invariant + "func Small() => boolean begin return _N < 2; end;\n")
+    monkeypatch.chdir("m")
+    assert cli("init", "--proofs", "p").status == 0
+    assert accepted("ptoverify-baseline.json") == ["m.small"]
+    assert cli("prove", "all", "--baseline", "ptoverify-baseline.json").status == 0
+
+
 def test_the_copy_of_the_suites_replaces_the_bundled_ones(monkeypatch):
     checkout("small")
     monkeypatch.chdir("small")

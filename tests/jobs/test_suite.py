@@ -43,6 +43,42 @@ def test_selectors(checkout, selector):
     assert list(checkout(selector).results) == ["second"]
 
 
+def add_profiles(assignments):
+    write("pto/tests/config/asl/far.asl", "func Bump() begin count = count + STEP; end;")
+    write("pto/tests/config/asl/step.asl", "constant STEP = 10;")
+    inputs = ["scripts/aslref", "tests/config/asl/far.asl", "tests/config/asl/step.asl"]
+    profiles = {"default": {"inputs": []}, "far": {"launcher": "scripts/far", "inputs": inputs}}
+    manifest = {"default_profile": "default", "profiles": profiles, "assignments": assignments}
+    text = json.dumps({"schema_version": 1, **manifest}, indent=1)
+    write("pto/tests/config/asl/execution-profiles.json", text)
+    return text
+
+
+def test_a_profile_patches_its_own_tests_alone(checkout):
+    add_test("patched", "Bump(); assert count == 13;")
+    assert checkout("all").verdicts["patched"] == "failed"
+    add_profiles({"patched": "far"})
+    ran = checkout("all")
+    assert ran.verdicts == dict.fromkeys(["first", "patched", "second"], "passed")
+    assert "far.asl" in ran.results["patched"]["notes"][0]
+
+
+def test_a_given_patch_comes_after_the_profile(checkout):
+    add_test("patched", "Bump(); assert count == 5;")
+    add_profiles({"patched": "far"})
+    patch = write("patch.asl", "constant STEP = 1; var count: integer = 4;")
+    ran = checkout("patched", "first", "--patch", patch)
+    assert ran.verdicts == {"patched": "passed", "first": "failed"}
+
+
+def test_a_profile_that_is_missing_is_refused_by_line(checkout):
+    text = add_profiles({"first": "near"})
+    line = text[: text.index("near")].count("\n") + 1
+    ran = checkout("all")
+    assert ran.status == 2
+    assert f"execution-profiles.json:{line}: there is no profile `near`" in ran.err
+
+
 def test_a_failure_has_its_line_and_spares_the_others(checkout):
     add_test("broken", "assert count == 4;")
     add_test("garbled", "assert ;")

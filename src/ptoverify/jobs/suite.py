@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import gc
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 from ptoverify.asl.declarations import Global
 from ptoverify.asl.errors import AslError, LimitError, UndefinedError
-from ptoverify.asl.outline import outline
+from ptoverify.asl.outline import Outline, outline
 from ptoverify.asl.program import Program
+from ptoverify.asl.source import Source
 from ptoverify.execute.machine import Failure, Machine
 from ptoverify.execute.values import Value
 from ptoverify.jobs.programs import execute_main, joined, not_generated
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Result, location
+from ptoverify.spec.profiles import MANIFEST, Profiles, patched
 from ptoverify.spec.subject import Subject
 from ptoverify.spec.tests import SpecTest, Suite
 from ptoverify.spec.validation import Validators
@@ -23,21 +29,54 @@ _MOST_OUTPUT = 10_000
 
 
 def run_tests(
-    workspace: Workspace, selectors: Sequence[str], progress: Progress = quiet
+    workspace: Workspace,
+    selectors: Sequence[str],
+    progress: Progress = quiet,
+    patches: Sequence[Path] = (),
 ) -> list[Result]:
+    """The `patches` apply to every test, after those of its own profile."""
     suite, settings = Suite(workspace.subject), workspace.settings
     suite.subject.check_config()
     chosen = suite.select(selectors)
-    tests = workspace.share(chosen, lambda test: test.id, (test.source.text for test in chosen))
-    runner, results = Runner(suite.subject, tests), {}
-    for finished in run_tasks(tests, runner.run, settings.jobs, settings.timeout):
+    own = _patches_of(suite, chosen, patches)
+    texts = (source.text for t in chosen for source in (t.source, *(p.source for p in own[t])))
+    tests = workspace.share(chosen, lambda test: test.id, texts)
+    runners, results = _runners(suite.subject, {test: own[test] for test in tests}), {}
+    for finished in run_tasks(
+        tests, lambda test, _: runners[test].run(test), settings.jobs, settings.timeout
+    ):
         test = finished.task
         result = results[test] = finished.value or unfinished(test.id, finished)
         result.seconds = round(finished.seconds, 3)
         result.summary, result.requirements = test.header.summary, test.header.requirements
         result.location = location("main", test.span)
+        result.notes = [f"it ran with the patch {patch.source.name}" for patch in own[test]]
         progress(result, len(tests))
     return [results[test] for test in tests]
+
+
+def _patches_of(
+    suite: Suite, tests: Sequence[SpecTest], paths: Sequence[Path]
+) -> dict[SpecTest, list[Outline]]:
+    given, root = [outline(Source.read(path)) for path in paths], suite.subject.path
+    if suite.subject.kind != "checkout" or not root or not (root / MANIFEST).is_file():
+        return dict.fromkeys(tests, given)
+    profiles = Profiles(root)
+    of_profile = cache(lambda name: [*profiles.patches(name), *given])
+    return {test: of_profile(profiles.of_test(test.id)) for test in tests}
+
+
+def _runners(subject: Subject, patches: dict[SpecTest, list[Outline]]) -> dict[SpecTest, Runner]:
+    """One for all the tests that have the same patches."""
+    groups: dict[tuple[str, ...], list[SpecTest]] = defaultdict(list)
+    for test, own in patches.items():
+        groups[tuple(patch.source.name for patch in own)].append(test)
+    runners: dict[SpecTest, Runner] = {}
+    for tests in groups.values():
+        own = patches[tests[0]]
+        changed = replace(subject, outlines=patched(subject.outlines, own)) if own else subject
+        runners |= dict.fromkeys(tests, Runner(changed, tests))
+    return runners
 
 
 class Runner:
@@ -59,7 +98,7 @@ class Runner:
         program.check([own])
         return program
 
-    def run(self, test: SpecTest, _: Callable[[Result], None] | None = None) -> Result:
+    def run(self, test: SpecTest) -> Result:
         printed: list[str] = []
 
         def output(text: str) -> None:

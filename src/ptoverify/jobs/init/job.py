@@ -15,6 +15,7 @@ from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import read_text
 from ptoverify.jobs.baseline import Baseline, write_baseline
 from ptoverify.jobs.prove import prove
+from ptoverify.jobs.reach.invariants import prove_invariants, selected
 from ptoverify.jobs.workspace import Progress, Settings, Workspace
 from ptoverify.results import Report
 from ptoverify.spec.files import bundled, save
@@ -91,7 +92,8 @@ class Setup:
         """Proves everything, unless there is a baseline already, and accepts what fails."""
         workspace, results = Workspace(self.settings), []
         if self._is_new(BASELINE):
-            results = prove(workspace, workspace.catalogue.select(["all"]), progress)
+            proofs, invariants = selected(workspace, ["all"])
+            results = prove(workspace, proofs, progress) + prove_invariants(workspace, invariants)
             baseline = Baseline(workspace, results)
             write_baseline(self.root / BASELINE, entries := baseline.updated(()))
             baseline.accept(entries)
