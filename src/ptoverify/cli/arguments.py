@@ -21,7 +21,7 @@ from ptoverify.cli.options import OUTPUT, PATH
 DASH = "-"
 # Files that a run reads without their being named.
 _FOUND_BY_NAME = ("coverage.toml", "ptoverify.toml", "pyproject.toml", "specification.toml")
-_FOUND_IN_A_CHECKOUT = ("scripts", "spec/catalog")
+_FOUND_IN_A_CHECKOUT = ("scripts", "spec/catalog", "tests/config")
 
 
 class _Given(NamedTuple):
