@@ -5,10 +5,12 @@ from xml.etree import ElementTree
 import pytest
 from machines import checkout, edit, encoded, field, page
 
+from ptoverify.engine.equivalence import Comparison
 from ptoverify.engine.equivalence.trials import Trials
+from ptoverify.jobs.diff.behaviours import Behaviours
 from ptoverify.results import Witness
 
-from support import cli, contract, program_of, write
+from support import cli, contract, header, program_of, write
 
 
 @pytest.fixture(autouse=True)
@@ -207,3 +209,24 @@ def test_a_family_follows_the_records_and_its_proofs_see_them_change():
     ran = diff("--select", "one", decoder=None)
     broken = {id_ for id_, result in ran.results.items() if result["change"] == "newly broken"}
     assert broken == {"one.bstop", "one.new"} and "one.gone" not in ran.results
+
+
+def test_a_block_is_found_around_the_call_that_differs(monkeypatch):
+    """With neither the solver nor steering, only the operation's proof can supply the block."""
+    proof = header("tile.doubles", instructions=["TDOUBLE"]) + (
+        """func Doubles()
+begin
+    Assume(_BundleActive && _BundleOperation == '0');
+    _Cell = _Sum + 3;
+    - = ExecutePTOInstruction(0x40[63:0], 8);
+    Cover(!_BundleActive);
+end;
+"""
+    )
+    doubled = contract("Doubled", "cell: bits(8)", "let d = Doubled(cell); assert d[0] == '0';")
+    for side in ("old", "new"):
+        write(f"{side}/proofs/tile/doubles.asl", f"{doubled}\n{proof}")
+    edit("new/asl/model.asl", "cell + cell", "if cell == 0xa7[7:0] then Zeros{8} else cell + cell")
+    monkeypatch.setattr(Behaviours, "_try", lambda *_: Comparison("unknown", out_of_time=True))
+    (example,) = instructions(diff())["TDOUBLE"]["counterexamples"]
+    assert example["state"]["_Cell"] == "0xa7"

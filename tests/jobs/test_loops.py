@@ -221,3 +221,14 @@ def test_a_count_of_marked_elements_is_guessed_and_then_proved(given, stride, cl
     body = f"{given} let (count, is_whole) = Marked(n, {stride}); assert {claim};"
     text = f"{header('marks')}func Claim(n: integer {{0..50000}}) begin {body} end;"
     assert prove_text(MARKS + text).verdicts == {"marks": verdict}
+
+
+def test_a_long_run_of_branches_in_a_body_is_summarised():
+    steps = "".join(
+        f"if _A[[i]][{n % 16}] == '1' then sum = sum + {n + 1}; end; " for n in range(40)
+    )
+    body = f"var sum = Zeros{{16}}; for i = 0 to n - 1 do {steps} _B[[i]] = _A[[i]]; end;"
+    claim = (
+        f"func P(n: Count, k: Index) begin Assume(k < n); {body} assert _B[[k]] == _A[[k]]; end;"
+    )
+    assert prove_text(STATE + header("p") + claim, "--timeout", 10).verdicts == {"p": "proved"}

@@ -183,6 +183,22 @@ def test_a_refutation_is_executed_again_and_not_searched_for_after_an_edit_elsew
     assert (example["failure"]["line"], example["replayed"]) == (6, True)
 
 
+@pytest.mark.parametrize(("edited", "cached"), [("Other", True), ("Size", False)])
+def test_a_refutation_is_not_executed_again_unless_its_run_met_the_edit(edited, cached):
+    text = """func Other(x: integer {0..9}) => integer begin return 0; end;
+func Size(x: integer {0..9}) => integer begin return 4; end;
+func Fit(x: integer {0..9}) begin assert Size(x) != 4; if x == 9 then - = Other(x); end; end;
+"""
+    proof = header("fit") + "func Fits(x: integer {0..9}) begin Fit(x); end;"
+    hidden = contract("Other", "x: integer {0..9}", "let s = Other(x); assert s == 0;")
+    write("p.asl", f"{ABOUT_IT}\n{hidden}\n{proof}")
+    head = f"func {edited}(x: integer {{0..9}}) => integer begin"
+    for spec in (text, text.replace(head, f"{head} pass;")):
+        write("spec.asl", spec)
+        result = cli("prove", "fit", *COMMAND[2:]).results["fit"]
+    assert (result["verdict"], result["cached"]) == ("refuted", cached)
+
+
 def test_a_refutation_whose_run_no_longer_fails_is_not_kept():
     assert fit("4")["verdict"] == "refuted"
     assert fit("5")["verdict"] == "proved"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
 
 from ptoverify.asl import ir
@@ -281,21 +281,27 @@ def entered(term: Term) -> Pass | None:
     return Pass(term.data.owner, term.args) if is_flag else None
 
 
-def _step(head: Term, after: Term) -> Term | None:
-    """What is added to `head` to give `after`."""
-    if head.sort == INT and after.op != "ite":
-        return subtract(after, head)
-    if after is head:
-        return const(head.sort, 0) if head.sort > 0 else None
-    if after.op == "ite":
-        then, otherwise = (_step(head, side) for side in after.args[1:])
-        return then and otherwise and pick(after.args[0], then, otherwise)
-    if after.op in ("bvadd", "bvsub"):
-        orders = [after.args] if after.op == "bvsub" else [after.args, after.args[::-1]]
-        for earlier, added in orders:
-            if (step := _step(head, earlier)) is not None:
-                return bitvectors.modular(after.op, step, added)
-    return None
+def _step(head: Term, end: Term) -> Term | None:
+    """What is added to `head` to give `end`."""
+
+    # The sides of a branch share most of their terms, so each is looked at once.
+    @cache
+    def step_to(after: Term) -> Term | None:
+        if head.sort == INT and after.op != "ite":
+            return subtract(after, head)
+        if after is head:
+            return const(head.sort, 0) if head.sort > 0 else None
+        if after.op == "ite":
+            then, otherwise = map(step_to, after.args[1:])
+            return then and otherwise and pick(after.args[0], then, otherwise)
+        if after.op in ("bvadd", "bvsub"):
+            orders = [after.args] if after.op == "bvsub" else [after.args, after.args[::-1]]
+            for earlier, added in orders:
+                if (step := step_to(earlier)) is not None:
+                    return bitvectors.modular(after.op, step, added)
+        return None
+
+    return step_to(end)
 
 
 def _stepped(start: Term, step: Term, count: Term) -> Term:

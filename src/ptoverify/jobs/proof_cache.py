@@ -18,7 +18,7 @@ from ptoverify.engine.search import STEP_EFFORT
 from ptoverify.execute.machine import Machine
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.spec.proofs import ProofBook
-from ptoverify.tasks.fingerprints import Bodies, Fingerprints, text_of
+from ptoverify.tasks.fingerprints import Bodies, Fingerprints, place_of, text_of
 
 
 class Hashes:
@@ -30,19 +30,27 @@ class Hashes:
             return text_of(declaration) + (repr(headed.header) if headed else "")
 
         self.whole, self.bodies = Fingerprints(describe), Bodies(book.program, describe)
+        self._placed = Bodies(book.program, lambda d: describe(d) + place_of(d))
+        self._layers = book.program.layers()
+
+    def executed(self, outcome: Outcome) -> str:
+        """Of the functions that its runs entered, and of where they stand. Raises AslError."""
+        names = {name for example in outcome.counterexamples for name in example.functions}
+        functions = (f for name in names for layer in self._layers for f in layer.functions(name))
+        return self._placed.of(sorted({function.label for function in functions}))
 
 
 class Entry:
     """One proof's place in the cache, given the contracts that it may use.
 
     What the solver showed rests only on the bodies that were opened, and is kept under those. An
-    account of a run also rests on all that the proof reaches, and on where that stands.
+    account of a run also rests on the bodies that it entered, and on where those stand.
     """
 
     def __init__(
         self, workspace: Workspace, harness: Harness, facts: Iterable[Fact], hashes: Hashes
     ) -> None:
-        self._workspace, self._cache, self._bodies = workspace, workspace.cache, hashes.bodies
+        self._workspace, self._cache, self._hashes = workspace, workspace.cache, hashes
         used = sorted(facts, key=lambda fact: fact.id)
         roots = [*harness.roots, *(fact.statements[0] for fact in used)]
         self._own = workspace.key("prove", hashes.bodies.of(root.label for root in roots))
@@ -55,6 +63,9 @@ class Entry:
         if (earlier := self.of_same_bodies()) and earlier.verdict == "proved":
             return earlier
         whole = self._cache.get(self._placed, Outcome)
+        if earlier and not whole:
+            with contextlib.suppress(AslError):
+                whole = self._cache.get(self._executing(earlier), Outcome)
         return whole or (self._cache.get(self._first, Outcome) if first_only else None)
 
     def of_same_bodies(self) -> Outcome | None:
@@ -75,13 +86,18 @@ class Entry:
             self._cache.put(self._opening(outcome.opened), stored)
             self._cache.put(self._text, outcome.opened)
             self._cache.put(self._own, outcome.opened)
+        if is_whole and outcome.verdict == "refuted":
+            self._cache.put(self._executing(outcome), stored)
         if outcome.verdict == "vacuous" or (is_whole and outcome.verdict != "proved"):
             self._cache.put(self._placed, stored)
         elif outcome.verdict == "refuted" and first_only:
             self._cache.put(self._first, stored)
 
     def _opening(self, labels: list[str]) -> str:
-        return self._workspace.key(self._own, self._bodies.of(labels))
+        return self._workspace.key(self._own, self._hashes.bodies.of(labels))
+
+    def _executing(self, outcome: Outcome) -> str:
+        return self._workspace.key(self._opening(outcome.opened), self._hashes.executed(outcome))
 
 
 def refuted_again(harness: Harness, earlier: Outcome, allowed: int) -> Outcome | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ptoverify.asl.errors import InputError, LimitError
 from ptoverify.asl.graph import effects
 from ptoverify.encode.events import Event, Place, Role, every, having
 from ptoverify.encode.plan import Fact
+from ptoverify.engine.equivalence.likeness import Call, likenesses, most_alike
 from ptoverify.engine.filling import with_elements
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.obligation import Obligation
@@ -54,20 +55,34 @@ def moments(harness: Harness, run: Witness, step: str) -> list[Moment]:
 
 
 def typical_moments(
-    harness: Harness, contracts: Mapping[Function, Fact], step: str, allowed: int, seed: int
+    harness: Harness,
+    contracts: Mapping[Function, Fact],
+    step: str,
+    allowed: int,
+    seed: int,
+    calls: Sequence[Call] = (),
 ) -> Iterator[Moment]:
     """Those of runs that get to the proof's covers, where an instruction does its work. They are
-    only guesses, so the contracts need not hold."""
+    only guesses, so the contracts need not hold.
+
+    With `calls`, a run must make one of those through a contract, and makes it as alike as it can.
+    """
     budget, entry = Budget(allowed), harness.function
+    if calls:
+        # A contract on a proof's own helper would hide the call, or where its arguments come from.
+        contracts = {f: fact for f, fact in contracts.items() if not f.program.proofs}
     search = Search(Obligation(entry), harness.runner(), Solver(seed), allowed // 8)
     stops = having(Role.DISCARD, Role.CUT, Role.EXCLUDE)
     with suppress(ExhaustedError, LimitError, MemoryError):
         for case in search.cases(harness.plan(contracts), budget, Pass()):
             events = every(case.encoding.events)
             covers = [e.place for e in events if e.role is Role.REACH and e.place.what == "cover"]
-            for place in list(dict.fromkeys(reversed(covers)))[:_MOST]:
+            equations = likenesses(case.encoding.hidden, calls)
+            most = bool(equations) if calls else _MOST
+            for place in list(dict.fromkeys(reversed(covers)))[:most]:
                 goal = case.encoding.goal(partial(_is_at, place), stops)
-                if model := search.solver.find(goal, budget):
+                goal, model = most_alike(goal, equations, search.solver, budget)
+                if model:
                     model = case.small_model(goal, model)
                     model = with_elements(model, case.encoding.hidden) or model
                     yield from moments(harness, witness_of(model, entry, ()), step)[:1]

@@ -32,6 +32,8 @@ _FOR_OPERATIONS = 2.5
 # A worker is stopped once it has taken this many times as long as its try should.
 _OVERRUN = 6
 _FOR_HARMLESS = 0.1
+# Past the deadline, the runs that told some instructions apart are tried on others for so long.
+_FOR_NEIGHBOURS = 2.0
 _MOST_SEEDS, _MOST_STEPS = 6, 2_000_000
 _WORST_FIRST = ("error", "different", "unknown", "equivalent")
 _BY_CALLEES = "all that it calls is equivalent"
@@ -119,6 +121,9 @@ class Behaviours:
             elif seconds < _FOR_OPERATIONS:
                 waiting = [at for at in waiting if not self.steps[at].stop]
             self._round(waiting, seconds, seeds, deadline)
+        if self._shown:
+            waiting = [at for at in order if self._is_open(at)]
+            self._round(waiting, 0, seeds, time.monotonic() + _FOR_NEIGHBOURS)
         for at in order:
             self.decided.setdefault(at, Comparison("unknown", _OUT_OF_BUDGET))
 
@@ -146,8 +151,14 @@ class Behaviours:
 
         def work(at: int, learnt: list[Moment], _: Callable[[Comparison], None]) -> Comparison:
             step = self.steps[at]
+            if learnt and (found := self._repeat(at, learnt)).verdict == "different":
+                return found
             if not seconds:
                 return self._repeat(at, self._fitting(at, seeds.of_broken_proofs))
+            if step.stop and (alike := seeds.alike(step.form.mnemonic)):
+                if (found := self._repeat(at, alike)).verdict == "different":
+                    return found
+                return self._try(at, seconds, [*alike, *learnt])
             if step.stop and (typical := seeds.typical(step.form.mnemonic)):
                 return self._try(at, seconds, [*typical, *learnt])
             states = map(Moment, self.functions.states[:_MOST_SEEDS])

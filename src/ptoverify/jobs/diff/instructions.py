@@ -68,7 +68,7 @@ class InstructionDiff:
             behaviours = Behaviours(functions, self.encodings.new)
             with stage("instructions") as progress:
                 behaviours.find_reached(progress, budget)
-            seeds = Seeds(self.old, self.new, proofs)
+            seeds = Seeds(self.old, self.new, proofs, functions.decided)
             deadline = max(started + budget * _END, time.monotonic() + budget * _LEAST_SHARE)
             behaviours.compare(seeds, deadline)
             for mnemonic, steps in behaviours.by_mnemonic().items():

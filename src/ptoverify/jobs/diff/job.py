@@ -45,8 +45,11 @@ def diff(
     reached = instructions.run(comparer, results, budget, started, stage)
     alarms: list[Result] = []
     notes = [f"{_UNSEEN}: {DECODER_REMEDY}."] * (edits.any_text and new.subject.lacks_decoder)
+    is_late = time.monotonic() > started + budget
     try:
-        if budget and (changed := comparer.landings()):
+        if is_late and any(result.change == "newly broken" for result in results):
+            notes.append("New alarms were not looked for: the --budget ran out.")
+        elif budget and (changed := comparer.landings()):
             alarms = new_alarms(old, new, set(changed), budget * _ALARMS_SHARE)
     except AslError as error:
         # This search resolves the whole specification, and so meets faults that are not news.

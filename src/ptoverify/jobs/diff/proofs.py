@@ -172,7 +172,10 @@ class ProofDiff:
     def _may_narrow(self, proof: Proof) -> bool:
         """A proof about an instruction names the whole specification, and runs little of it. It is
         enough to know which functions it calls, unless its own code has another meaning."""
-        if not (proof.family or proof.header.instructions) or not (both := self._both(proof)):
+        # A finding's program starts at reset, which takes longer to encode than to execute.
+        if proof.header.expect or not (proof.family or proof.header.instructions):
+            return False
+        if not (both := self._both(proof)):
             return False
         if has_other_text(*both) or self.flipped or any(harness.loops for harness in both):
             return False

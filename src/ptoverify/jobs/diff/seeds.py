@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError
+from ptoverify.engine.equivalence import Comparison
+from ptoverify.engine.equivalence.likeness import Call, call_of
 from ptoverify.engine.equivalence.moments import Moment, moments, typical_moments
 from ptoverify.engine.harness import Harness
 from ptoverify.jobs.exhibits.entries import proofs_by_id
 from ptoverify.jobs.obligations import Obligations, resolve
 from ptoverify.jobs.workspace import Workspace
-from ptoverify.results import Result
+from ptoverify.results import Result, Witness
 from ptoverify.smt.effort import units
+from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof
 from ptoverify.spec.steps import STEP
 from ptoverify.tasks.scheduler import run_tasks
@@ -23,7 +27,13 @@ _TYPICAL_EFFORT = units(6)
 class Seeds:
     """`suspects` are the mnemonics that a newly broken or inconclusive proof names."""
 
-    def __init__(self, old: Workspace, new: Workspace, results: Sequence[Result]) -> None:
+    def __init__(
+        self,
+        old: Workspace,
+        new: Workspace,
+        results: Sequence[Result],
+        functions: Mapping[str, Comparison],
+    ) -> None:
         self.old, proofs = old, proofs_by_id(new)
         hit = [r for r in results if r.change in ("newly broken", "newly inconclusive")]
         self.suspects = {name for r in hit for name in proofs[r.id].header.instructions}
@@ -35,8 +45,28 @@ class Seeds:
         ]
         done = run_tasks(runs, lambda run, _: moments(*run, STEP), 1, new.settings.timeout)
         self.of_broken_proofs = [moment for finished in done for moment in finished.value or ()]
+        # The calls that broke a contract, or told a function's two versions apart.
+        self._calls = [
+            _call(header.function, harness.function, run)
+            for harness, run in runs
+            if isinstance(header := harness.proof.header, ContractHeader)
+        ]
+        for name, found in functions.items():
+            if found.counterexamples and len(own := new.subject.program.functions(name)) == 1:
+                self._calls.append(_call(name, own[0], found.counterexamples[0]))
 
-    def typical(self, mnemonic: str) -> list[Moment]:
+    def alike(self, mnemonic: str) -> list[Moment]:
+        """Legal blocks that make a call like one that is known to differ. Each comes again with
+        the rest of such a call's state, of which the solver is not asked."""
+        found = self.typical(mnemonic, self._calls) if self._calls else []
+        return found + [
+            Moment(call.state | moment.state, moment.word)
+            for moment in found
+            for call in self._calls[:1]
+            if call.state
+        ]
+
+    def typical(self, mnemonic: str, calls: Sequence[Call] = ()) -> list[Moment]:
         """Few states make a legal block, and the instruction's proof says which do."""
         about = [p for p in self.old.catalogue.default if mnemonic in p.header.instructions]
         about.sort(key=lambda proof: len(proof.header.instructions))
@@ -44,11 +74,11 @@ class Seeds:
             return []
         obligations = Obligations(self.old, [proof])
         harness = obligations.harnesses[proof]
-        key = self.old.key("typical states", self.old.texts.of(harness.roots))
+        key = self.old.key("typical states", self.old.texts.of(harness.roots), repr(calls))
         if (found := self.old.cache.get(key, list[Moment])) is None:
             facts = (obligations.facts.get(contract) for contract in obligations.contracts[proof])
             contracts, seed = {f.function: f for f in facts if f}, self.old.settings.seed
-            found = list(typical_moments(harness, contracts, STEP, _TYPICAL_EFFORT, seed))
+            found = list(typical_moments(harness, contracts, STEP, _TYPICAL_EFFORT, seed, calls))
             self.old.cache.put(key, found)
         return found
 
@@ -58,3 +88,8 @@ class Seeds:
         except AslError:
             return False
         return isinstance(harness, Harness) and any(d.name == STEP for d in harness.declarations)
+
+
+def _call(name: str, entry: Function, run: Witness) -> Call:
+    """A contract takes the arguments of its function, so a run of either is a call of that."""
+    return call_of(name, [formal.name for formal in entry.signature.inputs], run.inputs, run.state)
