@@ -17,6 +17,8 @@ FAULTS = [
     ("compare.asl", 10, "ConfigurePredicateTileForMask", "PTO_MODEL_TILE_ELEMENTS"),
     ("gather.asl", 10, "TileLinearIndex", "PTO_MODEL_TILE_ELEMENTS"),
     ("scatter.asl", 10, "TileLinearIndex", "PTO_MODEL_TILE_ELEMENTS"),
+    ("shared-store.asl", 0, "TileLinearIndex", "TileGenericIndexingPermitted"),
+    ("shared-move.asl", 0, "TileDataTypeFromEncoding", "TileDataTypeEncodingValid"),
 ]
 
 
