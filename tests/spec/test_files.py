@@ -1,9 +1,12 @@
 """Files as people save them."""
 
 import codecs
+import re
 from pathlib import Path
 
 import pytest
+
+import ptoverify
 
 from support import cli, header, write
 
@@ -69,6 +72,13 @@ def test_a_file_that_is_no_asl_is_refused_with_its_line(content):
     ran = cli("prove", "all", "--proofs", "bad.asl")
     assert ran.status == 2
     assert "bad.asl:1" in ran.err
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python 3.11.2, which Debian 12 has, would read an unclosed comment as white space."""
+    files = [*Path(ptoverify.__file__).parent.rglob("*.py")]
+    assert files
+    assert [file.name for file in files if re.search(r"\)[*+?]\+", file.read_text())] == []
 
 
 def test_a_missing_file_and_an_empty_folder_are_named():

@@ -22,9 +22,10 @@ _SINGLES = "!,<>[]()={}-.^*/+:;"
 _FIXED = {text: text for text in (*KEYWORDS, *_SYMBOLS, *_SINGLES)}
 
 COMMENT = r"//[^\n]*+|/\*[\s\S]*?\*/"
-STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
+# Repeated groups are atomic, not possessive: Python 3.11.2 skips text when a possessive one fails.
+STRING = r'"(?>(?:[^"\\]++|\\[\s\S])*)"'
 _TOKEN = re.compile(
-    rf"(?:[ \t\n\f]++|{COMMENT})*+"
+    rf"(?>(?:[ \t\n\f]++|{COMMENT})*)"
     rf"([A-Za-z_]\w*+|\d\w*+(?:\.\d\w*+)?|'[^'\n]*+'|{STRING}|/\*"
     rf"|{'|'.join(map(re.escape, _SYMBOLS))}|[\s\S]|\Z)",
     re.ASCII,
@@ -32,7 +33,7 @@ _TOKEN = re.compile(
 _LITERAL = re.compile(
     r"(?P<INT>\d[\d_]*|0x[\da-fA-F][\da-fA-F_]*)|(?P<REAL>\d[\d_]*\.\d[\d_]*)"
     r"|(?P<BITS>'[01 ]*')|(?P<MASK>'(?:[01x ]|\([01 ]+\))*')"
-    r'|(?P<STRING>"(?:[^"\\]|\\[nt"\\])*+")',
+    r'|(?P<STRING>"(?>(?:[^"\\]++|\\[nt"\\])*)")',
     re.ASCII,
 )
 

@@ -93,7 +93,7 @@ _TAGS: dict[str, type[Header]] = {
     "PTO-INVARIANT": InvariantHeader,
 }
 _COMMENTED_OUT = re.compile(r"\bfunc\s+\w+\s*\(")
-_GAP = re.compile(r"(?:\s++|//[^\n]*+)*+")
+_GAP = re.compile(r"(?>(?:\s++|//[^\n]*+)*)")
 
 
 def decode_json(text: str, type_: type[T], span: Span, what: str) -> T:
