@@ -174,7 +174,7 @@ def test_mutating_all_shows_the_bodies_that_no_form_opens():
     results = run(forms="ADD(?P<down>X)?", command=("mutate", "all")).results
     unopened = [result for id_, result in results.items() if id_.startswith("Minus")]
     assert {(r["verdict"], r["reason"]) for r in unopened} == {
-        ("survived", "no proof opens this function")
+        ("survived", "no proof reaches this statement")
     }
 
 

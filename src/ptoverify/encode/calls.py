@@ -54,6 +54,8 @@ class Calls:
     def __init__(self, state: State, block: Callable[[ir.Block], None]) -> None:
         self.state, self.block = state, block
         self.opened: dict[Function, None] = {}
+        # Each statement that is encoded, with its function.
+        self.visited: dict[ir.Stmt, Function | None] = {}
         self._under_way = Counter[Function]()
         self._recursions = Counter[Component]()
         # Encoded again under more facts, these would have other unknowns than the first time.
@@ -148,6 +150,8 @@ class Calls:
             effort.charge(shared.effort)
             state.profile[function] += shared.effort
             self.opened |= dict.fromkeys(shared.opened)
+            for callee in shared.opened:
+                self.visited |= dict.fromkeys(callee.body.flat, callee)
         _SHARED[key] = shared
         if len(_SHARED) > _MOST_SHARED:
             del _SHARED[next(iter(_SHARED))]

@@ -55,6 +55,7 @@ class Encoder:
         effort.charge(_BLOCK_EFFORT)
         for statement in self._not_skipped(block) if len(block) > tables.LONG else block:
             before = state.flow
+            self.calls.visited[statement] = state.frame.function
             if len(state.frames) == 2:
                 self.annotations.ghosts = before.locals
             if statement is state.plan.cut_at:

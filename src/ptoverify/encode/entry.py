@@ -48,6 +48,7 @@ class Encoding:
     # Where it has more runs than the program. It never has fewer.
     hidden: list[Hidden]
     opened: list[Function]
+    visited: dict[ir.Stmt, Function | None]
     used: list[Fact]
     result: Value = None
     # The condition that each assumption about the state puts on the runs.
@@ -145,6 +146,7 @@ def finished(encoder: Encoder, result: Value = None) -> Encoding:
         state.choices,
         state.hidden,
         list(encoder.calls.opened),
+        encoder.calls.visited,
         list(encoder.contracts.used),
         result,
     )

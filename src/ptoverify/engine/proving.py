@@ -14,6 +14,7 @@ from ptoverify.asl.source import Span
 from ptoverify.encode.events import GUESSED, Cause, Event, Place, Role, having
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.engine.advice import costs, described
+from ptoverify.engine.exercise import Exercise, exercise_of
 from ptoverify.engine.filling import with_elements
 from ptoverify.engine.frames import Frames, framed_in, prove_frames
 from ptoverify.engine.harness import LONGEST_LOOP, Harness
@@ -69,6 +70,7 @@ class Outcome(Struct):
     landmarks: list[str | None] = []
     costs: list[Cost] = []
     units: int = 0
+    exercise: Exercise | None = None
 
 
 class Prover:
@@ -96,6 +98,7 @@ class Prover:
         self.hunting = self.supplied = self.past_first_plan = self.rests_on_facts = False
         self.examples: list[Counterexample] = []
         self._tested: list[Model] = []
+        self._passing: list[Witness] = []
         self._has_walked = False
         steps = allowed // STEP_EFFORT
         self.solver = Solver(seed)
@@ -170,6 +173,7 @@ class Prover:
         outcome.open_goals, outcome.contracts = goals, _contracts_in(best)
         opened = (function for case in best.cases for function in case.encoding.opened)
         outcome.opened = sorted({f.label for f in (*self.harness.roots, *opened, *frames.opened)})
+        outcome.exercise = exercise_of((case.encoding for case in best.cases), self._passing)
         outcome.too_weak = too_weak if outcome.verdict == "proved" else []
         return outcome
 
@@ -367,6 +371,8 @@ class Prover:
         reached = self._reached(run)
         progress = not reached.isdisjoint(missing)
         missing[:] = [span for span in missing if span not in reached]
+        if progress and not run.failure:
+            self._passing.append(run.witness)
         if run.failure and self.rests_on_facts:
             self.search.keep(self.search.execute(run.witness))
         elif run.failure:

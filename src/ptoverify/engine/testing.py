@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
 from ptoverify.encode.events import Place
 from ptoverify.encode.plan import Plan
@@ -14,6 +15,7 @@ from ptoverify.engine.runs import witness_of
 from ptoverify.engine.search import Case, Pass, Search
 from ptoverify.engine.seeds import watcher_of
 from ptoverify.engine.steering import Point, Steering, Trail, Walk, can_watch
+from ptoverify.results import Witness
 from ptoverify.smt import effort
 from ptoverify.smt.effort import Budget, ExhaustedError
 from ptoverify.smt.rewrite import Model
@@ -63,6 +65,16 @@ def look_at_random(search: Search, budget: Budget) -> None:
         if attempt.trails[0].ended and not attempt.trails[0].is_discarded:
             _keep_first_failure(search, walk, walk.onward(attempt.point))
             return
+
+
+def failing_around(entry: Function, start: Witness, budget: Budget, seed: int) -> Iterator[Witness]:
+    """Runs that seem to fail, on a walk from one that meets the assumptions. None is confirmed."""
+    if not can_watch(entry):
+        return
+    walk = Walk(watcher_of(entry), budget, seed)
+    for point, trail in walk.onward(walk.watcher.point(start)):
+        if trail.failure and not trail.is_discarded:
+            yield walk.watcher.witness(point)
 
 
 def _keep_first_failure(search: Search, walk: Walk, runs: Iterator[tuple[Point, Trail]]) -> None:

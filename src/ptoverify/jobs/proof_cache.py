@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ptoverify.asl.declarations import Declaration, Function
 from ptoverify.asl.errors import AslError, LimitError
 from ptoverify.encode.plan import Fact
+from ptoverify.engine.exercise import Exercise
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.proving import Outcome
 from ptoverify.engine.runs import MisfitError
@@ -80,10 +81,12 @@ class Entry:
         return None
 
     def put(self, outcome: Outcome, first_only: bool) -> None:
-        stored = replace(outcome, queries=[], costs=[])
+        stored = replace(outcome, queries=[], costs=[], exercise=None)
         is_whole = outcome.reason is None
         if is_whole and outcome.verdict in ("proved", "refuted"):
             self._cache.put(self._opening(outcome.opened), stored)
+            if outcome.exercise:
+                self._cache.put(self._exercising(outcome.opened), outcome.exercise)
             self._cache.put(self._text, outcome.opened)
             self._cache.put(self._own, outcome.opened)
         if is_whole and outcome.verdict == "refuted":
@@ -92,6 +95,13 @@ class Entry:
             self._cache.put(self._placed, stored)
         elif outcome.verdict == "refuted" and first_only:
             self._cache.put(self._first, stored)
+
+    def exercise(self, outcome: Outcome) -> Exercise | None:
+        """It is kept apart from the outcome, since it is large and only `mutate` reads it."""
+        return outcome.exercise or self._cache.get(self._exercising(outcome.opened), Exercise)
+
+    def _exercising(self, labels: list[str]) -> str:
+        return self._workspace.key(self._opening(labels), "exercise")
 
     def _opening(self, labels: list[str]) -> str:
         return self._workspace.key(self._own, self._hashes.bodies.of(labels))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.graph import effects
 from ptoverify.encode.plan import Fact
+from ptoverify.engine.exercise import Exercise
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.proving import Outcome, Prover
 from ptoverify.jobs.obligations import Obligations, described
@@ -136,6 +137,11 @@ class Proving:
     def opened(self, proof: Proof) -> set[str]:
         """After `run`, the labels of the functions whose bodies its verdict rests on."""
         return set(self.outcomes[proof].opened if proof in self.outcomes else ())
+
+    def exercise(self, proof: Proof) -> Exercise | None:
+        """After `run`, what the proof exercised, if that is known."""
+        entry = self._entries.get(proof)
+        return entry.exercise(self.outcomes[proof]) if entry else None
 
     def _is_under_contract(self, proof: Proof) -> bool:
         return bool(self.obligations.facts and self._users.get(proof))

@@ -12,13 +12,16 @@ _SECONDS = 40.0
 @click.option(
     "--sample", type=click.IntRange(min=1), metavar="N", help="Try N edits, drawn by the seed."
 )
+@click.option("--below", metavar="FUNCTION", help="Edits only the code that this function reaches.")
 @shared.subject
 @shared.proofs
 @shared.budget
 @shared.seed
 @shared.shard
 @shared.formats
-def command(selectors: tuple[str, ...], sample: int | None, **options: Any) -> int:
+def command(
+    selectors: tuple[str, ...], sample: int | None, below: str | None, **options: Any
+) -> int:
     """Edits the functions that proofs reach, and shows the edits that no proof notices.
 
     The selectors choose proofs, as in `prove`. --timeout is the budget of one mutant [40].
@@ -34,6 +37,7 @@ def command(selectors: tuple[str, ...], sample: int | None, **options: Any) -> i
     session = Session({**options, "timeout": None})
     workspace, terminal = session.workspace, session.terminal
     proofs = workspace.catalogue.select(selectors or ["all"])
+    entry = workspace.subject.program.function(below) if below else None
     terminal.line("Proving the specification as it stands")
     with terminal.progress(lambda result: not result.ok) as progress:
         baseline = prove(workspace, proofs, progress)
@@ -45,7 +49,7 @@ def command(selectors: tuple[str, ...], sample: int | None, **options: Any) -> i
         "mutate", lambda r: not r.ok, lambda r: r.verdict != NO_MUTANT
     ) as progress:
         seconds = options["timeout"] or _SECONDS
-        results = mutate(workspace, proofs, baseline, seconds, progress, sample)
+        results = mutate(workspace, proofs, baseline, seconds, progress, sample, entry)
     with session.writing(workspace.report("mutate", results)):
         show_mutants(terminal, results)
         terminal.tally(results, time.monotonic() - session.started)

@@ -16,6 +16,7 @@ from ptoverify.jobs.mutate.edits import Edit, edits_of
 from ptoverify.jobs.mutate.judge import Judge, Trial, blank
 from ptoverify.jobs.mutate.mutant import editable, labelled, named, specified
 from ptoverify.jobs.mutate.pool import pool_for
+from ptoverify.jobs.mutate.visitors import Visitors
 from ptoverify.jobs.prove import Proving
 from ptoverify.jobs.workspace import Progress, Workspace, quiet, unfinished
 from ptoverify.results import Result, Witness, witness_in
@@ -43,10 +44,12 @@ def mutate(
     seconds: float,
     progress: Progress = quiet,
     sample: int | None = None,
+    below: Function | None = None,
 ) -> list[Result]:
     """`baseline` has the results of the proofs and their lemmas without any edit, all `ok`.
 
     `seconds` is the budget of one mutant. With `sample`, so many edits are drawn by the seed.
+    With `below`, only that function and those that it reaches are edited.
     """
     verdicts = {result.id: result.verdict for result in baseline if result.verdict != "skipped"}
     proving = Proving(workspace, [proof for proof in proofs if proof.id in verdicts])
@@ -54,6 +57,9 @@ def mutate(
     is_wide = _is_wide(workspace, obligations.harnesses.values())
     is_whole = set(workspace.catalogue.default).issubset(proofs)
     reaching = _reaching(workspace, proving, is_wide, is_whole)
+    if below:
+        inside = set(reach([below]))
+        reaching = {function: found for function, found in reaching.items() if function in inside}
     if not (every_edit := edits_of(reaching)):
         raise InputError("the chosen proofs reach no function that can be changed")
     if sample is not None and sample < len(every_edit):
@@ -68,16 +74,21 @@ def mutate(
         progress(result, len(edits))
     pending = [edit for edit in edits if edit.id not in results]
     functions = dict.fromkeys(edit.function for edit in pending)
-    # A wide proof is proved sooner than a pool is made for it.
-    pooled = () if is_wide else (harness for f in functions for harness in reaching[f])
-    pools = _pools(workspace, pooled)
+    visitors = Visitors(proving) if is_wide else None
+    meeting = {edit: reaching[edit.function] for edit in pending}
+    if visitors:
+        meeting = {edit: visitors.of(edit, openers) for edit, openers in meeting.items()}
+        # A wide proof is proved sooner than a pool is made for it.
+        pools = {h.proof: visitors.runs(h.proof) for found in meeting.values() for h in found}
+    else:
+        pools = _pools(workspace, (harness for f in functions for harness in reaching[f]))
     proved = [proof for proof in obligations.facts if verdicts.get(proof.id) == "proved"]
     contracts = [obligations.harnesses[proof] for proof in proved]
-    judge = Judge(workspace, pools, seconds, contracts, is_wide)
+    judge = Judge(workspace, pools, seconds, contracts, visitors)
     stored = {f: cache.get(_store_key(f), list[_Stored]) or [] for f in functions}
 
     def work(edit: Edit, _: Callable[[Result], None]) -> Result:
-        harnesses = reaching[edit.function]
+        harnesses = meeting[edit]
         by_id = {harness.proof.id: harness.proof for harness in harnesses}
         trials = [
             Trial(by_id[s.proof], s.witness) for s in stored[edit.function] if s.proof in by_id
@@ -88,7 +99,7 @@ def mutate(
 
     for finished in run_tasks(pending, work, workspace.settings.jobs, seconds):
         edit, lost = finished.task, unfinished(finished.task.id, finished)
-        result = finished.value or blank(edit, reaching[edit.function], lost.verdict, lost.reason)
+        result = finished.value or blank(edit, meeting[edit], lost.verdict, lost.reason)
         if result.verdict not in ("unknown", "error"):
             cache.put(keys[edit.id], result)
         if result.details.get("how") == "solver":
@@ -101,7 +112,7 @@ def mutate(
     mutants = [results[edit.id] for edit in edits if results[edit.id].verdict != NO_MUTANT]
     for result in mutants:
         result.details["basis"] = basis
-    if workspace.settings.shard is None and sample is None:
+    if workspace.settings.shard is None and sample is None and below is None:
         left_out = (proof for proof in workspace.catalogue.default if proof not in proofs)
         partly = {clause for proof in left_out for clause in proof.header.requirements}
         whole = {id_: score for id_, score in scores.scores(mutants).items() if id_ not in partly}
@@ -130,22 +141,12 @@ def _reaching(
         every = reach(root for harness in harnesses for root in harness.roots)
         book = workspace.catalogue.book
         found |= {f: [] for f in every if isinstance(f, Function) and specified(f, subject, book)}
-    for harness in _cheapest_first(proving) if is_wide else harnesses:
+    for harness in harnesses:
         opened = proving.opened(harness.proof)
         for function in labelled(subject, opened) if is_wide else named(harness, subject):
             found[function].append(harness)
     ordered = sorted(filter(editable, found), key=lambda f: (f.span.source.name, f.span.start))
     return {function: found[function] for function in ordered}
-
-
-def _cheapest_first(proving: Proving) -> list[Harness]:
-    """An expected refutation comes last, since it runs one program and notices little."""
-
-    def cost(harness: Harness) -> tuple[bool, int]:
-        outcome = proving.outcomes.get(harness.proof)
-        return harness.proof.header.expect is not None, outcome.units if outcome else 0
-
-    return sorted(proving.obligations.harnesses.values(), key=cost)
 
 
 def _keys(

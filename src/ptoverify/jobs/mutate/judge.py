@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
@@ -17,9 +17,11 @@ from ptoverify.engine.equivalence import Comparison, compare
 from ptoverify.engine.harness import Harness, prepare
 from ptoverify.engine.proving import Outcome, Prover
 from ptoverify.engine.runs import Runner
+from ptoverify.engine.testing import failing_around
 from ptoverify.execute.machine import Machine
 from ptoverify.jobs.mutate.edits import Edit
 from ptoverify.jobs.mutate.mutant import Mutant, specified
+from ptoverify.jobs.mutate.visitors import Visitors
 from ptoverify.jobs.prove import as_expected
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import (
@@ -30,7 +32,7 @@ from ptoverify.results import (
     location,
     witness_in,
 )
-from ptoverify.smt.effort import units
+from ptoverify.smt.effort import PER_SECOND, Budget, units
 from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import Proof, may_use
 from ptoverify.tasks.workers import time_limit
@@ -40,9 +42,13 @@ _MOST_OVERRUNS = 3
 _COMPARE_SECONDS = 3.0
 _FIRST_PROOF_SECONDS = 3.0
 _MOST_CALLERS = 12
+# Of the first few wide proofs, those that are slower than this are tested for as long before any
+# is proved. Execution gets the last number to tell a function of a large specification apart.
+_MOST_WALKS, _WALK_SECONDS, _STEERING_SECONDS = 3, 1.5, 0.5
 # How many runs of each proof come before the comparison, and are spent on another clause.
 _EARLY_RUNS = 40
 _RECENT = 60
+_HIDDEN = "all that calls it is proved to behave as before"
 _NESTED = "it is so when called alone, but it takes part in a recursion with a limit"
 
 
@@ -75,19 +81,11 @@ def blank(edit: Edit, harnesses: Sequence[Harness], verdict: str, reason: str | 
     )
 
 
-def _varied(proofs: Sequence[Proof]) -> list[Proof]:
-    """The families take turns, since the members of one mostly notice the same edits."""
-    groups: dict[str, list[Proof]] = defaultdict(list)
-    for proof in proofs:
-        groups[(proof.family or proof).id].append(proof)
-    return [*filter(None, chain.from_iterable(zip_longest(*groups.values())))]
-
-
 class Judge:
     """It learns as it goes: a run or proof that killed one mutant is tried early on the next.
 
-    `contracts` are proved of the specification as it stands. With `is_wide`, a mutant comes with
-    just the proofs that opened its function, the cheapest first, and they have no pools.
+    `contracts` are proved of the specification as it stands. With `visitors` the proofs are wide:
+    a mutant comes with just those that encoded its statement, the likeliest to notice it first.
     """
 
     def __init__(
@@ -96,10 +94,10 @@ class Judge:
         pools: Mapping[Proof, list[Witness]],
         seconds: float,
         contracts: Sequence[Harness],
-        is_wide: bool,
+        visitors: Visitors | None,
     ) -> None:
         self.workspace, self.pools, self.seconds = workspace, pools, seconds
-        self.contracts, self.is_wide = contracts, is_wide
+        self.contracts, self.visitors = contracts, visitors
         self.recent: list[Trial] = []
         self.kills: Counter[tuple[Function, Proof]] = Counter()
         self.costs: dict[Proof, float] = {}
@@ -166,14 +164,18 @@ class _Case:
             return self.result("equivalent", "the function is proved to behave as before")
         if kill := self.execute(self.pooled(self.proofs, _EARLY_RUNS, None)):
             return self.killed(kill)
-        # Comparing the callers of a large specification costs more than most of its proofs do.
-        if self.judge.is_wide and (kill := self.prove(_varied(self.proofs))):
-            return self.killed(kill)
-        exposed, hidden = self.exposed()
-        if hidden and not exposed:
-            return self.result("equivalent", "all that calls it is proved to behave as before")
-        if not self.judge.is_wide and (kill := self.prove(exposed)):
-            return self.killed(kill)
+        if visitors := self.judge.visitors:
+            # Comparing the callers of a large specification costs more than most of its proofs do.
+            if kill := self.walk(visitors) or self.prove(self.proofs):
+                return self.killed(kill)
+            if self.callers_hide_edit():
+                return self.result("equivalent", _HIDDEN)
+        else:
+            exposed, hidden = self.exposed()
+            if hidden and not exposed:
+                return self.result("equivalent", _HIDDEN)
+            if kill := self.prove(exposed):
+                return self.killed(kill)
         if self.doubts:
             proof, why = next(iter(self.doubts.items()))
             return self.result("unknown", f"{proof.id} is neither proved nor refuted: {why}")
@@ -186,7 +188,7 @@ class _Case:
                 f"every proof holds, and it may or may not be equivalent: {own.reason or _NESTED}"
             )
             return self.result("unknown", reason)
-        result = self.result("survived", None if self.proofs else "no proof opens this function")
+        result = self.result("survived", None if self.proofs else "no proof reaches this statement")
         result.counterexamples = own.counterexamples
         return result
 
@@ -241,6 +243,18 @@ class _Case:
                         return Kill(proof, "execution", example)
         return None
 
+    def walk(self, visitors: Visitors) -> Kill | None:
+        for proof in self.proofs[:_MOST_WALKS]:
+            starts = self.judge.pools.get(proof)
+            if not starts or visitors.effort(proof) < units(_WALK_SECONDS):
+                continue
+            entry, budget = self.mutant.proof(proof).function, Budget(units(_WALK_SECONDS))
+            with contextlib.suppress(InputError, TimeoutError), time_limit(self.left() / 3):
+                for run in failing_around(entry, starts[-1], budget, self.settings.seed):
+                    if kill := self.execute([Trial(proof, run)]):
+                        return kill
+        return None
+
     # Equivalence
 
     def compare(self, function: Function, seconds: float) -> Comparison:
@@ -248,12 +262,26 @@ class _Case:
             new = self.mutant.function(function)
             seconds = min(seconds, self.left())
             with time_limit(seconds + 1):
-                found = compare(function, new, units(seconds), self.settings.seed)
+                steering = units(_STEERING_SECONDS) if self.judge.visitors else 0
+                found = compare(
+                    function, new, units(seconds), self.settings.seed, steering=steering
+                )
         except TimeoutError:
             return Comparison("unknown", "the time ran out", out_of_time=True)
         except InputError as error:
             return Comparison("unknown", str(error))
         return Comparison("unknown", found.bounds[0]) if found.bounds else found
+
+    def callers_hide_edit(self) -> bool:
+        """Whether each caller is proved equivalent, and no proof calls the function itself."""
+        users = self.judge.users(self.edited) or []
+        callers = [user for user in users if isinstance(user, Function)]
+        own = (d for h in self.harnesses for d in h.declarations if d.program.proofs)
+        if not 0 < len(callers) == len(users) <= _MOST_CALLERS:
+            return False
+        if any(self.edited in declaration.uses for declaration in own):
+            return False
+        return all(self.compare(caller, _COMPARE_SECONDS).hides_edit for caller in callers)
 
     def exposed(self) -> tuple[list[Proof], bool]:
         """The proofs that may see the edit, and whether it is hidden from the spec's entry points.
@@ -288,7 +316,7 @@ class _Case:
 
     def prove(self, proofs: Sequence[Proof]) -> Kill | None:
         """Gives each proof a short time, and then the undecided ones what is left."""
-        kills, costs = self.judge.kills, {} if self.judge.is_wide else self.judge.costs
+        kills, costs = self.judge.kills, {} if self.judge.visitors else self.judge.costs
         pending = sorted(
             proofs,
             key=lambda p: (p not in p.book.contracts, -kills[self.edited, p], costs.get(p, 0.0)),
@@ -300,15 +328,19 @@ class _Case:
                     return None
                 share = self.left() / (len(pending) - number)
                 started = time.process_time()
-                kill = self.attempt(
-                    proof, share if patient else min(_FIRST_PROOF_SECONDS, self.left())
-                )
+                kill = self.attempt(proof, share if patient else self.first_try(proof))
                 costs[proof] = time.process_time() - started
                 if kill:
                     kills[self.edited, proof] += 1
                     return kill
             pending = list(self.doubts)
         return None
+
+    def first_try(self, proof: Proof) -> float:
+        """The seconds that a proof gets at first. A wide one gets more than it took unedited."""
+        visitors = self.judge.visitors
+        usual = visitors.effort(proof) / PER_SECOND if visitors else 0.0
+        return min(_FIRST_PROOF_SECONDS + 2 * usual, self.left())
 
     def attempt(self, proof: Proof, seconds: float) -> Kill | None:
         expect = proof.header.expect
