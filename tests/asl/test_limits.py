@@ -83,3 +83,13 @@ def test_an_endless_loop_meets_the_timeout():
     endless = "while TRUE do pass; end;"
     assert cli("run", write("spin.asl", main(endless)), "--timeout", 0.3).status == 3
     assert prove_text(f"{header('p')}func P() begin {endless} end;", "--timeout", 0.3).status == 3
+
+
+@pytest.mark.parametrize("use", ["var x: bits(A);", "assert A == 0;"])
+def test_a_constant_that_a_function_defines_in_terms_of_itself(use):
+    circle = "constant A: integer = F(); func F() => integer begin return A; end;\n"
+    done = capped("run", write("circle.asl", main(use, circle)))
+    assert done.returncode == 2
+    assert "`A` is defined in terms of itself" in done.stderr
+    proof = f"{circle}{header('p')}func P() begin {use} end;"
+    assert capped("prove", "all", "--proofs", write("circle.asl", proof)).returncode in (2, 3)

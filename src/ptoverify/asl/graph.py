@@ -110,9 +110,18 @@ def with_callees(own: ir.Footprint) -> ir.Footprint:
 
 def is_constant(own: ir.Footprint) -> bool:
     """Whether the code gives the same value whenever it runs, and does nothing else."""
+    return _is_constant(own, {})
+
+
+def _is_constant(own: ir.Footprint, known: dict[Global, bool]) -> bool:
     total = with_callees(own)
-    return (
-        not total.traits
-        and not any(isinstance(variable, Global) for variable, _ in total.writes)
-        and all(not read.mutable and is_constant(read.footprint) for read in total.reads)
-    )
+    if total.traits or any(isinstance(variable, Global) for variable, _ in total.writes):
+        return False
+    for read in total.reads:
+        if read not in known:
+            # A global whose initial value reads that same global has no value.
+            known[read] = False
+            known[read] = not read.mutable and _is_constant(read.footprint, known)
+        if not known[read]:
+            return False
+    return True
