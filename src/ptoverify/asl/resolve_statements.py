@@ -54,14 +54,16 @@ class Resolver(AssignmentResolver):
         return type_, self._typed_value(node.type, node.value, node)[1]
 
     def _typed_value(
-        self, declared: s.Type | None, given: s.Expr | None, node: s.Node
+        self, declared: s.Type | None, given: s.Expr | None, node: s.Node, widen: bool = False
     ) -> tuple[ir.Type, ir.Expr]:
+        """With `widen`, what is inferred from the value has no integer constraints."""
         if given is None:
             assert declared is not None
             type_ = self.type(declared)
             return type_, self.base_value(type_, node)
         value = self.expression(given)
-        type_ = self.type(declared, value.type) if declared else value.type
+        inferred = types.widened(value.type) if widen else value.type
+        type_ = self.type(declared, inferred) if declared else inferred
         value = self.fit(value, type_, node)
         if isinstance(value, ir.Const) and isinstance(type_, ir.Bits):
             value = ir.Const(type_, value.value)
@@ -159,9 +161,9 @@ class Resolver(AssignmentResolver):
         return value
 
     def _variables(self, node: s.Declare) -> None:
-        type_, value = self._typed_value(node.type, node.value, node)
-        if node.mutable and node.type is None:
-            type_ = types.widened(type_)
+        # The constraints that ASLRef infers may be wider than ours, and it checks assignments to
+        # them statically. So checking ours could only fail a program that is right.
+        type_, value = self._typed_value(node.type, node.value, node, widen=node.mutable)
         self.name_choices(value, ", ".join(name or "-" for name in node.names))
         values = [value] * len(node.names)
         if node.unpack:

@@ -150,7 +150,7 @@ def open_sizes(type_: ir.Type) -> list[ir.Expr]:
 
 
 def widened(type_: ir.Type) -> ir.Type:
-    """The type of a local variable that is declared by its first value alone."""
+    """The type of a local variable that takes its type from its first value."""
     if isinstance(type_, ir.Tuple):
         return ir.Tuple(tuple(map(widened, type_.items)))
     return ir.INTEGER if isinstance(type_, ir.Integer) else type_

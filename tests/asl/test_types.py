@@ -1,0 +1,29 @@
+import pytest
+
+from support import failures, header, prove_text
+
+K = "constant K: integer {0..10} = 3;\n"
+
+
+def claim(body):
+    return prove_text(f"{K}{header('claim')}func Claim() begin {body} end;")
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        "var x: integer {} = K;",
+        "var x: integer {} = K + 0;",
+        "let k = K; var x: integer {} = k;",
+        "let k: integer {} = K; var x: integer {} = k;",
+        "var (x, y): (integer {}, boolean) = (K, TRUE);",
+    ],
+)
+def test_a_local_can_hold_any_value_of_the_constant_that_it_is_inferred_from(declared):
+    assert claim(f"{declared} x = 10; assert x == 10;").verdicts == {"claim": "proved"}
+    assert claim(f"{declared} x = 10; assert x == 3;").verdicts == {"claim": "refuted"}
+
+
+def test_a_written_constraint_beside_an_inferred_one_is_checked():
+    ran = claim("var (x, y): (integer {}, integer {0..3}) = (K, K); y = 4;")
+    assert failures(ran.results["claim"]) == [("constraint", "Claim")]
