@@ -157,10 +157,12 @@ def widened(type_: ir.Type) -> ir.Type:
 
 
 def describe(type_: ir.Type) -> str:
-    """The type as ASL writes it; a size that is only known at run time is `?`."""
+    """The type as ASL writes it; a size that is neither a number nor a local is `?`."""
 
     def size(value: ir.Size) -> str:
-        return str(value) if isinstance(value, int) else getattr(value, "name", "") or "?"
+        if isinstance(value, int):
+            return str(value)
+        return value.name if isinstance(value, ir.Local) and value.name else "?"
 
     match type_:
         case ir.Integer(None):
