@@ -73,3 +73,13 @@ def test_a_misspelt_selector_suggests_the_nearest():
     ran = cli("prove", "sum.hihg", "--proofs", write("p.asl", SUITE))
     assert ran.status == 2
     assert "did you mean `sum.high`" in ran.err
+
+
+@pytest.mark.parametrize("tag", ["PROOF", "AXIOM", "INVARIANT"])
+def test_a_header_over_an_impdef_that_is_implemented_is_refused(tag):
+    head = f'// PTO-{tag}: {{"id": "x", "summary": "x"}}\n'
+    body = "func F() begin assert TRUE; end;\n"
+    ran = prove_text(f"{GOOD}{head}impdef {body}implementation {body}")
+    assert ran.status == 2
+    assert "proofs.asl:3" in ran.err
+    assert "put the header over its implementation" in ran.err

@@ -132,6 +132,11 @@ def read_book(
             signature = subprogram.signatures[0]
             if signature.role != "func" or signature.parameters:
                 raise AslError(span, "a header needs a function without parameters in braces")
+            if "impdef" in signature.qualifiers:
+                overloads = book.program.functions(subprogram.name)
+                if all(function.subprogram is not subprogram for function in overloads):
+                    message = "this `impdef` is replaced: put the header over its implementation"
+                    raise AslError(span, message)
             if not isinstance(header, LoopHeader) and ids.setdefault(header.id, span) != span:
                 raise AslError(span, f"the id `{header.id}` is already used at {ids[header.id]}")
             if _is_family(headed) and header.id in families:  # type: ignore[union-attr]
