@@ -6,7 +6,9 @@ import re
 from typing import NamedTuple
 
 from ptoverify.asl.errors import AslError
-from ptoverify.asl.source import Source, Span
+from ptoverify.asl.source import COMMENT, STRING, Source, Span
+
+__all__ = ["COMMENT", "KEYWORDS", "STRING", "Tokens", "tokenize"]
 
 KEYWORDS = frozenset(
     """AND ARBITRARY DIV DIVRM FALSE IN MOD NOT OR TRUE XOR accessor array as assert begin bit bits
@@ -21,9 +23,7 @@ _SYMBOLS = "==> <=> >> << && || .. != [[ <= >= == => ++ :: +: *:".split()  # noq
 _SINGLES = "!,<>[]()={}-.^*/+:;"
 _FIXED = {text: text for text in (*KEYWORDS, *_SYMBOLS, *_SINGLES)}
 
-COMMENT = r"//[^\n]*+|/\*[\s\S]*?\*/"
-# Repeated groups are atomic, not possessive: Python 3.11.2 skips text when a possessive one fails.
-STRING = r'"(?>(?:[^"\\]++|\\[\s\S])*)"'
+# Repeated groups are atomic for the same reason as in `STRING`.
 _TOKEN = re.compile(
     rf"(?>(?:[ \t\n\f]++|{COMMENT})*)"
     rf"([A-Za-z_]\w*+|\d\w*+(?:\.\d\w*+)?|'[^'\n]*+'|{STRING}|/\*"

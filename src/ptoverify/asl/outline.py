@@ -11,11 +11,9 @@ from functools import cached_property
 from ptoverify.asl import syntax as s
 from ptoverify.asl.dialects import older_dialect
 from ptoverify.asl.errors import AslError
-from ptoverify.asl.lexer import COMMENT, STRING
 from ptoverify.asl.parser import QUALIFIERS, Parser
-from ptoverify.asl.source import Source, Span
+from ptoverify.asl.source import PROSE, Source, Span
 
-_PROSE = re.compile(f"{COMMENT}|{STRING}")
 # Each starts with its literal text and looks back afterwards, which lets `re` skip ahead fast.
 _HEADS = [re.compile(rf"{word}(?<!\w{word})\b\s*(\w*)", re.ASCII) for word in ("func", "accessor")]
 _BEGIN = re.compile(r"\bbegin\b")
@@ -49,7 +47,7 @@ class Outline:
 
 def without_prose(text: str) -> str:
     """The text with its comments and strings blanked, so that every offset stays."""
-    return _PROSE.sub(lambda match: " " * len(match[0]), text)
+    return PROSE.sub(lambda match: " " * len(match[0]), text)
 
 
 @contextmanager

@@ -12,6 +12,12 @@ from typing import NamedTuple
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.limits import MAX_FILE_BYTES
 
+COMMENT = r"//[^\n]*+|/\*[\s\S]*?\*/"
+# Repeated groups are atomic, not possessive: Python 3.11.2 skips text when a possessive one fails.
+STRING = r'"(?>(?:[^"\\]++|\\[\s\S])*)"'
+# Either can hold what would start the other, so they are found together. Group 1 is a comment.
+PROSE = re.compile(f"({COMMENT})|{STRING}")
+
 
 def decode(data: bytes) -> str:
     """Text as people save it: any line ending, a byte-order mark, UTF-8, UTF-16 or Latin-1."""
@@ -89,7 +95,8 @@ class Span(NamedTuple):
     @property
     def text(self) -> str:
         """The spanned code on one line, without its comments."""
-        code = re.sub(r"//[^\n]*", "", self.source.text[self.start : self.end])
+        text = self.source.text[self.start : self.end]
+        code = PROSE.sub(lambda prose: " " if prose[1] else prose[0], text)
         return " ".join(code.split())
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ptoverify.asl.lexer import COMMENT, STRING
+from ptoverify.asl.source import PROSE
 
 _PAST_ASCII_CONTROLS = (
     r"\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff"
@@ -13,7 +13,6 @@ _IN_JSON = re.compile(f"[{_PAST_ASCII_CONTROLS}]")
 _IN_LINES = re.compile(rf"[\x00-\x08\x0b-\x1f{_PAST_ASCII_CONTROLS}]")
 # A CI runner takes `##[` and `##name[` for commands.
 _IN_A_LINE = re.compile(rf"{_IN_LINES.pattern}|\n|(?<=#)#(?=[\w.-]*\[)")
-_PROSE = re.compile(f"({COMMENT})|{STRING}")
 
 
 def _escaped(match: re.Match[str]) -> str:
@@ -42,4 +41,4 @@ def inert_asl(code: str) -> str:
         backslash = "" if prose[1] else "\\"
         return _IN_LINES.sub(lambda match: backslash + _escaped(match), prose[0])
 
-    return _PROSE.sub(spelt, code).replace("\f", " ")
+    return PROSE.sub(spelt, code).replace("\f", " ")

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
 from ptoverify.asl.errors import AslError
-from ptoverify.asl.lexer import COMMENT, STRING
-from ptoverify.asl.source import Source, Span
+from ptoverify.asl.source import PROSE, Source, Span
 
 OUR_TAGS = ("PTO-PROOF", "PTO-CONTRACT", "PTO-AXIOM", "PTO-LOOP", "PTO-INVARIANT")
 _TAGS = (*OUR_TAGS, "PTO-UNIT", "PTO-TEST", "PTO-STATE", "PTO-INSTRUCTION")
 
-_PROSE = re.compile(f"({COMMENT})|{STRING}")
 _EXACT = re.compile(rf"//[^\S\n]*+({'|'.join(_TAGS)})[^\S\n]*+:(.*)")
 _WORD = r"[\w\-\u2010-\u2015]++"
 _SEPARATOR = r"[:;=\uff1a]"
@@ -48,7 +46,7 @@ class Mark(NamedTuple):
 
 
 def marks(source: Source) -> Iterator[Mark]:
-    for comment in _PROSE.finditer(source.text):
+    for comment in PROSE.finditer(source.text):
         start = comment.start()
         for line in comment[1].split("\n") if comment[1] else ():
             span = Span(source, start, start + len(line))
