@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, TypeVar
 
-from ptoverify.asl import ir, syntax, traversal
+from ptoverify.asl import ir, syntax, traversal, types
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.limits import MAX_DEFINITION_DEPTH
 from ptoverify.asl.outline import Outline, Subprogram
@@ -198,6 +198,18 @@ class Function(Declaration):
     @property
     def in_library(self) -> bool:
         return self.program.parent is None
+
+    @property
+    def is_setter(self) -> bool:
+        return self.node.role == "setter"
+
+    def takes(self, arguments: Sequence[ir.Expr]) -> bool:
+        """Whether it is the overload for arguments of these kinds."""
+        formals = self.signature.arguments
+        return len(formals) == len(arguments) and all(
+            types.same_kind(formal.type, argument.type)
+            for formal, argument in zip(formals, arguments, strict=True)
+        )
 
     def resolve(self) -> object:
         return self.body

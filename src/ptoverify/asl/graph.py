@@ -77,7 +77,9 @@ def component(function: Function) -> Component:
     def unplaced(caller: Function) -> list[Function]:
         return [callee for callee in callees(caller) if callee.component is None]
 
-    for members in cycles([function], unplaced) if function.component is None else ():
+    if function.component is not None:
+        return cast(Component, function.component)
+    for members in cycles([function], unplaced):
         called = dict.fromkeys(callee for member in members for callee in callees(member))
         below = {cast(Component, f.component): None for f in called if f.component is not None}
         parts = [*(member.body.footprint for member in members), *(c.effects for c in below)]

@@ -74,6 +74,7 @@ def _scan(source: Source) -> Outline:
     result = Outline(source)
 
     def read_data(start: int, end: int) -> None:
+        # A stray string is blank in `code`, and must still be refused.
         if source.text.find('"', start, end) >= 0 or code[start:end].strip():
             result.data += Parser(source, start, end).data_declarations()
 
@@ -84,6 +85,7 @@ def _scan(source: Source) -> Outline:
         limit = heads[number + 1][0] if number + 1 < len(heads) else len(code)
         begin, done = _BEGIN.search(code, keyword, limit), _last_end(code, keyword, limit)
         if begin is None or done < begin.end():
+            # The parser most often has a more exact complaint.
             Parser(source, start, limit).bodies()
             raise AslError(Span(source, start, limit), f"`{name}` has no body")
         result.subprograms.append(Subprogram(name, Span(source, start, done), begin.end()))

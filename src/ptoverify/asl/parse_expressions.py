@@ -17,6 +17,7 @@ from ptoverify.asl.source import Source, Span
 
 T = TypeVar("T")
 
+# How tightly each operator binds. The prefix operators have a level of their own.
 _UNARY = 7
 _LEVELS = {
     operator: level
@@ -41,6 +42,10 @@ _CHAINS = {
 }
 _ESCAPES = {"n": "\n", "t": "\t"}
 _DESCRIPTIONS = {"NAME": "a name", "EOF": "the end of the text"}
+
+
+def _may_chain(first: str, second: str) -> bool:
+    return first in _CHAINS and _CHAINS[first] == _CHAINS.get(second)
 
 
 class ExpressionParser:
@@ -123,13 +128,15 @@ class ExpressionParser:
         start = self.starts[self.at]
         left = self._operand(start)
         previous, count = "", 0
-        while (level := _LEVELS.get(op := self.kinds[self.at], 0)) >= floor:
-            if (count := count + 1) > MAX_OPERANDS:
+        while _LEVELS.get(op := self.kinds[self.at], 0) >= floor:
+            level = _LEVELS[op]
+            count += 1
+            if count > MAX_OPERANDS:
                 self.refuse(f"more operators in a row than the limit of {MAX_OPERANDS}")
             if level > _UNARY or op == "as":
                 left, previous = self._suffix(start, left), ""
                 continue
-            if _LEVELS.get(previous) == level and _CHAINS.get(op, 0) != _CHAINS.get(previous):
+            if _LEVELS.get(previous) == level and not _may_chain(previous, op):
                 self.refuse(f"`{previous}` and `{op}` have the same priority: add parentheses")
             self.at += 1
             previous = op

@@ -6,9 +6,18 @@ from dataclasses import replace
 
 from ptoverify.asl import syntax as s
 from ptoverify.asl.parse_expressions import ExpressionParser
+from ptoverify.asl.source import Source
 
 _BLOCK_ENDS = frozenset(("end", "else", "elsif", "when", "otherwise", "until", "catch", "EOF"))
 QUALIFIERS = ("pure", "readonly", "noreturn", "impdef", "implementation")
+
+
+def parse_expression(source: Source) -> s.Expr:
+    """A text that is one expression and nothing more."""
+    parser = Parser(source)
+    node = parser.expression()
+    parser.expect("EOF")
+    return node
 
 
 class Parser(ExpressionParser):
@@ -28,6 +37,7 @@ class Parser(ExpressionParser):
         return body
 
     def _statement(self) -> s.Stmt:
+        """Each kind of statement is made with 0 for its end, which is set here after the `;`."""
         start, kind = self.starts[self.at], self.kinds[self.at]
         if kind in ("NAME", "(", "-"):
             statement = self._assignment(start)
@@ -81,8 +91,10 @@ class Parser(ExpressionParser):
         return self.expression() if self.accept(keyword) else None
 
     def _operands(self) -> list[s.Expr]:
-        operands = [] if self.kinds[self.at] == ";" else [self.expression()]
-        while operands and self.accept(","):
+        if self.kinds[self.at] == ";":
+            return []
+        operands = [self.expression()]
+        while self.accept(","):
             operands.append(self.expression())
         return operands
 
@@ -149,7 +161,9 @@ class Parser(ExpressionParser):
         else:
             names = [*self._names(mutable)]
         type_ = self.type() if self.accept(":") else None
-        value = self._initial_value(mutable and type_ is not None, unpack or len(names) == 1)
+        value = self._initial_value(
+            optional=mutable and type_ is not None, allowed=unpack or len(names) == 1
+        )
         return s.Declare(start, 0, mutable, names, unpack, type_, value)
 
     def _names(self, several: bool) -> list[str]:
@@ -236,7 +250,9 @@ class Parser(ExpressionParser):
         if roles == ["func"]:
             bodies["func"] = self.block()
         else:
-            for role in roles[:: -1 if self.kinds[self.at] == "setter" else 1]:
+            if self.kinds[self.at] == "setter":
+                roles.reverse()
+            for role in roles:
                 if role == "getter":
                     self.accept("readonly")
                 self.expect(role)
@@ -270,7 +286,9 @@ class Parser(ExpressionParser):
         if keyword == "config" and self.kinds[self.at] != ":":
             self.unexpected("`:`")
         type_ = self._declared_type("collection") if self.accept(":") else None
-        value = self._initial_value(keyword == "var" and type_ is not None, len(names) == 1)
+        value = self._initial_value(
+            optional=keyword == "var" and type_ is not None, allowed=len(names) == 1
+        )
         self.expect(";")
         return [s.GlobalDeclaration(start, self.end(), n, keyword, type_, value) for n in names]
 

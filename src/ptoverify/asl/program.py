@@ -17,10 +17,9 @@ from ptoverify.asl.declarations import Declaration, Function, Global, TypeDefini
 from ptoverify.asl.errors import AslError, InputError
 from ptoverify.asl.limits import PYTHON_FRAMES
 from ptoverify.asl.outline import Outline, Subprogram, outline
-from ptoverify.asl.parser import Parser
+from ptoverify.asl.parser import parse_expression
 from ptoverify.asl.resolve_statements import Resolver
 from ptoverify.asl.source import Source, Span
-from ptoverify.asl.types import same_kind
 
 Evaluator = Callable[[ir.Expr, Span], object]
 
@@ -66,7 +65,8 @@ class Program:
         declaration: TypeDefinition | Global
         if isinstance(node, syntax.TypeDeclaration):
             declaration = TypeDefinition(self, node, span)
-            names += node.type.labels if isinstance(node.type, syntax.EnumerationType) else []
+            if isinstance(node.type, syntax.EnumerationType):
+                names += node.type.labels
         else:
             declaration = Global(self, node, span)
         self.data.append(declaration)
@@ -82,7 +82,8 @@ class Program:
     def layers(self) -> list[Program]:
         """This program and those that it sees, in the order in which a name is looked for."""
         below = self.parent.layers() if self.parent else []
-        return [self, *below, *filter(None, [self.helpers])]
+        helpers = [self.helpers] if self.helpers else []
+        return [self, *below, *helpers]
 
     def names(self) -> list[str]:
         """The names of this layer's own functions, types, globals and labels."""
@@ -105,8 +106,10 @@ class Program:
                     places = " and ".join(str(declaration.span) for declaration in found)
                     raise AslError(span, f"`{name}` is declared at both {places}")
             return found[0]
-        below = (layer.lookup(name, span) for layer in (self.parent, self.helpers) if layer)
-        return next(filter(None, below), None)
+        for layer in (self.parent, self.helpers):
+            if layer and (declaration := layer.lookup(name, span)):
+                return declaration
+        return None
 
     def functions(self, name: str) -> list[Function]:
         """This layer's overloads of a name, with each `impdef` that is implemented left out."""
@@ -120,19 +123,18 @@ class Program:
         return self._functions[name]
 
     def _distinct(self, functions: list[Function]) -> list[Function]:
-        kept = list(functions)
+        replaced: set[Function] = set()
         for position, second in enumerate(functions):
             for first in functions[:position]:
                 if not _clash(first, second):
                     continue
-                for default, chosen in ((first, second), (second, first)):
-                    overridden = "impdef" in default.node.qualifiers
-                    if overridden and "implementation" in chosen.node.qualifiers:
-                        kept = [function for function in kept if function is not default]
-                        break
+                if _implements(second, first):
+                    replaced.add(first)
+                elif _implements(first, second):
+                    replaced.add(second)
                 else:
                     self._refuse_twice(second.name, first, second)
-        return kept
+        return [function for function in functions if function not in replaced]
 
     def all_functions(self) -> list[Function]:
         return [function for name in self._subprograms for function in self.functions(name)]
@@ -166,18 +168,17 @@ class Program:
     def expression(self, text: str, name: str = "<expression>") -> tuple[ir.Expr, Span]:
         """An expression over this program's names."""
         span = Span(Source(name, text), 0, len(text))
-        parser = Parser(span.source)
-        node = parser.expression()
-        parser.expect("EOF")
+        node = parse_expression(span.source)
         return Resolver(Declaration(self, name, span)).expression(node), span
 
 
+def _implements(chosen: Function, default: Function) -> bool:
+    return "implementation" in chosen.node.qualifiers and "impdef" in default.node.qualifiers
+
+
 def _clash(a: Function, b: Function) -> bool:
-    if (a.node.role == "setter") != (b.node.role == "setter"):
-        return False
-    left, right = a.signature.arguments, b.signature.arguments
-    pairs = zip(left, right, strict=False)
-    return len(left) == len(right) and all(same_kind(x.type, y.type) for x, y in pairs)
+    """Whether no call could tell two functions of one name apart."""
+    return a.is_setter == b.is_setter and b.takes(a.signature.arguments)
 
 
 @cache

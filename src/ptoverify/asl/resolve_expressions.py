@@ -11,7 +11,7 @@ from ptoverify.asl.resolve_operators import OperatorResolver
 from ptoverify.asl.resolve_types import range_keys
 from ptoverify.asl.types import as_expression, describe, number, truth
 
-PRIMITIVES = "<primitives.asl>"
+_PRIMITIVES = "<primitives.asl>"
 
 
 class ExpressionResolver(OperatorResolver):
@@ -165,7 +165,7 @@ class ExpressionResolver(OperatorResolver):
             for value, formal in zip([*values.values(), *arguments], signature.inputs, strict=True)
         ]
         result = actual(signature.result)
-        if function.span.source.name == PRIMITIVES:
+        if function.span.source.name == _PRIMITIVES:
             if node.name == "Zeros" and isinstance(given[0], int) and given[0] >= 0:
                 return ir.Const(result, 0)
             return self.op(result, node.name, node, *inputs[len(given) :])
@@ -186,15 +186,7 @@ class ExpressionResolver(OperatorResolver):
         for layer in self.program.layers():
             candidates = layer.functions(node.name)
             named = named or bool(candidates)
-            fitting = [
-                function
-                for function in candidates
-                if (function.node.role == "setter") == setter
-                and len(formals := function.signature.arguments) == len(arguments)
-                and all(
-                    map(types.same_kind, (a.type for a in arguments), (f.type for f in formals))
-                )
-            ]
+            fitting = [f for f in candidates if f.is_setter == setter and f.takes(arguments)]
             if len(fitting) > 1:
                 fitting = [f for f in fitting if f.span.source is self.source] or fitting
             if len(fitting) > 1:
@@ -205,7 +197,8 @@ class ExpressionResolver(OperatorResolver):
         if not named:
             self.undefined(node, node.name, f"there is no function `{node.name}`")
         kinds = ", ".join(describe(types.widened(argument.type)) for argument in arguments)
-        self.undefined(node, node.name, f"no {'setter ' * setter}`{node.name}` takes ({kinds})")
+        wanted = f"setter `{node.name}`" if setter else f"`{node.name}`"
+        self.undefined(node, node.name, f"no {wanted} takes ({kinds})")
 
 
 def retype(value: ir.Expr, type_: ir.Type) -> ir.Expr:

@@ -154,8 +154,10 @@ class OperatorResolver(TypeResolver):
 def logic(name: str, operands: list[ir.Expr]) -> ir.Expr:
     flat: list[ir.Expr] = []
     for operand in operands:
-        same = isinstance(operand, ir.Logic) and operand.name == name
-        flat += traversal.children(operand) if same else [operand]
+        if isinstance(operand, ir.Logic) and operand.name == name:
+            flat += operand.operands
+        else:
+            flat.append(operand)
     return flat[0] if len(flat) == 1 else ir.Logic(ir.BOOLEAN, name, flat)
 
 

@@ -93,9 +93,10 @@ class Resolver(AssignmentResolver):
             if "noreturn" in node.qualifiers:
                 self.refuse(node, f"`{node.name}` is `noreturn`, but can reach its end")
         body = Body(self.out, limit, self.scope)
-        for inner in body.flat if "noreturn" in node.qualifiers else ():
-            if isinstance(inner, ir.Return):
-                raise AslError(inner.span, f"`{node.name}` is `noreturn`, but returns here")
+        if "noreturn" in node.qualifiers:
+            for inner in body.flat:
+                if isinstance(inner, ir.Return):
+                    raise AslError(inner.span, f"`{node.name}` is `noreturn`, but returns here")
         return body
 
     def _declare(self, name: str, type_: ir.Type, node: s.Node, mutable: bool = False) -> ir.Local:
@@ -145,8 +146,9 @@ class Resolver(AssignmentResolver):
             case s.Unreachable():
                 result = ir.Check(span, "unreachable", truth(False))
             case s.Throw():
-                result = ir.Throw(span, value := self.expression(node.value))
+                value = self.expression(node.value)
                 self._exception(value.type, node)
+                result = ir.Throw(span, value)
             case s.Try():
                 result = self._try(node)
             case s.Print():
@@ -222,7 +224,8 @@ class Resolver(AssignmentResolver):
         branches = []
         for when in node.alternatives:
             tests = [self.matches(value, when.patterns)]
-            tests += [self.boolean(when.where)] if when.where else []
+            if when.where:
+                tests.append(self.boolean(when.where))
             branches.append((logic("and", tests), self._block(when.body)))
         unmatched: ir.Block = [ir.Check(self.span(node.value), "case", truth(False))]
         otherwise = self._block(node.otherwise) if node.otherwise else unmatched
@@ -232,20 +235,17 @@ class Resolver(AssignmentResolver):
         self._loops += 1
         span, number = self.span(node), self._loops
         limit = self.size(node.limit) if node.limit else None
-        loop: ir.Loop
         if isinstance(node, s.While):
             condition, body = self.boolean(node.condition), self._block(node.body)
             condition = self.negation(condition, node) if node.repeat else condition
-            loop = ir.While(span, limit, body, number, dict(self.scope), condition, node.repeat)
-        else:
-            first, last = self.integer(node.first), self.integer(node.last)
-            low, high = (last, first) if node.down else (first, last)
-            with self._nested():
-                type_ = types.between(hull(low.type)[0], hull(high.type)[1])
-                variable = self._declare(node.name, type_, node)
-                body, scope = self._block(node.body), dict(self.scope)
-            loop = ir.For(span, limit, body, number, scope, variable, first, last, node.down)
-        return loop
+            return ir.While(span, limit, body, number, dict(self.scope), condition, node.repeat)
+        first, last = self.integer(node.first), self.integer(node.last)
+        low, high = (last, first) if node.down else (first, last)
+        with self._nested():
+            type_ = types.between(hull(low.type)[0], hull(high.type)[1])
+            variable = self._declare(node.name, type_, node)
+            body, scope = self._block(node.body), dict(self.scope)
+        return ir.For(span, limit, body, number, scope, variable, first, last, node.down)
 
     def _exception(self, type_: ir.Type, node: s.Node) -> ir.Record:
         if not isinstance(type_, ir.Record) or type_.keyword != "exception":

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Hashable, Mapping
 from typing import NoReturn, TypeVar
 
 from ptoverify.asl import ir, sizes, traversal, types
 from ptoverify.asl import syntax as s
-from ptoverify.asl.declarations import Declaration, TypeDefinition
+from ptoverify.asl.declarations import Declaration, Global, TypeDefinition
 from ptoverify.asl.errors import AslError, UndefinedError
 from ptoverify.asl.graph import is_constant, with_callees
 from ptoverify.asl.limits import MAX_ARRAY_LENGTH, MAX_TYPE_PARTS, MAX_WIDTH
@@ -26,11 +25,6 @@ _KINDS = {
     ir.Record: "a record",
 }
 _SIMPLE = {"boolean": ir.BOOLEAN, "real": ir.REAL, "string": ir.STRING}
-_BASE_VALUES: dict[ir.Type, Fraction | str | bool] = {
-    ir.BOOLEAN: False,
-    ir.REAL: Fraction(0),
-    ir.STRING: "",
-}
 
 
 class TypeResolver(ABC):
@@ -95,7 +89,7 @@ class TypeResolver(ABC):
             return self.settle(sizes.substitute(size, self.known), node)
         for variable in mentioned:
             held = variable.variable if isinstance(variable, ir.Read) else variable
-            if getattr(held, "mutable", True):
+            if not isinstance(held, ir.Local | Global) or held.mutable:
                 self.refuse(node, "a width, length or bound cannot depend on a value that changes")
         own = traversal.footprint((), [size])
         if all(isinstance(variable, ir.Read) for variable in mentioned) and is_constant(own):
@@ -170,10 +164,13 @@ class TypeResolver(ABC):
         return self.bounded(ir.Record(self.declaration.name, node.keyword, names, items), node)
 
     def bounded(self, type_: ir.Type, node: s.Node) -> ir.Type:
-        """A few lines can double a type many times over."""
+        """The type, unless it is too large: a few lines can double one many times over."""
         parts = [type_]
         for part in parts:
-            parts += [part.element] if isinstance(part, ir.Array) else getattr(part, "items", ())
+            if isinstance(part, ir.Array):
+                parts.append(part.element)
+            elif isinstance(part, ir.Record | ir.Tuple):
+                parts += part.items
             if len(parts) > MAX_TYPE_PARTS:
                 self.refuse(node, f"a type with more parts than the limit of {MAX_TYPE_PARTS}")
         return type_
@@ -245,9 +242,9 @@ class TypeResolver(ABC):
             whole = ir.Local(actual, "")
             parts: list[ir.Expr] = [ir.Item(t, whole, n) for n, t in enumerate(actual.items)]
             fitted = [self.fit(p, t, node, kind) for p, t in zip(parts, target.items, strict=True)]
-            return (
-                value if fitted == parts else ir.Let(target, whole, value, ir.Build(target, fitted))
-            )
+            if fitted == parts:
+                return value
+            return ir.Let(target, whole, value, ir.Build(target, fitted))
         if isinstance(actual, ir.Array) and isinstance(target, ir.Array):
             if not _same_elements(actual.element, target.element):
                 self._mismatch(actual, target, node)
@@ -269,7 +266,8 @@ class TypeResolver(ABC):
         """The value of a variable that is declared without one."""
         match type_:
             case ir.Integer():
-                if not (ranges := types.fixed_ranges(type_) if type_.ranges else [(0, 0)]):
+                ranges = types.fixed_ranges(type_) if type_.ranges else [(0, 0)]
+                if not ranges:
                     self.refuse(node, f"{describe(type_)} has no base value")
                 return types.number(types.nearest_zero(ranges))
             case ir.Bits() if not isinstance(type_.width, int):
@@ -278,7 +276,7 @@ class TypeResolver(ABC):
                 return ir.Build(type_, [self.base_value(item, node) for item in type_.items])
             case ir.Array():
                 return ir.Fill(type_, self.base_value(type_.element, node), self.span(node))
-        return ir.Const(type_, _BASE_VALUES.get(type_, 0))
+        return ir.Const(type_, types.BASE_VALUES.get(type_, 0))
 
 
 def _same_elements(actual: ir.Type, target: ir.Type) -> bool:
@@ -295,7 +293,9 @@ def _same_elements(actual: ir.Type, target: ir.Type) -> bool:
     return True
 
 
-def range_keys(type_: ir.Type) -> object:
+def range_keys(type_: ir.Type) -> set[tuple[Hashable, Hashable]] | None:
     """Equal for two integer types with the same constraint."""
     assert isinstance(type_, ir.Integer)
-    return type_.ranges and {(sizes.key(low), sizes.key(high)) for low, high in type_.ranges}
+    if type_.ranges is None:
+        return None
+    return {(sizes.key(low), sizes.key(high)) for low, high in type_.ranges}

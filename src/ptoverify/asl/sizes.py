@@ -106,7 +106,9 @@ def variables(expression: ir.Expr) -> list[ir.Expr]:
     if isinstance(expression.type, ir.Bits) and isinstance(expression.type.width, ir.Expr):
         inner.append(expression.type.width)
     found = [variable for child in inner for variable in variables(child)]
-    return [v for v in found if not (isinstance(expression, ir.Let) and v is expression.variable)]
+    if isinstance(expression, ir.Let):
+        return [variable for variable in found if variable is not expression.variable]
+    return found
 
 
 def substitute(node: Any, values: Mapping[ir.Local, ir.Expr]) -> Any:

@@ -150,7 +150,9 @@ def carried(loop: ir.Loop) -> ir.Footprint:
     """
 
     def continuing(block: ir.Block) -> Iterator[ir.Stmt]:
-        for statement in () if block and isinstance(block[-1], ir.Return) else block:
+        if block and isinstance(block[-1], ir.Return):
+            return
+        for statement in block:
             if isinstance(statement, ir.Try):
                 yield from statements([statement])
             else:
@@ -195,7 +197,8 @@ def is_partial(node: ir.Expr) -> bool:
             return low < 1 or high > size_hull(types.width(node.type))[0]
         case ir.Op(name="slice" | "splice", operands=[whole, start, *new]):
             low, high = hull(start.type)
-            least, most = size_hull(types.width((new or [node])[0].type))
+            part = new[0] if new else node
+            least, most = size_hull(types.width(part.type))
             bounded = isinstance(whole.type, ir.Bits)
             room = size_hull(types.width(whole.type))[0] if bounded else high + most
             return low < 0 or least < 1 or high + most > room

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import TypeAlias
 
 from ptoverify.asl import ir
@@ -11,6 +12,12 @@ from ptoverify.asl import ir
 # Inclusive bounds; a float is an infinity.
 Hull: TypeAlias = tuple[int | float, int | float]
 EVERYTHING: Hull = (-math.inf, math.inf)
+# The base value of any other scalar without a constraint is 0.
+BASE_VALUES: dict[ir.Type, Fraction | str | bool] = {
+    ir.BOOLEAN: False,
+    ir.REAL: Fraction(0),
+    ir.STRING: "",
+}
 
 
 def number(value: int) -> ir.Const:
@@ -112,10 +119,9 @@ def is_empty(type_: ir.Type) -> bool:
 
 
 def is_scalar(type_: ir.Type) -> bool:
-    return not isinstance(type_, ir.Array | ir.Record | ir.Tuple) and type_ not in (
-        ir.SNAPSHOT,
-        ir.NOTHING,
-    )
+    if isinstance(type_, ir.Array | ir.Record | ir.Tuple):
+        return False
+    return type_ not in (ir.SNAPSHOT, ir.NOTHING)
 
 
 def width(type_: ir.Type) -> ir.Size:
@@ -142,7 +148,8 @@ def open_sizes(type_: ir.Type) -> list[ir.Expr]:
     found: list[ir.Expr] = []
 
     def note(size: ir.Size) -> ir.Size:
-        found.extend([] if isinstance(size, int) else [size])
+        if not isinstance(size, int):
+            found.append(size)
         return size
 
     map_sizes(type_, note)

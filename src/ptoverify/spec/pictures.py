@@ -7,16 +7,10 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from ptoverify.asl.errors import AslError
-from ptoverify.asl.parser import Parser
+from ptoverify.asl.parser import parse_expression
 from ptoverify.asl.source import Source
-from ptoverify.asl.syntax import Expr
 
-
-def parse_expression(source: Source) -> Expr:
-    parser = Parser(source)
-    node = parser.expression()
-    parser.expect("EOF")
-    return node
+__all__ = ["BytesRequest", "GridRequest", "KeysRequest", "PictureRequest", "parse_expression"]
 
 
 class _Request(Struct, tag_field="kind", forbid_unknown_fields=True):
