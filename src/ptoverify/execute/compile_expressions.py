@@ -14,10 +14,12 @@ from ptoverify.asl.source import Span
 from ptoverify.asl.types import hull, size_hull
 from ptoverify.execute.values import FAN
 
+# Stands on both sides of a span's number in the source, until the lines are counted.
 MARK = "\0"
+COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _INFIX = {
+    **COMPARISONS,
     "add": "+", "sub": "-", "mul": "*",
-    "eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=",
     "bits_and": "&", "bits_or": "|", "bits_xor": "^",
 }  # fmt: skip
 _HELPERS = {
@@ -51,7 +53,8 @@ class ExpressionCompiler:
         self.spans: list[Span] = []
         self._names: dict[ir.Local, str] = {}
         # While an assertion is compiled: the list that gathers its values, and their texts.
-        self.notes, self.noted = "", dict[ir.Expr, str]()
+        self.notes = ""
+        self.noted: dict[ir.Expr, str] = {}
 
     def local(self, variable: ir.Local) -> str:
         return self._names.setdefault(variable, f"v{len(self._names)}")
@@ -145,15 +148,17 @@ class ExpressionCompiler:
                 node.span, "sized", value, self.width(node.value), self.width(node), kind
             )
         ranges = [(self.size(low), self.size(high)) for low, high in want.ranges or ()]
+        pairs = [f"({low}, {high})" for low, high in ranges]
         if types.open_sizes(want):
             # A bound can fail, so each is evaluated, and after the value.
-            return self.at(node.span, "within", kind, value, *(f"({a}, {b})" for a, b in ranges))
+            return self.at(node.span, "within", kind, value, *pairs)
         name = self.temporary()
-        failure = self.at(node.span, "outside", kind, name, *(f"({a}, {b})" for a, b in ranges))
-        subjects = [f"({name} := {value})", *[name] * len(ranges)]
-        tests = (
-            f"{a} <= {subject} <= {b}" for (a, b), subject in zip(ranges, subjects, strict=False)
-        )
+        failure = self.at(node.span, "outside", kind, name, *pairs)
+        # The first test evaluates the value, and the others read it.
+        tests, subject = [], f"({name} := {value})"
+        for low, high in ranges:
+            tests.append(f"{low} <= {subject} <= {high}")
+            subject = name
         return f"({name} if {' or '.join(tests)} else {failure})"
 
     def _mask(self, node: ir.Op) -> str:

@@ -142,7 +142,8 @@ class Compiler(ExpressionCompiler):
         if isinstance(root, ir.Read):
             self.assigned[name] = None
         if len(selectors) > 1 and not isinstance(node.value, ir.Const | ir.Local):
-            self.emit(depth, f"{(held := self.temporary())} = {value}")
+            held = self.temporary()
+            self.emit(depth, f"{held} = {value}")
             value = held
         # The resolver holds the indices in variables, so each can be written twice.
         wholes = [name]
@@ -170,10 +171,11 @@ class Compiler(ExpressionCompiler):
             self.arm(node.otherwise, depth + 1)
 
     def _long_if(self, node: ir.If, depth: int) -> None:
-        self.emit(depth, f"{(open_ := self.temporary())} = True")
+        undecided = self.temporary()
+        self.emit(depth, f"{undecided} = True")
         for condition, body in (*node.branches, (truth(True), node.otherwise)):
-            self.emit(depth, f"if {open_} and {self.condition(condition)}:")
-            self.emit(depth + 1, f"{open_} = False")
+            self.emit(depth, f"if {undecided} and {self.condition(condition)}:")
+            self.emit(depth + 1, f"{undecided} = False")
             self.arm(body, depth + 1)
 
     def _for(self, node: ir.For, depth: int) -> None:
@@ -182,7 +184,8 @@ class Compiler(ExpressionCompiler):
         self.emit(depth, f"{last} = {self.expression(node.last)}")
         test = []
         if node.limit is not None:
-            self.emit(depth, f"{(limit := self.temporary())} = {self.size(node.limit)}")
+            limit = self.temporary()
+            self.emit(depth, f"{limit} = {self.size(node.limit)}")
             test = [f"if abs({name} - {first}) >= {limit}: {self._fail(node.span, 'loop-limit')}"]
         before, after = ([], test) if self.linker.late_limits else (test, [])
         step = -1 if node.down else 1
@@ -225,8 +228,10 @@ class Compiler(ExpressionCompiler):
             self.emit(depth, f"if not {value}: {self._fail(node.span, 'assume')}")
         elif node.name == "Cover":
             self.emit(depth, f"if {value}: reached({self.literal(node.span)})")
+        elif node.name == "Restore":
+            self.emit(depth, f"restore({value})")
         else:
-            self.emit(depth, f"restore({value})" if node.name == "Restore" else value)
+            self.emit(depth, value)
 
     def _place(self, place: ir.Expr) -> str:
         """A global and a path into it, after a read that checks the indices."""

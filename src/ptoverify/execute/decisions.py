@@ -44,7 +44,7 @@ class DecisionMachine(ProbedMachine):
     def __init__(self) -> None:
         super().__init__(self._decided)
         self.most_steps = sys.maxsize
-        self._space |= {"arm": self._arm, "mra": self._end_arm, "did": self._did}
+        self._space |= {"arm": self._arm, "end_arm": self._end_arm, "did": self._did}
         self.forget_decisions()
 
     def forget_decisions(self) -> None:
@@ -123,7 +123,7 @@ class _DecisionCompiler(ProbingCompiler):
     def arm(self, block: ir.Block, depth: int) -> None:
         self.emit(depth, "arm()")
         super().arm(block, depth)
-        self.emit(depth, "mra()")
+        self.emit(depth, "end_arm()")
 
     def _statement(self, node: ir.Stmt, depth: int) -> None:
         if isinstance(node, ir.Return) and node.value and node.value.type is not ir.BOOLEAN:

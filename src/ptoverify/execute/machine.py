@@ -115,7 +115,7 @@ class Machine:
         self._space: dict[str, Any] = {
             **HELPERS,
             "__builtins__": {"range": range, "abs": abs},
-            "output": lambda texts, newline: self.output("".join(texts) + "\n" * newline),
+            "output": self._output,
             "reached": self.reached.add,
             "arbitrary": self._arbitrary,
             "step": self._step,
@@ -153,9 +153,8 @@ class Machine:
     def forget(self, layer: Program) -> None:
         """Frees the code and the globals of a top layer that will not run again."""
         for name in self._owned.pop(layer, ()):
-            for table in (self._space, self._code):
-                if name in table:
-                    del table[name]
+            self._space.pop(name, None)
+            self._code.pop(name, None)
         self._functions = {f: name for f, name in self._functions.items() if f.program is not layer}
         for variable in layer.data:
             if isinstance(variable, Global) and variable in self._variables:
@@ -170,12 +169,16 @@ class Machine:
         except (RecursionError, MemoryError, LimitError) as error:
             if isinstance(error, LimitError) and error.placed:
                 raise
-            where = [Frame(None, entry), *self._stack(error.__traceback__)][-1].span
+            stack = self._stack(error.__traceback__)
+            where = stack[-1].span if stack else entry
             causes = {
                 RecursionError: "the calls are nested past the limit",
                 MemoryError: "no memory",
             }
             raise LimitError(causes.get(type(error), str(error)), where) from None
+
+    def _output(self, texts: list[str], newline: bool) -> None:
+        self.output("".join(texts) + ("\n" if newline else ""))
 
     def _step(self) -> None:
         self.steps_taken += 1
@@ -210,6 +213,10 @@ class Machine:
         return {v: space[name] for v, name in names if space[name] is not initial[v]}
 
     def restore(self, state: dict[Global, Value]) -> None:
+        """Any global that the state leaves out gets its initial value.
+
+        Only globals that this machine has linked are set: see `variable`.
+        """
         for variable, name in self._variables.items():
             self._space[name] = state.get(variable, self._initial[variable])
 
@@ -228,7 +235,8 @@ class Machine:
         type_ = types.map_sizes(node.type, lambda s: s if isinstance(s, int) else next(given))
         if types.is_empty(type_):
             raise Stop("cast", f"{types.describe(type_)} has no value")
-        self.trace.choices += [node] * self.traced
+        if self.traced:
+            self.trace.choices.append(node)
         return self.choose(type_)
 
     # Linking
@@ -240,6 +248,7 @@ class Machine:
         return name
 
     def variable(self, variable: Global) -> str:
+        """Its name in compiled code. The first call links it, by evaluating its initial value."""
         if variable not in self._variables:
             if variable in self._starting:
                 raise AslError(variable.span, f"`{variable.name}` is defined in terms of itself")
@@ -314,7 +323,8 @@ class Machine:
             trace.entered[function] = None
             kept = len(trace.calls) < _MOST_CALLS_TRACED
             call = TracedCall(function, arguments, trace.depth, self.state() if kept else {})
-            trace.calls += [call] * kept
+            if kept:
+                trace.calls.append(call)
             trace.depth += 1
             try:
                 call.result = run(*arguments)

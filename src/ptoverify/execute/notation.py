@@ -31,8 +31,8 @@ def write(value: Value, type_: ir.Type) -> str:
         case ir.Enumeration():
             return type_.labels[value]
         case ir.Bits(width):
-            padded = isinstance(width, int) and width <= _PADDED_WIDTH
-            return f"0x{value:0{(width + 3) // 4 if padded else 1}x}"  # type: ignore[operator]
+            digits = (width + 3) // 4 if isinstance(width, int) and width <= _PADDED_WIDTH else 1
+            return f"0x{value:0{digits}x}"
     return str(value)
 
 
@@ -89,15 +89,19 @@ def brief(value: Value, type_: ir.Type, most: int | None = 12) -> str:
         return f"({', '.join(map(brief, value, type_.items, repeat(most)))})"
     if types.is_scalar(type_):
         text = write(value, type_)
-        return (
-            text if most is None or len(text) <= 200 else f"{text[:40]}... ({len(text)} characters)"
-        )
-    if type_ in (ir.NOTHING, ir.SNAPSHOT) or types.open_sizes(type_):
-        return "" if type_ is ir.NOTHING else "{...}"
+        if most is None or len(text) <= 200:
+            return text
+        return f"{text[:40]}... ({len(text)} characters)"
+    if type_ is ir.NOTHING:
+        return ""
+    if type_ is ir.SNAPSHOT or types.open_sizes(type_):
+        return "{...}"
     most = most or _LONGEST
     entries = flatten("", value, type_, most + 1).items()
     parts = [f"{path.lstrip('.')}={text[:40]}" for path, text in entries]
-    return "{" + ", ".join(parts[:most] + ["..."] * (len(parts) > most)) + "}"
+    if len(parts) > most:
+        parts[most:] = ["..."]
+    return "{" + ", ".join(parts) + "}"
 
 
 def root(path: str) -> str:

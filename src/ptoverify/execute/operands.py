@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from ptoverify.asl import ir, traversal, types
-
-_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+from ptoverify.execute.compile_expressions import COMPARISONS
 
 
 def telling_parts(condition: ir.Expr) -> dict[ir.Expr, str]:
@@ -13,7 +12,7 @@ def telling_parts(condition: ir.Expr) -> dict[ir.Expr, str]:
     for node in traversal.expressions([condition]):
         if text := text_of(node):
             found[node] = text
-        if isinstance(node, ir.Op) and node.name in _COMPARISONS:
+        if isinstance(node, ir.Op) and node.name in COMPARISONS:
             # An operand with the comparison's own span was made by the resolver, for a pattern.
             written = (x for x in node.operands if isinstance(x, ir.Op) and x.span != node.span)
             found |= {operand: operand.span.text for operand in written}

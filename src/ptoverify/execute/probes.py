@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.source import Span
+from ptoverify.execute.compile_expressions import COMPARISONS
 from ptoverify.execute.compile_functions import Compiler
 from ptoverify.execute.machine import Machine
 
-_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _NUMBERS = (ir.Integer, ir.Bits, ir.Enumeration)
 # The two sides of a comparison of numbers; None for any other decision.
 Operands = tuple[int, int] | None
@@ -74,12 +74,12 @@ class ProbingCompiler(Compiler):
             case ir.Let():
                 name, value = self.local(node.variable), self.expression(node.value)
                 return f"({name} := {value}, {self.condition(node.body)})[1]"
-            case ir.Op(name=name, operands=[left, right]) if name in _COMPARISONS and isinstance(
+            case ir.Op(name=name, operands=[left, right]) if name in COMPARISONS and isinstance(
                 left.type, _NUMBERS
             ):
                 a, b = self.temporary(), self.temporary()
                 first, second = self.expression(left), self.expression(right)
-                test = f"({a} := {first}) {_COMPARISONS[name]} ({b} := {second})"
+                test = f"({a} := {first}) {COMPARISONS[name]} ({b} := {second})"
                 return self._reported(node, test, f"({a}, {b})")
         return self._reported(node, self.expression(node), "None")
 
@@ -87,6 +87,7 @@ class ProbingCompiler(Compiler):
         place = self.statement.span if isinstance(self.statement, ir.Check) else None
         way, report = 2 * self.site(node, place), self.reporter(place, operands != "None")
         true, false = f"{report}({way + 1}, {operands})", f"{report}({way}, {operands})"
+        # A report gives None, so this has the value of the test.
         return f"({true} is None if {test} else {false} is not None)"
 
     def reporter(self, place: Span | None, compares: bool) -> str:

@@ -214,8 +214,11 @@ def _amount(amount: int) -> int:
 
 @_helper
 def shl(a: int, b: int) -> int:
-    _limit("an integer's size in bits", _amount(b) + a.bit_length() if a else 0, MAX_INTEGER_BITS)
-    return a << _amount(b) if a or b < 0 else 0
+    amount = _amount(b)
+    if not a:
+        return 0
+    _limit("an integer's size in bits", a.bit_length() + amount, MAX_INTEGER_BITS)
+    return a << amount
 
 
 @_helper

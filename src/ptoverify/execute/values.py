@@ -7,7 +7,6 @@ a record or tuple is a `tuple`.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 from ptoverify.asl import ir, types
@@ -55,7 +54,7 @@ class Array:
         return self if root is self.root else Array(self.length, self.shift, root)
 
     def changed_from(self, other: Array) -> Iterator[int]:
-        """The indices at which the two may differ, in order."""
+        """The indices at which the two differ, in order."""
 
         def walk(a: Value, b: Value, shift: int, start: int) -> Iterator[int]:
             if (id(a), id(b)) in equal:
@@ -63,14 +62,19 @@ class Array:
             clean = True
             for position, (x, y) in enumerate(zip(a, b, strict=True)):
                 index = start + (position << shift)
-                if x is not y and index < self.length:
-                    below = walk(x, y, shift - _STEP, index) if shift else [index] * (x != y)
-                    for found in below:
+                if x is y or index >= self.length:
+                    continue
+                if shift:
+                    for found in walk(x, y, shift - _STEP, index):
                         clean = False
                         yield found
+                elif x != y:
+                    clean = False
+                    yield index
             if clean and start + (FAN << shift) <= self.length:
                 equal.add((id(a), id(b)))
 
+        # Subtrees are shared, so a pair that was found equal is not compared again.
         equal: set[tuple[int, int]] = set()
         return walk(self.root, other.root, self.shift, 0)
 
@@ -132,5 +136,4 @@ def base_value(type_: ir.Type, lowest: bool = False) -> Value:
             return tuple(base_value(item, lowest) for item in type_.items)
         case ir.Array(int(length)):
             return Array.filled(length, base_value(type_.element, lowest))
-    others: dict[ir.Type, Value] = {ir.BOOLEAN: False, ir.REAL: Fraction(0), ir.STRING: ""}
-    return others.get(type_, 0)
+    return types.BASE_VALUES.get(type_, 0)
