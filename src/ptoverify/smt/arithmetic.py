@@ -175,7 +175,8 @@ def multiply(a: Term, b: Term) -> Term:
     for x, y in ((a, b), (b, a)):
         if x.op == "const":
             return scale(x.data, y)
-    for x, y in ((a, b), (b, a)) if a.values else ((b, a), (a, b)):
+    listed_first = ((a, b), (b, a)) if a.values else ((b, a), (a, b))
+    for x, y in listed_first:
         if x.sort == INT and (values := possible_values(x, _FEW)):
             return by_cases(x, values, lambda value: scale(value, y))  # noqa: B023
     (p, a), (q, b) = _content(a), _content(b)
@@ -258,8 +259,12 @@ def _compared(a: Term, b: Term) -> tuple[Term, Any, Any]:
     if not factors:
         return const(a.sort, 0), 1, -constant
     first = next(iter(factors.values()))
-    unit = first if a.sort == REAL else math.gcd(*factors.values()) * (1 if first > 0 else -1)
-    reduced = {p: Fraction(f) / unit if a.sort == REAL else f // unit for p, f in factors.items()}
+    if a.sort == REAL:
+        unit = first
+        reduced = {part: Fraction(factor) / unit for part, factor in factors.items()}
+    else:
+        unit = math.gcd(*factors.values()) * (1 if first > 0 else -1)
+        reduced = {part: factor // unit for part, factor in factors.items()}
     return _sum(a.sort, 0, reduced), unit, -constant
 
 
@@ -274,7 +279,8 @@ def _digits(total: Term) -> Iterator[tuple[int, Term, Term]]:
     parts = sorted(linear(total)[1].items(), key=lambda part: -abs(part[1]))
     radix = 0
     for count, (_, factor) in enumerate(parts[:-1], 1):
-        if (radix := math.gcd(radix, factor)) == 1:
+        radix = math.gcd(radix, factor)
+        if radix == 1:
             return
         if parts[count][1] % radix:
             lower = _sum(INT, 0, dict(parts[count:]))
@@ -290,7 +296,8 @@ def _no_more_than(left: Term, limit: int) -> Term:
     if limit == left.high - 1:
         return not_(equal(left, integer(left.high)))
     for radix, upper, lower in _digits(left):
-        if (most := (limit - lower.low) // radix) == (limit - lower.high) // radix:
+        most = (limit - lower.low) // radix
+        if most == (limit - lower.high) // radix:
             return at_most(upper, integer(most))
     return make("le", BOOL, (left, integer(limit)))
 
@@ -341,7 +348,9 @@ def equal(a: Term, b: Term) -> Term:
     if left.op == "ite" and left.args[1].op == left.args[2].op == "const":
         return left.args[0] if left.args[1].data == value else not_(left.args[0])
     for radix, upper, lower in _digits(left):
-        if (digit := (value - lower.low) // radix) <= -((lower.high - value) // radix):
+        # The greatest `upper` that can give the value, if it is no more than the least.
+        digit = (value - lower.low) // radix
+        if digit <= -((lower.high - value) // radix):
             return and_(equal(upper, integer(digit)), equal(lower, integer(value - radix * digit)))
     if left.op == "ite" and any(
         side.op == "const" and (side.data == value or 0 < len(left.values or ()) <= _FEW)

@@ -30,7 +30,10 @@ class Session:
     def __init__(
         self, query: Query, seed: int = 0, options: Mapping[str, int] | None = None
     ) -> None:
-        """Raises MemoryError, here and in `check`, if Z3 runs out of memory."""
+        """With `options`, even empty ones, Z3's core solver runs without its preprocessing tactics.
+
+        Raises MemoryError, here and in `check`, if Z3 runs out of memory.
+        """
         import z3  # Slow to load, and most commands never need it.
 
         z3.set_param("memory_max_size", MEMORY_MEGABYTES)
@@ -41,8 +44,8 @@ class Session:
         self._rate = _SIMPLEX_RATE if options and options.get("arith.solver") == 2 else 1
         try:
             self._context = z3.Context()
-            simple = options is not None
-            self._solver = (z3.SimpleSolver if simple else z3.Solver)(ctx=self._context)
+            kind = z3.Solver if options is None else z3.SimpleSolver
+            self._solver = kind(ctx=self._context)
             self._solver.set(random_seed=seed, ctrl_c=False)
             for name, value in (options or {}).items():
                 self._solver.set(name, value)

@@ -118,7 +118,9 @@ def bitwise(op: str, a: Term, b: Term) -> Term:
     else:
         combine = operator.and_ if op == "bvand" else operator.or_
         must, may = combine(a.low, b.low), combine(a.high, b.high)
-    for fixed, other in ((a, b), (b, a)) if must != may else ():
+    if must == may:
+        return const(a.sort, must)
+    for fixed, other in ((a, b), (b, a)):
         if fixed.op == "const" and (fixed.data ^ fixed.data >> 1).bit_count() < _MOST_RUNS:
             parts = ((extract(other, low, n), bit) for low, n, bit in runs(fixed.data, a.sort))
             return join(_against(op, part, bit) for part, bit in parts)
@@ -126,6 +128,7 @@ def bitwise(op: str, a: Term, b: Term) -> Term:
 
 
 def _against(op: str, part: Term, bit: bool) -> Term:
+    """The operator on a part and a constant that has this bit throughout."""
     if op == "bvxor":
         return invert(part) if bit else part
     return part if bit == (op == "bvand") else bits(part.sort, -bit)
@@ -145,7 +148,10 @@ def modular(op: str, a: Term, b: Term) -> Term:
     if a.op == b.op == "const":
         return bits(a.sort, _MODULAR[op](a.data, b.data))
     if op in ("bvadd", "bvmul"):
-        a, b = (b, a) if a.op == "const" else (a, b) if b.op == "const" else ordered(a, b)
+        if a.op == "const":
+            a, b = b, a
+        elif b.op != "const":
+            a, b = ordered(a, b)
     if b.op == "const":
         if b.data == 0 and op in ("bvadd", "bvsub", "bvmul"):
             return b if op == "bvmul" else a

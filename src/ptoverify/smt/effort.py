@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import TypeVar, TypeVarTuple
 
 # About how many units one CPU second buys.
 PER_SECOND = 4_000_000
@@ -18,7 +18,7 @@ PER_SECOND = 4_000_000
 # An enforced budget may be overdrawn by this much, to finish with an answer that it has.
 _GRACE = PER_SECOND // 8
 
-P = ParamSpec("P")
+Ts = TypeVarTuple("Ts")
 T = TypeVar("T")
 _spent = 0
 _ceiling: float = math.inf
@@ -47,21 +47,22 @@ def spent() -> int:
     return _spent
 
 
-def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def remembered(most: int) -> Callable[[Callable[[*Ts], T]], Callable[[*Ts], T]]:
     """Keeps so many results of a pure function. One that is known is charged for all the same."""
 
-    def decorate(compute: Callable[P, T]) -> Callable[P, T]:
+    def decorate(compute: Callable[[*Ts], T]) -> Callable[[*Ts], T]:
         known: dict[object, tuple[T, int]] = {}
 
         @wraps(compute)
-        def lookup(*args: P.args, **keywords: P.kwargs) -> T:
+        def lookup(*args: *Ts) -> T:
             if found := known.get(args):
-                charge(found[1])
-                return found[0]
+                result, cost = found
+                charge(cost)
+                return result
             if len(known) > most:
                 known.clear()
             started = _spent
-            result = compute(*args, **keywords)
+            result = compute(*args)
             known[args] = result, _spent - started
             return result
 

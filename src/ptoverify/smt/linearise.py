@@ -15,6 +15,7 @@ from ptoverify.smt.arithmetic import at_most, equal, less
 from ptoverify.smt.rewrite import Model, rebuild, rewrite
 from ptoverify.smt.terms import (
     INT,
+    KEY,
     Symbol,
     Term,
     all_of,
@@ -121,7 +122,9 @@ def _digits_of_factors(goal: Term) -> dict[Term, Term]:
     operands = (arg for term in order if term.op == "mul" for arg in term.args)
     factors = {part for operand in operands for part in a.linear(operand)[1]}
     digits: dict[Term, Term] = {}
-    for term in order if any(part.op == "div" for part in factors) else ():
+    if not any(part.op == "div" for part in factors):
+        return digits
+    for term in order:
         if term.op == "eq" and term.args[1] is a.ZERO and (remainder := term.args[0]).op == "mod":
             whole, radix = remainder.args
             if whole.op == "leaf" and whole in factors and radix.op == "const":
@@ -131,6 +134,8 @@ def _digits_of_factors(goal: Term) -> dict[Term, Term]:
 
 
 class Linearised:
+    """Incremental linearisation: `goal` is linear, and `refine` adds facts that a model breaks."""
+
     def __init__(self, goal: Term) -> None:
         self._facts: list[Term] = []
         self._products: dict[tuple[Term, Term], Product] = {}
@@ -152,10 +157,9 @@ class Linearised:
             if model.value(value) != x * y:
                 self.goal = and_(self.goal, _tangent(left, right, value, x, y))
         if self.goal is not before:
-            facts = [
-                *self._held_back,
-                *(self._comparisons() if _ALL_PAIRS < len(self._products) <= _MOST_PAIRED else ()),
-            ]
+            facts = list(self._held_back)
+            if _ALL_PAIRS < len(self._products) <= _MOST_PAIRED:
+                facts += self._comparisons()
             self.goal = and_(self.goal, all_of(fact for fact in facts if not model.value(fact)))
         return self.goal is not before
 
@@ -169,12 +173,10 @@ class Linearised:
                 yield implies(and_(equal(p.left, x), equal(p.right, y)), equal(p.value, q.value))
                 below = and_(a.between(zero, p.left, x), a.between(zero, p.right, y))
                 grows = at_most(p.value, q.value)
-                for small, large, other in (
-                    ((p.left, x, y), (p.right, y, x)) if x.sort == INT else ()
-                ):
-                    grows = and_(
-                        grows, implies(less(small, large), at_most(a.add(p.value, other), q.value))
-                    )
+                if x.sort == INT:
+                    for small, large, other in ((p.left, x, y), (p.right, y, x)):
+                        step = implies(less(small, large), at_most(a.add(p.value, other), q.value))
+                        grows = and_(grows, step)
                 yield implies(below, grows)
 
     def _unknown(self, sort: int) -> Term:
@@ -239,7 +241,7 @@ class Linearised:
     def _monomial(self, factors: tuple[Term, ...], sort: int) -> Term:
         if len(factors) < 2:
             return factors[0] if factors else const(sort, 1)
-        factors = tuple(sorted(factors, key=lambda term: term.key))
+        factors = tuple(sorted(factors, key=KEY))
         choice = next((factor for factor in factors if factor.op == "ite"), None)
         if choice and factors not in self._monomials and len(self._products) < _MOST_PAIRED:
             # A choice between factors is a choice between products, which others may share.
@@ -277,7 +279,8 @@ class Linearised:
                     else:
                         grows = implies(less(zero, factor), less(less_k, more_k))
                     self._facts.append(implies(less(small, large), grows))
-        self._facts += self._comparisons() if len(self._products) <= _ALL_PAIRS else []
+        if len(self._products) <= _ALL_PAIRS:
+            self._facts += self._comparisons()
         for ((x, y), p1), ((u, v), p2) in combinations(self._quotients.items(), 2):
             if y is not v and x.sort == u.sort:
                 rests = (a.subtract(n, self._product(k, d)) for n, d, k in ((x, y, p1), (u, v, p2)))

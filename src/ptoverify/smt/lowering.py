@@ -12,6 +12,8 @@ from ptoverify.smt import bitvectors as bv
 from ptoverify.smt.rewrite import rebuild, rewrite
 from ptoverify.smt.terms import (
     INT,
+    TRUE,
+    Bound,
     Symbol,
     Term,
     all_of,
@@ -25,7 +27,8 @@ from ptoverify.smt.terms import (
     walk,
 )
 
-_WIDEST = 600
+# An integer that can be this far from zero stays an integer.
+_LARGEST = 1 << 500
 
 
 class Lowering(ABC):
@@ -68,9 +71,10 @@ class ToIntegers(Lowering):
             return self._leaf(term, args)
         if term.op == "uint":
             return bv.unsigned(args[0]) if args[0].sort >= 0 else args[0]
-        numeric = (
-            term in self._numbers if term.sort >= 0 else any(x in self._numbers for x in term.args)
-        )
+        if term.sort >= 0:
+            numeric = term in self._numbers
+        else:
+            numeric = any(arg in self._numbers for arg in term.args)
         if term.op == "const" or not numeric:
             return rebuild(term, args)
         args = [a.integer(new.data) if new.op == "const" and new.sort >= 0 else new for new in args]
@@ -127,7 +131,8 @@ def _used_as_numbers(goal: Term) -> set[Term]:
             group = [term, term.data] if term.sort >= 0 else []
         for member in group:
             neighbours.setdefault(member, []).extend(group)
-        pending += group if term.op in ("uint", "from_int") else []
+        if term.op in ("uint", "from_int"):
+            pending += group
     found = set()
     while pending:
         if (member := pending.pop()) not in found:
@@ -136,22 +141,22 @@ def _used_as_numbers(goal: Term) -> set[Term]:
     return {member for member in found if isinstance(member, Term)}
 
 
-def _width(low: Any, high: Any) -> int | None:
+def _width(low: Bound, high: Bound) -> int | None:
     """The bits that hold these bounds: unsigned unless `low` is negative."""
     if isinstance(low, float) or isinstance(high, float):
         return None
-    width = (
-        max(high.bit_length(), 1)
-        if low >= 0
-        else max((-low - 1).bit_length(), max(high, 0).bit_length()) + 1
-    )
-    return width if width <= _WIDEST and high < 1 << 500 and low > -(1 << 500) else None
+    if low <= -_LARGEST or high >= _LARGEST:
+        return None
+    if low >= 0:
+        return max(high.bit_length(), 1)
+    return max((-low - 1).bit_length(), max(high, 0).bit_length()) + 1
 
 
 class ToBits(Lowering):
     """Every integer with finite bounds becomes a bit-vector that is just wide enough."""
 
     def __init__(self, goal: Term) -> None:
+        # The width of each index of a function, which must hold it in every application.
         self._indices: dict[Symbol, list[int | None]] = {}
         for term in walk([goal]):
             if term.op == "leaf":
@@ -159,15 +164,17 @@ class ToBits(Lowering):
                     _width(min(x.low, -1), x.high) if x.sort == INT else None for x in term.args
                 ]
                 known = self._indices.setdefault(term.data, widths)
-                known[:] = [v and w and max(v, w) for v, w in zip(known, widths, strict=True)]
+                known[:] = [
+                    max(v, w) if v and w else None for v, w in zip(known, widths, strict=True)
+                ]
         super().__init__(goal)
 
     def _bits(self, term: Term, width: int) -> Term:
         """An integer's lowest bits."""
         new = self._done[term]
-        return (
-            bv.from_integer(new, width) if new.sort == INT else bv.resize(new, width, term.low < 0)
-        )
+        if new.sort == INT:
+            return bv.from_integer(new, width)
+        return bv.resize(new, width, term.low < 0)
 
     def _own(self, term: Term) -> Term:
         """The lowered term, in the sort of the original."""
@@ -188,11 +195,9 @@ class ToBits(Lowering):
             x, y = term.args
             if both := _width(min(x.low, y.low), max(x.high, y.high)):
                 left, right = self._bits(x, both), self._bits(y, both)
-                return (
-                    same(left, right)
-                    if term.op == "eq"
-                    else _at_most(left, right, min(x.low, y.low) < 0)
-                )
+                if term.op == "eq":
+                    return same(left, right)
+                return _at_most(left, right, min(x.low, y.low) < 0)
         if width and (lowered := self._integer(term, args, width)):
             return lowered
         return rebuild(term, [self._own(arg) for arg in term.args])
@@ -210,27 +215,23 @@ class ToBits(Lowering):
                 part = bv.modular("bvmul", self._bits(arg, width), bv.bits(width, abs(factor)))
                 total = bv.modular("bvadd" if factor > 0 else "bvsub", total, part)
             return bv.modular("bvadd", total, bv.bits(width, term.data[0]))
-        if term.op not in ("div", "mod"):
-            return None
+        return self._division(term, width) if term.op in ("div", "mod") else None
+
+    def _division(self, term: Term, width: int) -> Term | None:
         x, y = term.args
         if not (both := _width(min(x.low, y.low, -1), max(x.high, y.high))):
             return None
         top, bottom = self._bits(x, both), self._bits(y, both)
         # For a negative x, x div y is NOT ((NOT x) div y), and the remainder counts from the top.
         negative = bv.top_bit(top)
-        result = bv.modular(
-            "bvudiv" if term.op == "div" else "bvurem",
-            choose(negative, bv.invert(top), top),
-            bottom,
-        )
-        flipped = (
-            bv.invert(result)
-            if term.op == "div"
-            else bv.modular("bvadd", bottom, bv.invert(result))
-        )
-        positive = (
-            not_(_at_most(bottom, bv.bits(both, 0), True)) if y.low < 1 else a.at_most(a.ONE, y)
-        )
+        dividend = choose(negative, bv.invert(top), top)
+        if term.op == "div":
+            result = bv.modular("bvudiv", dividend, bottom)
+            flipped = bv.invert(result)
+        else:
+            result = bv.modular("bvurem", dividend, bottom)
+            flipped = bv.modular("bvadd", bottom, bv.invert(result))
+        positive = not_(_at_most(bottom, bv.bits(both, 0), True)) if y.low < 1 else TRUE
         return bv.resize(
             choose(positive, choose(negative, flipped, result), bv.bits(both, 0)), width, True
         )

@@ -133,7 +133,8 @@ def propagate(goal: Term) -> Term:
     for part in sorted(given, key=lambda part: not _is_flag(part)):
         new = rewrite(part, done, step)
         parts.append(new)
-        known |= (learned := learn(new))
+        learned = learn(new)
+        known |= learned
         done |= learn(part) | learned
     result = all_of(parts)
     more = sum(map(_is_flag, conjuncts(result))) > sum(map(_is_flag, given))

@@ -44,7 +44,8 @@ def _application(term: Term, args: list[str]) -> str:
                 arg if factor == 1 else f"(* {_literal(term.sort, factor)} {arg})"
                 for factor, arg in zip(factors, args, strict=True)
             ]
-            parts += [_literal(term.sort, constant)] if constant else []
+            if constant:
+                parts.append(_literal(term.sort, constant))
             return parts[0] if len(parts) == 1 else f"(+ {' '.join(parts)})"
         case "div" | "mod" if term.args[1].low < 1:
             return f"(ite (> {args[1]} 0) ({term.op} {args[0]} {args[1]}) 0)"
@@ -70,7 +71,9 @@ def query(goal: Term) -> Query:
     open_ = {leaf.data for leaf in leaves if any(arg.op != "const" for arg in leaf.args)}
     functions: dict[Symbol, str] = {}
     names: dict[Term, str] = {}
-    declarations, bindings, conditions = ["(set-logic ALL)"], list[str](), list[str]()
+    declarations = ["(set-logic ALL)"]
+    bindings: list[str] = []
+    conditions: list[str] = []
     for term in order:
         args = [names[arg] for arg in term.args]
         if term.op == "const":

@@ -27,12 +27,13 @@ _GROWTH = 3
 _MOST_REFINEMENTS = 12
 
 
-class _No(Enum):
-    MODEL = auto()
-    ANSWER = auto()
+class _Status(Enum):
+    UNSAT = auto()
+    UNKNOWN = auto()
 
 
-_Answer: TypeAlias = Values | _No
+# A model, or why there is none to give.
+_Answer: TypeAlias = Values | _Status
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Solver:
             return None
         with budget.enforced():
             answer = self._in_rounds(self._node(goal, budget), budget)
-        if answer is _No.ANSWER:
+        if answer is _Status.UNKNOWN:
             raise ExhaustedError
         if isinstance(answer, dict):
             return model_of(answer)
@@ -83,7 +84,7 @@ class Solver:
 
     def _node(self, goal: Term, budget: Budget, start: str | None = None) -> _Node:
         def is_valid(claim: Term) -> bool:
-            return self._in_rounds(self._node(not_(claim), budget), budget) is _No.MODEL
+            return self._in_rounds(self._node(not_(claim), budget), budget) is _Status.UNSAT
 
         rows = list(tactics.TACTICS)
         first = [row.name for row in rows].index(start) if start else 0
@@ -97,7 +98,7 @@ class Solver:
 
     def _in_rounds(self, node: _Node, budget: Budget) -> _Answer:
         effort = self.first_round
-        while (answer := self._round(node, effort, budget)) is _No.ANSWER:
+        while (answer := self._round(node, effort, budget)) is _Status.UNKNOWN:
             if not budget.left or effort > _GROWTH * budget.left:
                 break
             effort *= _GROWTH
@@ -106,7 +107,7 @@ class Solver:
     def _round(self, node: _Node, effort: int, budget: Budget) -> _Answer:
         goal = node.problem.goal
         if goal in self._impossible:
-            return _No.MODEL
+            return _Status.UNSAT
         if goal is TRUE:
             return {}
         for row in list(node.rows):
@@ -115,7 +116,7 @@ class Solver:
             if row not in node.forms:
                 node.forms[row] = row.forms(node.problem)
             answer = self._apply(node, row, effort, budget)
-            if answer is _No.MODEL and row.direction is not Direction.STRONGER:
+            if answer is _Status.UNSAT and row.direction is not Direction.STRONGER:
                 self.decided[row.name] += 1
                 self._impossible.add(goal)
                 return answer
@@ -127,12 +128,12 @@ class Solver:
             elif row.splits:
                 node.rows = [row]
                 break
-        return _No.ANSWER
+        return _Status.UNKNOWN
 
     def _apply(self, node: _Node, row: Tactic, effort: int, budget: Budget) -> _Answer:
         """A model of the node's goal from some form of the row, or that no form has a model."""
         if (forms := node.forms[row]) is None:
-            return _No.ANSWER
+            return _Status.UNKNOWN
         count = len(forms)
         if row.once:
             budget = budget.part(most=int(row.once(node.problem, budget.left)))
@@ -146,7 +147,7 @@ class Solver:
                 answer = self._in_rounds(self._child(node, row, form, count, budget), budget)
             else:
                 answer = self._round(self._child(node, row, form, count, budget), effort, budget)
-            if answer is _No.MODEL:
+            if answer is _Status.UNSAT:
                 forms.remove(form)
                 node.children.pop(form, None)
             elif isinstance(answer, dict):
@@ -154,8 +155,8 @@ class Solver:
                     return values
                 # A model that the goal lacks: asking again would only find another.
                 node.forms[row] = None
-                return _No.ANSWER
-        return _No.ANSWER if forms else _No.MODEL
+                return _Status.UNKNOWN
+        return _Status.UNKNOWN if forms else _Status.UNSAT
 
     def _child(self, node: _Node, row: Tactic, form: Form, count: int, budget: Budget) -> _Node:
         if form not in node.children:
@@ -170,24 +171,25 @@ class Solver:
         budget: Budget | None = None
         for _ in range(_MOST_REFINEMENTS):
             if form.goal.op == "const":
-                return {} if form.goal.data else _No.MODEL
-            if (text := query(form.goal)).text in self.refuted:
-                return _No.MODEL
-            session = Session(text, self.seed, row.options)
+                return {} if form.goal.data else _Status.UNSAT
+            asked = query(form.goal)
+            if asked.text in self.refuted:
+                return _Status.UNSAT
+            session = Session(asked, self.seed, row.options)
             # Z3 gets the whole effort, however long the first query took to write.
             budget = budget or Budget(effort)
             if not budget.left or (found := session.check(budget.left)) is None:
                 break
             if not found:
-                self.refuted[text.text] = None
-                return _No.MODEL
+                self.refuted[asked.text] = None
+                return _Status.UNSAT
             values = session.values()
             if form.refine is None or _confirmed(problem, form, values) is not None:
                 return values
             if (refined := form.refine(values)) is None:
                 return values
             form.goal = refined
-        return _No.ANSWER
+        return _Status.UNKNOWN
 
 
 def _confirmed(problem: Problem, form: Form, values: Values) -> Values | None:

@@ -154,7 +154,7 @@ def without_elements(goal: Term, sums: list[Term]) -> Term:
     return rewrite(goal, {}, step)
 
 
-def lookalikes(sums: list[Term]) -> Iterator[tuple[Term, Term]]:
+def candidate_equalities(sums: list[Term]) -> Iterator[tuple[Term, Term]]:
     """Pairs of parts over the same unknowns: often one quantity, computed in two ways."""
     first: dict[frozenset[Term], Term] = {}
     for part in dict.fromkeys(part for total in sums for part in total.args):

@@ -163,8 +163,9 @@ class Tactic:
 
 
 def _products_in(term: Term) -> int:
-    inner = map(_products_in, term.args) if term.op in ("sum", "div", "mod") else ()
-    return (term.op == "mul") + sum(inner)
+    if term.op == "mul":
+        return 1
+    return sum(map(_products_in, term.args)) if term.op in ("sum", "div", "mod") else 0
 
 
 def _changed(problem: Problem, goal: Term) -> Forms:
@@ -197,10 +198,12 @@ def _idle_elements(problem: Problem) -> Forms:
 
 def _equal_summands(problem: Problem) -> Forms:
     twins, unlike = {}, 0
-    for a, b in sums.lookalikes(problem.sums):
+    for a, b in sums.candidate_equalities(problem.sums):
         if problem.is_valid(equal(a, b)):
             twins[a] = b
-        elif (unlike := unlike + 1) > _MOST_UNLIKE:
+            continue
+        unlike += 1
+        if unlike > _MOST_UNLIKE:
             break
     return _changed(problem, substitute(problem.goal, twins)) if twins else None
 
@@ -267,9 +270,11 @@ def _tested_factor(problem: Problem) -> Forms:
         for part in linear(operand)[1]
         if part.op == "leaf"
     )
+    if not factors or problem.cases >= _MOST_CASES:
+        return None
     settled = {part.args[0] for part in conjuncts(problem.goal) if part.op == "not"}
     tested: dict[Term, list[Term]] = defaultdict(list)
-    for term in problem.order if factors and problem.cases < _MOST_CASES else ():
+    for term in problem.order:
         if term.op == "eq" and term.args[1].op == "const" and term not in settled:
             tested[term.args[0]].append(term)
     for pivot, _ in factors.most_common():

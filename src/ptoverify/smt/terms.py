@@ -17,7 +17,7 @@ from ptoverify.smt import effort
 
 # A sort is one of these, or a bit-vector's width.
 BOOL, INT, REAL = -1, -2, -3
-MOST_VALUES = 1024
+_MOST_VALUES = 1024
 _HUGE = 1 << 512
 _LEAST = -_HUGE
 _VISIT_EFFORT, _CONSTANT_EFFORT, _TERM_EFFORT = 3, 4, 20
@@ -99,7 +99,9 @@ def make(
 
 def _loosened(bound: Bound) -> Bound:
     """A lower bound, loosened until Python can mix it with an infinity."""
-    return bound if _LEAST <= bound <= _HUGE else -math.inf if bound < 0 else _HUGE
+    if bound < _LEAST:
+        return -math.inf
+    return _HUGE if bound > _HUGE else bound
 
 
 def const(sort: int, value: Any) -> Term:
@@ -153,6 +155,7 @@ def possible_values(term: Term, most: int) -> list[int] | None:
         free = term.high & ~term.low
         if 1 << min(free.bit_count(), 64) > most:
             return None
+        # Counts through the subsets of the free bits.
         found, subset = [term.low], 0
         while subset := (subset - free) & free:
             found.append(term.low | subset)
@@ -262,7 +265,7 @@ def choose(condition: Term, a: Term, b: Term) -> Term:
     if a.sort >= 0:
         return make("ite", a.sort, args, None, a.low & b.low, a.high | b.high)
     values = None
-    if a.values and b.values and len(a.values) + len(b.values) <= MOST_VALUES:
+    if a.values and b.values and len(a.values) + len(b.values) <= _MOST_VALUES:
         values = b.values if a.values <= b.values else a.values | b.values
     return make("ite", a.sort, args, None, min(a.low, b.low), max(a.high, b.high), values)
 
