@@ -84,8 +84,10 @@ def joined(bits: list[tuple[str, int]]) -> str:
     slices = []
     for (name, _), run in groupby(enumerate(bits), run_of):
         places = [place for _, (_, place) in run]
-        spelled = "".join(map(str, reversed(places))) if not name else ""
-        slices.append(f"{name}[{places[0]} +: {len(places)}]" if name else f"'{spelled}'")
+        if name:
+            slices.append(f"{name}[{places[0]} +: {len(places)}]")
+        else:
+            slices.append(f"'{''.join(map(str, reversed(places)))}'")
     return " :: ".join(reversed(slices))
 
 

@@ -73,7 +73,9 @@ class Clauses:
 def read_clauses(sources: Iterable[Source]) -> Clauses:
     found = Clauses()
     for source in sources:
-        for clause in _regions(source, found.problems) if "ndf" in source.text.lower() else ():
+        if "ndf" not in source.text.lower():
+            continue
+        for clause in _regions(source, found.problems):
             first = found.by_id.setdefault(clause.id, clause)
             if first is not clause:
                 message = f"{clause.id} is already defined at {first.file}:{first.line}"
@@ -154,9 +156,9 @@ def _regions(source: Source, problems: list[Problem]) -> Iterator[Clause]:
         complain(opened, f"{opened.id} never ends")
         yield Clause(opened.id, "", {}, source.name, line_of(opened))
     # This finds a clause whose markers are past recognising.
-    for start in sorted(strays) if len(problems) == before else ():
+    if len(problems) == before:
         message = "this `ndf:` line is not between `// NDF-BEGIN: ID` and `// NDF-END: ID`"
-        problems.append(Problem(source.name, source.line_of(start), message))
+        problems += [Problem(source.name, source.line_of(at), message) for at in sorted(strays)]
 
 
 def _clause(id_: str, lines: list[str], file: str, first: int, problems: list[Problem]) -> Clause:
@@ -165,7 +167,8 @@ def _clause(id_: str, lines: list[str], file: str, first: int, problems: list[Pr
     for number, line in enumerate((line.strip() for line in lines), first + 1):
         faults = []
         if line.startswith("// ndf:"):
-            faults += ["a second `ndf:` line"] * (metadata is not None)
+            if metadata is not None:
+                faults.append("a second `ndf:` line")
             metadata = _metadata(line.removeprefix("// ndf:"), faults)
         elif line.startswith("//"):
             body.append(line[2:].removeprefix(" "))
@@ -173,8 +176,10 @@ def _clause(id_: str, lines: list[str], file: str, first: int, problems: list[Pr
             faults.append("a line that is not a comment")
         problems += [Problem(file, number, f"{id_} has {fault}") for fault in faults]
     text = "\n".join(body).strip()
-    for lacks, what in ((metadata is None, "`ndf:` line"), (not text, "text")):
-        problems += [Problem(file, first, f"{id_} has no {what}")] * lacks
+    if metadata is None:
+        problems.append(Problem(file, first, f"{id_} has no `ndf:` line"))
+    if not text:
+        problems.append(Problem(file, first, f"{id_} has no text"))
     return Clause(id_, text, metadata or {}, file, first)
 
 

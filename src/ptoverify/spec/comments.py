@@ -47,8 +47,10 @@ class Mark(NamedTuple):
 
 def marks(source: Source) -> Iterator[Mark]:
     for comment in PROSE.finditer(source.text):
+        if not comment[1]:
+            continue
         start = comment.start()
-        for line in comment[1].split("\n") if comment[1] else ():
+        for line in comment[1].split("\n"):
             span = Span(source, start, start + len(line))
             if mark := _mark(line, span, start == comment.start(), comment[1].startswith("//")):
                 yield mark
@@ -58,7 +60,7 @@ def marks(source: Source) -> Iterator[Mark]:
 def _mark(line: str, span: Span, is_first: bool, is_line_comment: bool) -> Mark | None:
     exact = _EXACT.search(line) if is_line_comment else None
     if exact and exact.start() == 0:
-        # Prose may well start with the word "contract", and did before it was a header.
+        # Specifications also start sentences of prose with `PTO-CONTRACT:`.
         has_json = exact[2].lstrip().startswith("{") or _PAYLOAD.search(exact[2])
         is_prose = exact[1] == "PTO-CONTRACT" and not has_json
         return None if is_prose else Mark(exact[1], span, exact[2], True)

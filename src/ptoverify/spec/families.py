@@ -28,7 +28,7 @@ class Members(Source):
 def members_of(
     families: Iterable[Headed], forms: Sequence[Form], clauses: Iterable[Clause]
 ) -> list[Members]:
-    """Of each family that has any."""
+    """The members of each family that has any. A fallback gets the forms that no other covers."""
     by_file: dict[str, list[str]] = defaultdict(list)
     for clause in clauses:
         by_file[clause.file].append(clause.id)
@@ -41,12 +41,14 @@ def members_of(
             for form, match in _matches(family, formals, forms)
             if not (header.fallback and form in covered)
         }
-        covered.update(matches if header.covers else ())
+        if header.covers:
+            covered.update(matches)
         texts = [
             _member(family, header, formals, form, match, by_file[form.span.source.name])
             for form, match in matches.items()
         ]
-        found += [Members(family, header.id, "\n".join(texts))] if texts else []
+        if texts:
+            found.append(Members(family, header.id, "\n".join(texts)))
     return found
 
 

@@ -88,7 +88,8 @@ def files_under(root: Path, wanted: Callable[[str], bool]) -> list[Path]:
             for name in (*folders, *sorted(n for n in names if not n.startswith("."))):
                 path, is_wanted = os.path.join(folder, name), wanted(name.lower())
                 if os.path.islink(path):
-                    tops += [path] if _is_followed(path, is_wanted, root) else []
+                    if _is_followed(path, is_wanted, root):
+                        tops.append(path)
                 elif is_wanted and name not in folders:
                     found.setdefault(os.path.join(real, name), path)
     for path in found.values():

@@ -148,11 +148,11 @@ def _form(instruction: Instruction, position: int) -> Form:
     except msgspec.ValidationError as error:
         raise AslError(span, f"in a record of {header.mnemonic}: {error}") from None
     encodings = [record.encoding, *(variant.encoding for variant in record.encoding_variants)]
-    numbered = f".{position + 1}" * (len(header.catalog_records) > 1)
+    numbered = f".{position + 1}" if len(header.catalog_records) > 1 else ""
     form = Form(
         id=record.form_id or header.mnemonic + numbered,
         instruction=instruction,
-        index=next(iter(header.catalog_indices[position:]), 0),
+        index=header.catalog_indices[position] if position < len(header.catalog_indices) else 0,
         assembly=record.asm,
         length=sum(part.width_bits for part in record.encoding),
         patterns=[_pattern(parts) for parts in encodings if parts],
@@ -185,5 +185,7 @@ def _fault_in(form: Form) -> str | None:
             in_word = piece.instruction_lsb + piece.width <= form.length
             if not in_word or piece.value_lsb + piece.width > field.width:
                 return f"a piece of {field.name} lies outside the word or the field"
-    unknown = (rule.field for rule in form.constraints if rule.field not in form.by_name)
-    return next((f"a constraint is on {name}, which is no field" for name in unknown), None)
+    for rule in form.constraints:
+        if rule.field not in form.by_name:
+            return f"a constraint is on {rule.field}, which is no field"
+    return None

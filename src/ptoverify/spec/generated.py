@@ -89,7 +89,9 @@ class Generator:
     def run(self, kind: str) -> str:
         if not (self.root / GENERATOR).is_file():
             raise InputError(f"{self.root / GENERATOR}: not found, so nothing can be generated")
-        command = [sys.executable, "-B", GENERATOR, *(["--kind", kind] * (kind != "decoder"))]
+        command = [sys.executable, "-B", GENERATOR]
+        if kind != "decoder":
+            command += ["--kind", kind]
         done = subprocess.run(
             command, cwd=self.root, capture_output=True, stdin=subprocess.DEVNULL, check=False
         )

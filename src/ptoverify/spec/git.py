@@ -43,17 +43,21 @@ class Repository:
         try:
             self.is_shallow = self._git("rev-parse", "--is-shallow-repository").strip() == b"true"
         except InputError as error:
-            ignored = "; GIT_DIR is not followed, so the spec must lie in a work tree"
-            raise InputError(f"{error}{ignored * ('GIT_DIR' in os.environ)}") from None
+            if "GIT_DIR" not in os.environ:
+                raise
+            hint = "GIT_DIR is not followed, so the spec must lie in a work tree"
+            raise InputError(f"{error}; {hint}") from None
+
+    def _missing(self, message: str) -> InputError:
+        """The error for a commit that cannot be found."""
+        return InputError(f"{message}; {_DEEPEN}" if self.is_shallow else message)
 
     def commit(self, revision: str) -> str:
         try:
             found = self._git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         except InputError:
-            hint = f"; {_DEEPEN}" * self.is_shallow
-            raise InputError(
-                f"`{revision}` is neither a directory nor a revision of {self.spec}{hint}"
-            ) from None
+            message = f"`{revision}` is neither a directory nor a revision of {self.spec}"
+            raise self._missing(message) from None
         return found.decode().strip()
 
     def merge_base(self, one: str, other: str) -> str:
@@ -61,8 +65,7 @@ class Repository:
         try:
             return self._git("merge-base", *commits).decode().strip()
         except InputError:
-            hint = f"; {_DEEPEN}" * self.is_shallow
-            raise InputError(f"`{one}` and `{other}` have no merge base{hint}") from None
+            raise self._missing(f"`{one}` and `{other}` have no merge base") from None
 
     def is_ancestor(self, one: str, other: str) -> bool:
         """False, too, where a shallow clone lacks the commits between them."""
@@ -143,7 +146,11 @@ class Repository:
     def _fetch_missing(self, commit: str, objects: Collection[str]) -> None:
         """In a partial clone, asks for all the blobs at once; git would ask for each alone."""
         settings = self._git("config", "--list", "--name-only").decode(errors="replace").split("\n")
-        remotes = [key[7:-9] for key in settings if fnmatchcase(key, "remote.*.promisor")]
+        remotes = [
+            key.removeprefix("remote.").removesuffix(".promisor")
+            for key in settings
+            if fnmatchcase(key, "remote.*.promisor")
+        ]
         if not remotes:
             return
         known = self._git("rev-list", "--objects", "--missing=print", "--no-walk", commit)

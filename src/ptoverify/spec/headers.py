@@ -107,6 +107,7 @@ def decode_json(text: str, type_: type[T], span: Span, what: str) -> T:
     try:
         value = json.loads(text, object_pairs_hook=distinct)
         if "\\u" in text:
+            # Half of a surrogate pair is valid JSON, but cannot be written out again.
             json.dumps(value, ensure_ascii=False).encode()
         return msgspec.convert(value, type_)
     except UnicodeEncodeError:
@@ -138,7 +139,9 @@ def read_headers(file: Outline) -> list[Headed]:
         if mark.opens:
             read(mark)
     # Deeper in a comment it is only an example, unless a function would go unproved for it.
-    for mark in (mark for mark in ours if not mark.opens):
+    for mark in ours:
+        if mark.opens:
+            continue
         below = next((p for p in file.subprograms if p.span.end > mark.span.start), None)
         if below and below not in found:
             if not _COMMENTED_OUT.search(file.source.text, mark.span.end, below.span.start):

@@ -11,6 +11,7 @@ from msgspec import Struct
 from ptoverify.asl.source import Source, Span
 from ptoverify.spec.headers import decode_json
 
+# At the start of a line. Looking back afterwards, in place of `^`, lets `re` skip ahead fast.
 _HEADER = re.compile(r"// PTO-INSTRUCTION:(?<!.// PTO-INSTRUCTION:)(.*)")
 
 
@@ -35,5 +36,6 @@ def read_instructions(sources: Iterable[Source]) -> list[Instruction]:
         for match in _HEADER.finditer(source.text):
             span = Span(source, *match.span())
             header = decode_json(match[1], InstructionHeader, span, "PTO-INSTRUCTION header")
-            found += [Instruction(header, span)] if header.mnemonic else []
+            if header.mnemonic:
+                found.append(Instruction(header, span))
     return found

@@ -72,7 +72,9 @@ class Proof:
         return not self.header.partial or span.source in self.book.sources
 
     def in_suite(self, name: str) -> bool:
-        return name in (self.folder, self.id.partition(".")[0], self.family and self.family.id)
+        if self.family and name == self.family.id:
+            return True
+        return name in (self.folder, self.id.partition(".")[0])
 
 
 @dataclass(eq=False)
@@ -123,24 +125,18 @@ def read_book(
     subject: Subject, sources: Sequence[Source], library: ProofBook | None = None
 ) -> ProofBook:
     book = ProofBook(subject.layer(sources, True, library.program if library else None), library)
-    book.headed |= library.headed if library else {}
+    if library:
+        book.headed |= library.headed
     ids: dict[str, Span] = {}
     families = {source.id for source in sources if isinstance(source, Members)}
     for file in book.program.outlines:
         for headed in read_headers(file):
             header, span, subprogram = headed
-            signature = subprogram.signatures[0]
-            if signature.role != "func" or signature.parameters:
-                raise AslError(span, "a header needs a function without parameters in braces")
-            if "impdef" in signature.qualifiers:
-                overloads = book.program.functions(subprogram.name)
-                if all(function.subprogram is not subprogram for function in overloads):
-                    message = "this `impdef` is replaced: put the header over its implementation"
-                    raise AslError(span, message)
-            if not isinstance(header, LoopHeader) and ids.setdefault(header.id, span) != span:
-                raise AslError(span, f"the id `{header.id}` is already used at {ids[header.id]}")
-            if _is_family(headed) and header.id in families:  # type: ignore[union-attr]
-                continue
+            _refuse_unsuitable(book.program, headed)
+            if not isinstance(header, LoopHeader):
+                _claim_id(ids, header.id, span)
+                if _is_family(headed) and header.id in families:
+                    continue
             book.headed[subprogram] = headed
             home = _home(file.source)
             folder = (home.path or Path(home.name)).absolute().parent.name
@@ -149,6 +145,24 @@ def read_book(
             elif isinstance(header, InvariantHeader):
                 book.invariants.append(Invariant(header, book.function(subprogram), folder))
     return book
+
+
+def _refuse_unsuitable(program: Program, headed: Headed) -> None:
+    """Not every function can have a header."""
+    _, span, subprogram = headed
+    signature = subprogram.signatures[0]
+    if signature.role != "func" or signature.parameters:
+        raise AslError(span, "a header needs a function without parameters in braces")
+    if "impdef" in signature.qualifiers:
+        overloads = program.functions(subprogram.name)
+        if all(function.subprogram is not subprogram for function in overloads):
+            message = "this `impdef` is replaced: put the header over its implementation"
+            raise AslError(span, message)
+
+
+def _claim_id(places: dict[str, Span], id_: str, span: Span) -> None:
+    if places.setdefault(id_, span) != span:
+        raise AslError(span, f"the id `{id_}` is already used at {places[id_]}")
 
 
 def _is_family(headed: Headed) -> bool:
@@ -188,6 +202,13 @@ def _refuse_redefinitions(program: Program, spec: Program) -> None:
             raise AslError(span, f"`{name}` belongs to the proof language, and cannot be declared")
 
 
+def _refuse_proofs_in(subject: Subject) -> None:
+    for file in subject.outlines:
+        for header, span, _ in read_headers(file):
+            if isinstance(header, ProofHeader):
+                raise AslError(span, "this proof is part of the spec: pass its file with --proofs")
+
+
 @dataclass
 class Catalogue:
     """`default` is what `all` means. `others` are the bundled proofs that run only when named."""
@@ -213,10 +234,7 @@ class Catalogue:
             chosen |= dict.fromkeys(found)
         places: dict[str, Span] = {}
         for proof in chosen:
-            if places.setdefault(proof.id, proof.span) != proof.span:
-                raise AslError(
-                    proof.span, f"the id `{proof.id}` is already used at {places[proof.id]}"
-                )
+            _claim_id(places, proof.id, proof.span)
         return list(chosen)
 
     def _matching(self, selector: str) -> list[Proof]:
@@ -250,34 +268,44 @@ def load_proofs(subject: Subject, paths: Sequence[Path] = ()) -> Catalogue:
     parse_fully(own.program.outlines)
     _refuse_redefinitions(own.program, subject.program)
     subject.check_config(own.program)
-    for file in subject.outlines if subject.kind == "files" else ():
-        for header, span, _ in read_headers(file):
-            if isinstance(header, ProofHeader):
-                raise AslError(span, "this proof is part of the spec: pass its file with --proofs")
+    if subject.kind == "files":
+        _refuse_proofs_in(subject)
     catalogue = Catalogue(list(own.proofs.values()), [], own, list(own.invariants))
     if subject.kind == "none":
         return catalogue
     given = {source.text for source in sources}
     others = [source for source in shipped if not source.name.startswith(LIBRARY)]
     book = read_book(subject, _with_members(subject, forms, others), library)
-    suites = {
-        "bundled": [path.name for path in bundled("models").iterdir()],
-        "checkout": CHECKOUT_SUITES,
-    }
-    wanted, ids = suites.get(subject.kind, ()), {proof.id for proof in own.proofs.values()}
-    wanted = [source.name.split("/")[1] for source in shipped] if copy else wanted
+    wanted = [_suite_of(source) for source in shipped] if copy else _default_suites(subject)
+    ids = {proof.id for proof in own.proofs.values()}
     for proof in (*book.proofs.values(), *library.proofs.values()):
         home = _home(proof.span.source)
-        proof.folder = home.name.split("/")[1]
-        # A user's proof had its id first.
+        proof.folder = _suite_of(home)
+        # A user's proof keeps an id that a later release gave to a bundled one.
         displaced = proof.id in ids and not in_first_release(home)
-        if home.text not in given and not displaced:
-            (catalogue.default if proof.folder in wanted else catalogue.others).append(proof)
+        if home.text in given or displaced:
+            continue
+        if proof.folder in wanted:
+            catalogue.default.append(proof)
+        else:
+            catalogue.others.append(proof)
     catalogue.invariants += [
         invariant for invariant in book.invariants if invariant.folder in wanted
     ]
-    catalogue.inductive += [i for i in book.invariants if i.folder == "state" and "pto" in wanted]
+    if "pto" in wanted:
+        catalogue.inductive += [i for i in book.invariants if i.folder == "state"]
     return catalogue
+
+
+def _suite_of(shipped: Source) -> str:
+    """A bundled file is named `proofs/SUITE/...`."""
+    return shipped.name.split("/")[1]
+
+
+def _default_suites(subject: Subject) -> Sequence[str]:
+    if subject.kind == "bundled":
+        return [path.name for path in bundled("models").iterdir()]
+    return CHECKOUT_SUITES if subject.kind == "checkout" else ()
 
 
 def in_first_release(source: Source) -> bool:

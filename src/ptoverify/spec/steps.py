@@ -37,7 +37,8 @@ class Step(NamedTuple):
         """Its function's inputs."""
         found: dict[str, int] = {}
         for name, place in self._bits:
-            found |= {name: max(found.get(name, 0), place + 1)} if name else {}
+            if name:
+                found[name] = max(found.get(name, 0), place + 1)
         return found
 
     def declaration(self, name: str, step: Subprogram) -> str:
@@ -51,7 +52,7 @@ class Step(NamedTuple):
         return f"""func {name}({formals}){returns}
 begin
     let executed_word = ZeroExtend{{{WORD_BITS}}}({joined(self._bits)});
-{started}    {"return " * bool(result)}{step.name}({arguments});
+{started}    {"return " if result else ""}{step.name}({arguments});
 end;
 """
 

@@ -23,6 +23,7 @@ from ptoverify.spec.instructions import Instruction, read_instructions
 from ptoverify.spec.revision import commit_of, is_modified
 
 MANIFEST = "specification.toml"
+Kind = Literal["checkout", "bundled", "files", "none"]
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Subject:
     """Kind `files` is a directory or one file; with `none`, the proofs are the whole program."""
 
     name: str
-    kind: Literal["checkout", "bundled", "files", "none"]
+    kind: Kind
     outlines: list[Outline]
     evaluate: Evaluator
     config: Mapping[str, str] = field(default_factory=dict)
@@ -94,27 +95,29 @@ class Subject:
 
     def needs_decoder(self, error: UndefinedError) -> str | None:
         """The reason to give for a name that is missing only because the decoder is."""
-        if not self.lacks_decoder or any(
-            layer.declares(error.name) for layer in self.program.layers()
-        ):
+        if not self.lacks_decoder:
             return None
-        if (
-            self.generator.may_declare(error.name)
-            if self.generator
-            else error.span.source in self.sources
-        ):
-            return f"{error.span}: `{error.name}` is in the generated decoder: {REMEDY}"
-        return None
+        if any(layer.declares(error.name) for layer in self.program.layers()):
+            return None
+        if self.generator:
+            is_generated = self.generator.may_declare(error.name)
+        else:
+            is_generated = error.span.source in self.sources
+        if not is_generated:
+            return None
+        return f"{error.span}: `{error.name}` is in the generated decoder: {REMEDY}"
 
     def check_config(self, *layers: Program) -> None:
         """Refuses an override that names no `config`, or does not fit it."""
         data = [declaration for program in (self.program, *layers) for declaration in program.data]
         configs = [d for d in data if isinstance(d, Global) and d.node.keyword == "config"]
         for name in self.config:
-            if not [config.resolve() for config in configs if config.name == name]:
-                raise InputError(
-                    f"there is no config `{name}`{nearest(name, (c.name for c in configs))}"
-                )
+            overridden = [config for config in configs if config.name == name]
+            if not overridden:
+                hint = nearest(name, (config.name for config in configs))
+                raise InputError(f"there is no config `{name}`{hint}")
+            for config in overridden:
+                config.resolve()
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -158,15 +161,18 @@ def load_subject(
     if not units and not others:
         raise InputError(f"{spec}: there is no `.asl` file in it")
     generator = Generator(spec, units, generate) if checkout else None
-    decoder = generator and generator.decoder()
-    outlines = [outline(source) for source in (*units, *([decoder] if decoder else []))]
+    decoder = generator.decoder() if generator else None
+    outlines = [outline(source) for source in units]
+    if decoder:
+        outlines.append(outline(decoder))
     if not checkout:
         # Upstream's CI parses a checkout; anything else may never have been parsed at all.
         parse_fully(outlines)
-    name, kind = spec.resolve().name, "checkout" if checkout else "files"
+    name = spec.resolve().name
+    kind: Kind = "checkout" if checkout else "files"
     commit = commit_of(spec)
     modified = commit is not None and is_modified(spec, commit, units, "asl/" if checkout else "")
-    return Subject(name, kind, outlines, evaluate, config, spec, commit, generator, modified)  # type: ignore[arg-type]
+    return Subject(name, kind, outlines, evaluate, config, spec, commit, generator, modified)
 
 
 def parse_fully(outlines: Iterable[Outline]) -> None:

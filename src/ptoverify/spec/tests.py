@@ -68,10 +68,12 @@ def read_test(source: Source) -> SpecTest | None:
         raise AslError(headers[1].span, "a file has one PTO-TEST header")
     if not headers and not _MAIN.search(without_prose(source.text)):
         return None
-    for _, span, text, _ in headers or exact:
-        return SpecTest(decode_json(text or "", SpecTestHeader, span, "PTO-TEST header"), span)
-    refuse_mistyped(source, _TAG)
-    return None
+    if not exact:
+        refuse_mistyped(source, _TAG)
+        return None
+    mark = headers[0] if headers else exact[0]
+    header = decode_json(mark.json or "", SpecTestHeader, mark.span, "PTO-TEST header")
+    return SpecTest(header, mark.span)
 
 
 def _headed(source: Source) -> SpecTest:
@@ -136,11 +138,7 @@ class Suite:
         units = {source.name for source in self.subject.sources} & set(names.values())
         sources = [Source.read(file, name) for file, name in names.items() if name not in units]
         if path.is_dir():
-            inside = self.subject.kind == "checkout" and f"{FOLDER}/"
-            found = [
-                _headed(s) if inside and s.name.startswith(inside) else read_test(s)
-                for s in sources
-            ]
+            found = [_headed(s) if self._needs_header(s) else read_test(s) for s in sources]
         else:
             found = [
                 read_test(s) or SpecTest(SpecTestHeader(s.name), Span(s, 0, 0)) for s in sources
@@ -148,9 +146,14 @@ class Suite:
         about = [test for test in self.tests if test.header.source in units] if units else []
         return [*filter(None, found), *about]
 
+    def _needs_header(self, source: Source) -> bool:
+        return self.subject.kind == "checkout" and source.name.startswith(f"{FOLDER}/")
+
     def _name(self, file: Path) -> str:
-        if self._root and (full := file.resolve()).is_relative_to(root := self._root.resolve()):
-            return full.relative_to(root).as_posix()
+        if self._root:
+            full, root = file.resolve(), self._root.resolve()
+            if full.is_relative_to(root):
+                return full.relative_to(root).as_posix()
         return file.as_posix()
 
     def _no_match(self, selector: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -22,14 +21,16 @@ class TooManyWordsError(Exception):
 
 def forms_by_mnemonic(forms: Sequence[Form]) -> dict[str, list[Form]]:
     """A tile operation has the words of the command that starts its block, with its selector."""
-    found: dict[str, list[Form]] = defaultdict(list)
+    found: dict[str, list[Form]] = {}
     for form in forms:
-        found[form.mnemonic] += [form] if form.patterns else []
+        own = found.setdefault(form.mnemonic, [])
+        if form.patterns:
+            own.append(form)
     for form in forms:
         if not form.patterns:
             carriers = found.get(str(form.record.get("command_mnemonic")), ())
             found[form.mnemonic] += [_selecting(form, carrier) for carrier in carriers]
-    return dict(found)
+    return found
 
 
 def is_operation(form: Form) -> bool:
@@ -62,7 +63,8 @@ def reading(form: Form, word: int) -> dict[str, int]:
 
 def _value(field: Field, word: int) -> int:
     value = field.read(word)
-    return value - (value >> field.width - 1 << field.width) * field.is_signed
+    is_negative = field.is_signed and value >> (field.width - 1)
+    return value - (1 << field.width) if is_negative else value
 
 
 def differing_words(old: Sequence[Form], new: Sequence[Form]) -> list[tuple[int, int]]:
@@ -117,7 +119,11 @@ def _has(pattern: Pattern, known: Pattern) -> _Answer:
     if (pattern.match ^ known.match) & pattern.mask & known.mask:
         return False
     open_ = pattern.mask & ~known.mask
-    return open_ & -open_ or True
+    return _lowest_bit(open_) if open_ else True
+
+
+def _lowest_bit(mask: int) -> int:
+    return mask & -mask
 
 
 def _assigned(form: Form, known: Pattern) -> _Answer:
@@ -141,8 +147,9 @@ def _misread(old: Form, new: Form) -> int | None:
     moved = sum({1 << at for a, b in weights for at in a | b if a.get(at) != b.get(at)})
 
     def differs(known: Pattern) -> _Answer:
-        open_ = moved & ~known.mask
-        return open_ & -open_ or reading(old, known.match) != reading(new, known.match)
+        if open_ := moved & ~known.mask:
+            return _lowest_bit(open_)
+        return reading(old, known.match) != reading(new, known.match)
 
     return _find([*both, differs], []) if moved else None
 
