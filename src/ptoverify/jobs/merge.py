@@ -6,21 +6,11 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from ptoverify.asl.errors import InputError
-from ptoverify.jobs.check.alarms import ranked
+from ptoverify.jobs.check.alarms import ranked, records_of
 from ptoverify.results import Report, Result, read_report
-
-
-class _Alarm(msgspec.Struct):
-    """What a result of `check` says of each of its counterexamples."""
-
-    rank: int
-    known: bool
-    entry: str
-    note: str | None
 
 
 def merge(paths: Sequence[Path]) -> Report:
@@ -64,14 +54,7 @@ def merge(paths: Sequence[Path]) -> Report:
 
 
 def _has_its_alarms(report: Report) -> bool:
-    for result in report.results if report.command == "check" else ():
-        try:
-            alarms = msgspec.convert(result.details.get("alarms", []), list[_Alarm])
-        except msgspec.ValidationError:
-            return False
-        if len(alarms) != len(result.counterexamples):
-            return False
-    return True
+    return report.command != "check" or all(records_of(r) is not None for r in report.results)
 
 
 def _identity(report: Report) -> dict[str, object]:

@@ -6,11 +6,14 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError, InputError, LimitError
 from ptoverify.asl.program import Program
 from ptoverify.engine.harness import Harness
 from ptoverify.engine.runs import MisfitError, Runner
 from ptoverify.execute import notation
+from ptoverify.jobs.check.alarms import records_of
+from ptoverify.jobs.check.functions import id_of
 from ptoverify.jobs.exhibits.entries import proofs_by_id
 from ptoverify.jobs.obligations import described, resolve
 from ptoverify.jobs.prove import as_expected
@@ -41,12 +44,7 @@ def replay(
         if report.command == "check":
             return _replay_alarm(catalogue.program, old)
         if old.id not in proofs:
-            return Result(
-                id=old.id,
-                verdict="stale",
-                ok=False,
-                reason="there is no such proof; is --proofs missing?",
-            )
+            return _stale(old, "there is no such proof; is --proofs missing?")
         harness = resolve(workspace, proofs[old.id])
         return _replay(harness, old) if isinstance(harness, Harness) else harness
 
@@ -69,18 +67,29 @@ def _replay(harness: Harness, old: Result) -> Result:
 
 def _replay_alarm(program: Program, old: Result) -> Result:
     """An alarm's run starts at the function at the bottom of its stack."""
-    runs = []
-    for example in old.counterexamples:
+    runs, records = [], records_of(old)
+    for number, example in enumerate(old.counterexamples):
         name = example.stack[0].function if example.stack else old.id
-        overloads = [function for layer in program.layers() for function in layer.functions(name)]
-        given = {*map(notation.root, example.inputs)}
-        fitting = [f for f in overloads if given <= {formal.name for formal in f.signature.inputs}]
-        if not fitting:
-            return Result(
-                id=old.id, verdict="stale", ok=False, reason=f"no `{name}` takes the stored inputs"
-            )
-        runs.append((Runner(fitting[0]), example))
+        entry = _entry(program, name, records[number].entry if records else name, example)
+        if entry is None:
+            return _stale(old, f"no `{name}` takes the stored inputs")
+        runs.append((Runner(entry), example))
     return _rerun(Result(id=old.id, verdict="passed", ok=True), runs)
+
+
+def _entry(program: Program, name: str, id_: str, example: Counterexample) -> Function | None:
+    """The overload that has this id in `check`, or else the first that takes the run's inputs.
+
+    The inputs alone cannot tell: a run leaves out those that have their base values.
+    """
+    given = {*map(notation.root, example.inputs)}
+    overloads = [function for layer in program.layers() for function in layer.functions(name)]
+    fitting = [f for f in overloads if given <= {formal.name for formal in f.signature.inputs}]
+    return min(fitting, key=lambda function: id_of(function) != id_, default=None)
+
+
+def _stale(old: Result, reason: str) -> Result:
+    return Result(id=old.id, verdict="stale", ok=False, reason=reason)
 
 
 def _replay_machine(workspace: Workspace, old: Result) -> Result:
@@ -90,8 +99,7 @@ def _replay_machine(workspace: Workspace, old: Result) -> Result:
     invariants = all_invariants(workspace) if stored.failure.kind == "invariant" else []
     claims = [i.function for i in applicable([i for i in invariants if i.header.id == old.id])]
     if stored.failure.kind == "invariant" and not claims:
-        reason = "there is no such invariant; is --proofs missing?"
-        return replace(passed, verdict="stale", ok=False, reason=reason)
+        return _stale(old, "there is no such invariant; is --proofs missing?")
     try:
         step = settings.step or stored.step or ""
         system = named_machine(workspace, settings.reset or stored.reset, step)
@@ -104,8 +112,7 @@ def _replay_machine(workspace: Workspace, old: Result) -> Result:
     except AslError:
         raise
     except InputError as error:
-        reason = f"the stored run no longer fits: {error}"
-        return replace(passed, verdict="stale", ok=False, reason=reason)
+        return _stale(old, f"the stored run no longer fits: {error}")
     if example is None:
         return passed
     # A step from some state shows only that the invariant is not inductive.

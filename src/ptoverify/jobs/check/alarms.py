@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
 from ptoverify.encode.events import Place
@@ -45,6 +47,24 @@ class Alarm:
             int(is_entry),
             len(stack),
         ]
+
+
+class AlarmRecord(msgspec.Struct):
+    """What a result of `check` says of each of its counterexamples."""
+
+    rank: int
+    known: bool
+    entry: str
+    note: str | None
+
+
+def records_of(result: Result) -> list[AlarmRecord] | None:
+    """One for each counterexample of a stored result. None if it lacks some, or is damaged."""
+    try:
+        records = msgspec.convert(result.details.get("alarms", []), list[AlarmRecord])
+    except msgspec.ValidationError:
+        return None
+    return records if len(records) == len(result.counterexamples) else None
 
 
 def ranked(results: list[Result]) -> list[Result]:

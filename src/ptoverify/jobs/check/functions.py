@@ -19,6 +19,12 @@ from ptoverify.asl.source import Source, Span
 from ptoverify.spec.subject import Subject, nearest
 
 
+def id_of(function: Function) -> str:
+    """Its name, with `#2` and so on for each overload after the first."""
+    number = function.program.functions(function.name).index(function) + 1
+    return f"{function.name}#{number}" if number > 1 else function.name
+
+
 class Functions:
     """`blocked` has the reason for each function that reaches the missing decoder."""
 
@@ -31,8 +37,7 @@ class Functions:
         self.names: dict[Function, str] = {}
         self._by_file: dict[Source, list[Function]] = defaultdict(list)
         for function in self.all:
-            number = program.functions(function.name).index(function)
-            self.names[function] = function.name + f"#{number + 1}" * bool(number)
+            self.names[function] = id_of(function)
             self.callees[function] = self._callees(subject, program, function)
             for callee in self.callees[function]:
                 self.callers[callee].append(function)
