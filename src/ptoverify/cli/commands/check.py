@@ -57,7 +57,7 @@ def command(
 
     def record(path: Path) -> None:
         is_whole = "all" in selectors and not options["shard"]
-        kept = [] if is_whole else baselines.not_cleared(path, checked.results)
+        kept = [] if is_whole else baselines.not_cleared(path, checked.cleared)
         baselines.write_baseline(path, [*kept, *checked.alarms])
 
     if write_baseline:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -11,7 +11,6 @@ from msgspec import Struct
 from ptoverify.asl.lexer import tokenize
 from ptoverify.asl.source import Span
 from ptoverify.asl.visible import inert_json
-from ptoverify.results import Result
 from ptoverify.spec.files import save
 from ptoverify.stored import read_json
 
@@ -57,8 +56,7 @@ def unmatched(known: set[Known], alarms: Sequence[Known]) -> list[str]:
     ]
 
 
-def not_cleared(path: Path, results: Iterable[Result]) -> list[Known]:
+def not_cleared(path: Path, cleared: Container[str]) -> list[Known]:
     """The alarms in an earlier baseline that a run of only some functions has not ruled out."""
-    cleared = {result.id for result in results if result.verdict in ("trivial", "safe", "guarded")}
     earlier = read_baseline(path) if path.is_file() and path.stat().st_size else set()
     return [known for known in earlier if known.function not in cleared]

@@ -33,6 +33,7 @@ from ptoverify.tasks.scheduler import run_tasks
 # depend on the machine; of a short --timeout it is a greater part.
 FUNCTION_SECONDS = 30.0
 _UNFINISHED = "the run ended before its callers were examined"
+_CLEAR = ("trivial", "safe", "guarded")
 _USUAL_EFFORT, _LEAST_SHARE, _MOST_SHARE = 3.6, 0.12, 0.6
 
 
@@ -47,6 +48,8 @@ class Checked:
     contracts: list[Result]
     # The results of the invariants that have a step, and are not proved. Those are not used.
     unproved: list[Result]
+    # The names under which no function can have an alarm. A baseline does not tell overloads apart.
+    cleared: set[str]
 
 
 def check(
@@ -178,12 +181,15 @@ class _Checker:
             result = self._result(function, exposed[function], own, baseline)
             result.ok |= result.verdict == "unknown" and not strict
             results.append(result)
+        clear = {result.id for result in results if result.verdict in _CLEAR}
+        doubtful = {f.name for f in graph.all if graph.names[f] not in clear}
         return Checked(
             ranked(results),
             [*map(self._identify, alarms)],
             len(summaries),
             contract_results,
             self.unproved,
+            {function.name for function in chosen} - doubtful,
         )
 
     def _witnesses(self, place: Place) -> dict[Function, Witness]:
@@ -249,5 +255,5 @@ class _Checker:
             result.verdict = "guarded"
         elif self.graph.is_trivial(function):
             result.verdict = "trivial"
-        result.notes = [NOT_TYPE_CHECKED] * (result.verdict in ("safe", "guarded", "trivial"))
+        result.notes = [NOT_TYPE_CHECKED] if result.verdict in _CLEAR else []
         return result
