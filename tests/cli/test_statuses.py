@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from cli.samples import expect, write
+from cli.samples import PROVE, expect, proof, write
 
 from support import cli
 
@@ -42,3 +42,15 @@ def test_a_shard_keeps_the_known_alarm_of_an_overload_in_another():
     write("s.asl", OVERLOADS["count"].replace("DIVRM", "+"))
     expect(0, "check F --spec s.asl --jobs 1 --write-baseline known.json")
     assert json.loads(Path("known.json").read_text())["alarms"] == []
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("refuted", 1), ("error", 4)])
+@pytest.mark.parametrize("worse", [1, 2])
+def test_merge_keeps_the_worst_verdict_of_a_shared_lemma(verdict, status, worse):
+    write("proofs/p.asl", proof("good"))
+    report = cli(*PROVE.split(), "--shard", "1/2").report
+    for number in (1, 2):
+        report["shard"]["number"] = number
+        report["results"][0] |= {"ok": False, "verdict": verdict if number == worse else "unknown"}
+        write(f"{number}.json", json.dumps(report))
+    expect(status, "merge 1.json 2.json")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ptoverify.asl.errors import InputError
 from ptoverify.jobs.check.alarms import ranked, records_of
-from ptoverify.results import Report, Result, read_report
+from ptoverify.results import Report, Result, exit_status, read_report
 
 
 def merge(paths: Sequence[Path]) -> Report:
@@ -43,7 +43,7 @@ def merge(paths: Sequence[Path]) -> Report:
     results: dict[str, Result] = {}
     for number in sorted(shards):
         for result in shards[number][1].results:
-            if result.id not in results or (results[result.id].ok and not result.ok):
+            if result.id not in results or _severity(result) > _severity(results[result.id]):
                 results[result.id] = result
     merged = list(results.values())
     notes = {note: None for _, part in shards.values() for note in part.details.get("notes", ())}
@@ -51,6 +51,11 @@ def merge(paths: Sequence[Path]) -> Report:
     return replace(
         first, results=ranked(merged) if first.command == "check" else merged, shard=None
     )
+
+
+def _severity(result: Result) -> int:
+    """In the order in which the exit statuses win over one another."""
+    return 0 if result.ok else (0, 3, 1, 4).index(exit_status([result]))
 
 
 def _has_its_alarms(report: Report) -> bool:
