@@ -54,3 +54,27 @@ def test_merge_keeps_the_worst_verdict_of_a_shared_lemma(verdict, status, worse)
         report["results"][0] |= {"ok": False, "verdict": verdict if number == worse else "unknown"}
         write(f"{number}.json", json.dumps(report))
     expect(status, "merge 1.json 2.json")
+
+
+def crash(*_):
+    raise RuntimeError("planted")
+
+
+def test_a_crash_while_an_alarm_is_replayed_is_an_error(monkeypatch):
+    monkeypatch.setattr("ptoverify.jobs.check.alarms.Runner.counterexample", crash)
+    write("s.asl", OVERLOADS["count"])
+    assert "planted" in expect(4, "check all --spec s.asl --jobs 1")
+
+
+def test_a_crash_while_a_form_is_examined_is_an_error(monkeypatch):
+    monkeypatch.setattr("ptoverify.jobs.reach.job.never_retires", crash)
+    form = {"form_id": "stop", "asm": "stop", "length_bits": 8, "fields": []}
+    form["encoding"] = [{"mask": "0xff", "match": "0x01", "width_bits": 8, "index": 0}]
+    header = json.dumps({"mnemonic": "STOP", "catalog_records": [form]})
+    write(
+        "s.asl",
+        f"// PTO-INSTRUCTION: {header}",
+        "type Status of enumeration {Done, Rejected};",
+        "func Step(word: bits(8)) => Status begin return Rejected; end;",
+    )
+    assert "planted" in expect(4, "reach all --spec s.asl --step Step --jobs 1 --timeout 2")

@@ -112,8 +112,11 @@ def with_reach(results: list[Result], reached: Reached) -> list[Result]:
 
 def replay_alarms(
     witnesses: Mapping[Place, dict[Function, Witness]], reset: State, settings: Settings
-) -> dict[Place, Alarm]:
-    """Executes the witnesses of each place, the outermost first, against today's text."""
+) -> tuple[dict[Place, Alarm], dict[Place, str]]:
+    """Executes the witnesses of each place, the outermost first, against today's text.
+
+    Gives the alarms, and the reason for each place at which ptoverify itself failed.
+    """
     machine = Machine(traced=True)
 
     def work(place: Place, _: object) -> tuple[int, Counterexample, bool] | None:
@@ -129,11 +132,13 @@ def replay_alarms(
                         return number, example, True
         return best
 
-    alarms = {}
+    alarms, crashes = {}, {}
     for finished in run_tasks(list(witnesses), work, settings.jobs, settings.timeout + 30):
-        if finished.value:
+        if finished.status == "crashed":
+            crashes[finished.task] = finished.detail
+        elif finished.value:
             number, example, from_reset = finished.value
             functions = list(witnesses[finished.task])
             functions.insert(0, functions.pop(number))
             alarms[finished.task] = Alarm(finished.task, functions, example, from_reset)
-    return alarms
+    return alarms, crashes

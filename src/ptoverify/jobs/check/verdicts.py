@@ -168,16 +168,16 @@ class _Checker:
         places = {
             place: None for f in chosen for place in exposed[f] if place in summaries[f].witnesses
         }
-        alarms = replay_alarms(
+        alarms, crashes = replay_alarms(
             {place: self._witnesses(place) for place in places}, self.reset, self.workspace.settings
         )
         results = []
         for function in chosen:
-            own = [
-                alarms[p]
-                for p in exposed[function]
-                if p in alarms and p in summaries[function].witnesses
-            ]
+            summary = summaries[function]
+            witnessed = [place for place in exposed[function] if place in summary.witnesses]
+            for place in witnessed:
+                summary.error = summary.error or crashes.get(place)
+            own = [alarms[place] for place in witnessed if place in alarms]
             result = self._result(function, exposed[function], own, baseline)
             result.ok |= result.verdict == "unknown" and not strict
             results.append(result)

@@ -87,7 +87,6 @@ class _Reach:
         left = [place for place, result in results.items() if result.verdict == "unknown"]
         searched = list(self._search(left))
         listed = self._with_programs(results, [e for own in searched for e in own.examples])
-        listed += [Result(id="reach", verdict="error", ok=False, reason=e) for e in self.errors[:1]]
         details: dict[str, Any] = {
             "reset": self.system.reset.name if self.system.reset else None,
             "step": self.system.step.name,
@@ -101,6 +100,8 @@ class _Reach:
             details["forms"] = self._forms(
                 {k: v for own in searched for k, v in own.retired.items()}
             )
+        if self.errors:
+            listed.append(Result(id="reach", verdict="error", ok=False, reason=self.errors[0]))
         order = ("error", "reached", "unknown", "unreachable")
         listed.sort(key=lambda result: order.index(result.verdict))
         return self.workspace.report("reach", listed, details=details)
@@ -138,7 +139,8 @@ class _Reach:
             key, task = finished.task
             if finished.status == "done":
                 cache.put(key, finished.value)
-            self.errors += [finished.detail] * (finished.status == "crashed")
+            elif finished.status == "crashed":
+                self.errors.append(finished.detail)
             yield task, finished.value
 
     # Proofs
