@@ -104,6 +104,16 @@ def test_one_output_that_fails_costs_no_other():
     assert Path("m.csv").exists() and Path("evidence/SHA256SUMS").exists()
 
 
+@pytest.mark.parametrize("line", [PROVE, "check all --spec spec"])
+def test_a_baseline_that_cannot_be_written_costs_neither_report_nor_results(line):
+    write("spec/unit.asl", function("Same", "x"))
+    write("proofs/p.asl", proof("good"))
+    write("file", "")
+    said = expect(2, f"{line} --write-baseline file/known.json --json r.json")
+    assert ("1 proved" in said or "1 trivial" in said) and "file/known.json" in said
+    assert Path("r.json").exists()
+
+
 @pytest.mark.parametrize("earlier", [False, True])
 def test_a_failed_write_of_evidence_keeps_the_old_and_does_not_block_the_next(earlier):
     line = f"{AUDIT} --no-cache --evidence evidence"

@@ -49,17 +49,6 @@ def outputs_first(
         raise InputError("; ".join(faults))
 
 
-def write_outputs(
-    report: Report,
-    options: Mapping[str, Any],
-    terminal: Terminal,
-    workspace: Workspace | None = None,
-    replay: Replay | None = None,
-) -> None:
-    with outputs_first(report, options, terminal, workspace, replay):
-        pass
-
-
 def _writers(
     report: Report, options: Mapping[str, Any], workspace: Workspace | None, replay: Replay | None
 ) -> Iterator[Writer]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ptoverify.cli.arguments import DASH, protect
-from ptoverify.cli.outputs import Writer, outputs_first, write_outputs
+from ptoverify.cli.outputs import Writer, outputs_first
 from ptoverify.cli.settings import settings_from
 from ptoverify.jobs.workspace import Progress, Settings, Workspace
 from ptoverify.report.findings import Replay
@@ -38,14 +38,10 @@ class Session:
         self.terminal = Terminal(stderr, bool(options.get("verbose")))
         self.terminal.subject(self.workspace.info())
 
-    def write(self, report: Report, replay: Replay | None = None) -> None:
-        """Writes the files that the options ask for."""
-        write_outputs(report, self.options, self.terminal, self.workspace, replay)
-
     def writing(
         self, report: Report, replay: Replay | None = None, more: Sequence[Writer] = ()
     ) -> contextlib.AbstractContextManager[None]:
-        """The same, before the body shows the results."""
+        """Writes the files that the options ask for, before the body shows the results."""
         return outputs_first(report, self.options, self.terminal, self.workspace, replay, more)
 
     @contextlib.contextmanager
@@ -70,19 +66,33 @@ class Session:
             # It is no shard of a run, so `merge` will refuse it.
             report.shard, report.details = None, {"interrupted": True}
             with outputs_first(report, self.options, self.terminal):
-                self.terminal.tally(report.results, time.monotonic() - self.started)
+                self.tally(report)
             raise
 
-    def finish(self, report: Report, replayable: bool = True) -> int:
-        """Writes the reports, shows what went wrong and the totals, and gives the exit status."""
+    def finish(
+        self,
+        report: Report,
+        replayable: bool = True,
+        more: Sequence[Writer] = (),
+        preface: Callable[[Terminal, Report], None] | None = None,
+    ) -> int:
+        """Writes the reports, shows what went wrong and the totals, and gives the exit status.
+
+        `more` writes the command's own files, and `preface` shows its own lines.
+        """
         failing = replayable and any(
             not result.ok and result.counterexamples for result in report.results
         )
         replay = self._replay(report) if failing else None
-        with self.writing(report, replay):
+        with self.writing(report, replay, more):
+            if preface:
+                preface(self.terminal, report)
             self.terminal.details(report.results, replay)
-            self.terminal.tally(report.results, time.monotonic() - self.started)
+            self.tally(report)
         return exit_status(report.results)
+
+    def tally(self, report: Report) -> None:
+        self.terminal.tally(report.results, time.monotonic() - self.started)
 
     def finish_diff(self, report: Report, replayable: bool) -> None:
         from ptoverify.report.changes import show_diff

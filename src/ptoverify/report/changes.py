@@ -42,8 +42,7 @@ def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None
     ran = [result for result in report.results if result.verdict != "unaffected"]
     terminal.limits([*ran, *(replace(result, bounds=[]) for result in report.functions)])
     terminal.line()
-    for note in report.details.get("notes", ()):
-        terminal.line(note)
+    terminal.notes(report)
     for caution in instructions.cautions(report):
         terminal.line((caution, "yellow"))
     for name, counts in tallies(report).items():

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ptoverify.report.findings import counting
 from ptoverify.report.terminal import Terminal
-from ptoverify.results import Result
+from ptoverify.results import Report
 
 _CONTRACTS = {
     "confirmed": "confirmed over all paths",
@@ -14,7 +12,8 @@ _CONTRACTS = {
 }
 
 
-def show_extent(terminal: Terminal, results: Sequence[Result]) -> None:
+def show_extent(terminal: Terminal, report: Report) -> None:
+    results = report.results
     for system in dict.fromkeys(result.id.partition(".")[0] for result in results):
         own = [result for result in results if result.id.startswith(f"{system}.")]
         terminal.line()

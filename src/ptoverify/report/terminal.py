@@ -24,7 +24,7 @@ from ptoverify.report.findings import (
     standing,
     subject_name,
 )
-from ptoverify.results import INCONCLUSIVE, Counterexample, Location, Result, SubjectInfo
+from ptoverify.results import INCONCLUSIVE, Counterexample, Location, Report, Result, SubjectInfo
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -151,6 +151,10 @@ class Terminal:
             self.field("for", some([result.id for result in alike]))
             if verdict == "unknown" and alike[0].open_goals:
                 self.field("next", [f"ptoverify explain {shlex.quote(alike[0].id)}"])
+
+    def notes(self, report: Report) -> None:
+        for note in report.details.get("notes", ()):
+            self.line(note)
 
     def unused_contracts(self, contracts: Sequence[Result]) -> None:
         for result in contracts:

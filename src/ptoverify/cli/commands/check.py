@@ -1,4 +1,3 @@
-import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -74,5 +73,5 @@ def command(
         for text in baselines.unmatched(known, checked.alarms):
             session.terminal.line((f"{baseline}: {text}", "yellow"))
         show_check(session.terminal, report)
-        session.terminal.tally(report.results, time.monotonic() - session.started)
+        session.tally(report)
     return exit_status(report.results)

@@ -32,5 +32,5 @@ def command(selectors: tuple[str, ...], examples: int, **options: Any) -> int:
     session = Session(options)
     with session.terminal.progress() as progress:
         results = crosscheck(session.workspace, selectors or ["all"], examples, progress)
-    show_extent(session.terminal, results)
-    return session.finish(session.workspace.report("crosscheck", results), replayable=False)
+    report = session.workspace.report("crosscheck", results)
+    return session.finish(report, replayable=False, preface=show_extent)

@@ -26,7 +26,7 @@ def command(action: str, **options: Any) -> int:
     """
     import time
 
-    from ptoverify.cli.outputs import write_outputs
+    from ptoverify.cli.outputs import outputs_first
     from ptoverify.cli.settings import settings_from
     from ptoverify.jobs.init.job import BASELINE, WORKFLOW, Setup
     from ptoverify.report.findings import counting
@@ -39,20 +39,20 @@ def command(action: str, **options: Any) -> int:
     with terminal.progress(lambda result: result.verdict == "refuted", "proofs") as progress:
         report = setup.write_baseline(progress)
     results = report.results
-    if results:
-        terminal.tally(results, time.monotonic() - started)
-    for name in setup.written:
-        terminal.line(f"Wrote {setup.root / name}")
-    for name in setup.kept:
-        terminal.line(f"Kept {setup.root / name}, which was there already")
-    if action == _PLACEHOLDER and WORKFLOW in setup.written:
-        terminal.line(f"In {WORKFLOW}, put your copy of ptoverify in place of {_PLACEHOLDER}.")
-    if waiting := sum(bool(result.details.get("needs_decoder")) for result in results):
-        terminal.line(
-            f"The baseline leaves out {counting(waiting, 'proof')} for want of the decoder. "
-            f"To complete it, run: ptoverify prove all --generate --write-baseline {BASELINE}"
-        )
-    write_outputs(report, options, terminal)
     crashed = [result for result in results if result.verdict == "error"]
-    terminal.reasons(crashed)
+    with outputs_first(report, options, terminal):
+        if results:
+            terminal.tally(results, time.monotonic() - started)
+        for name in setup.written:
+            terminal.line(f"Wrote {setup.root / name}")
+        for name in setup.kept:
+            terminal.line(f"Kept {setup.root / name}, which was there already")
+        if action == _PLACEHOLDER and WORKFLOW in setup.written:
+            terminal.line(f"In {WORKFLOW}, put your copy of ptoverify in place of {_PLACEHOLDER}.")
+        if waiting := sum(bool(result.details.get("needs_decoder")) for result in results):
+            terminal.line(
+                f"The baseline leaves out {counting(waiting, 'proof')} for want of the decoder. "
+                f"To complete it, run: ptoverify prove all --generate --write-baseline {BASELINE}"
+            )
+        terminal.reasons(crashed)
     return 4 if crashed else 0

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ def command(
     from ptoverify.jobs.prove import prove
     from ptoverify.jobs.reach.invariants import note_discharged, prove_invariants, selected
     from ptoverify.jobs.reach.reports import Reached
+    from ptoverify.report.terminal import Terminal
 
     reached = Reached(reach) if reach else None
     known = baselines.read_baseline(baseline) if baseline else set()
@@ -59,13 +61,14 @@ def command(
     if reached:
         reached.annotate(results)
     report = session.workspace.report("prove", results)
-    if baseline or write_baseline:
-        today = baselines.Baseline(session.workspace, results)
-        if write_baseline:
-            baselines.write_baseline(write_baseline, known := today.updated(earlier))
-        today.accept(known)
-        notes = [f"No longer fails, and can leave the baseline: {e}" for e in today.unused(known)]
-        report.details["notes"] = notes
-        for note in notes:
-            session.terminal.line(note)
-    return session.finish(report)
+    if not baseline and not write_baseline:
+        return session.finish(report)
+    today, more = baselines.Baseline(session.workspace, results), []
+    if write_baseline:
+        known = today.updated(earlier)
+        more.append(partial(baselines.write_baseline, write_baseline, known))
+    today.accept(known)
+    report.details["notes"] = [
+        f"No longer fails, and can leave the baseline: {entry}" for entry in today.unused(known)
+    ]
+    return session.finish(report, more=more, preface=Terminal.notes)

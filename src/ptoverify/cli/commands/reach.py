@@ -26,5 +26,4 @@ def command(selectors: tuple[str, ...], **options: Any) -> int:
     session = Session(options, settings_from(options, SEARCH_SECONDS))
     with session.running("reach", shown=lambda _: False) as progress:
         report = reach(session.workspace, selectors, progress)
-    show_reach(session.terminal, report)
-    return session.finish(report)
+    return session.finish(report, preface=show_reach)

@@ -35,8 +35,7 @@ def command(folder: Path, **options: Any) -> int:
     with outputs_first(report, options, terminal):
         terminal.details(report.results)
         terminal.line()
-        for note in report.details["notes"]:
-            terminal.line(note)
+        terminal.notes(report)
         terminal.tally(report.results, time.monotonic() - started)
     if not report.results:
         terminal.line("Nothing is confirmed, since the evidence holds no query.")

@@ -1,4 +1,3 @@
-import time
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ def command(file: Path, **options: Any) -> int:
 
     session = Session(options)
     report = session.workspace.report("trace", trace(session.workspace, file))
-    show_trace(session.terminal, report)
-    session.terminal.tally(report.results, time.monotonic() - session.started)
-    session.write(report)
+    with session.writing(report):
+        show_trace(session.terminal, report)
+        session.tally(report)
     return exit_status(report.results)
