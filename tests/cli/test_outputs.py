@@ -210,6 +210,18 @@ def test_an_interrupt_writes_a_cached_result_that_stood_behind_slow_ones():
     assert {result["id"]: result["verdict"] for result in results} == {"demo.quick": "proved"}
 
 
+def test_an_interrupt_among_the_invariants_writes_the_results_of_the_proofs(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("ptoverify.jobs.reach.invariants.prove_invariants", interrupt)
+    invariant = '// PTO-INVARIANT: {"id": "holds"}\nfunc Holds() => boolean begin return TRUE; end;'
+    write("proofs/p.asl", proof("quick"), invariant)
+    ran = cli(*PROVE.split())
+    assert (ran.status, ran.verdicts) == (130, {"demo.quick": "proved"})
+    assert ran.report["details"] == {"interrupted": True}
+
+
 def test_a_long_run_counts_what_passes_and_lists_it_on_request():
     passing = [proof(f"p{n}", "Same(x) < 4", bounds=[f"rank {n}"]) for n in range(21)]
     same = contract("Same", "x: integer {0..3}", "let y = Same(x); assert y == x;")

@@ -53,16 +53,22 @@ class Session:
     ) -> Iterator[Progress]:
         """Shows the progress. On an interrupt, it writes the results so far that are `kept`."""
         results: list[Result] = []
-        try:
-            with self.terminal.progress(shown) as show:
+        with self.interruptible(command, results), self.terminal.progress(shown) as show:
 
-                def progress(result: Result, total: int) -> None:
+            def progress(result: Result, total: int) -> None:
+                if kept(result):
                     results.append(result)
-                    show(result, total)
+                show(result, total)
 
-                yield progress
+            yield progress
+
+    @contextlib.contextmanager
+    def interruptible(self, command: str, results: list[Result]) -> Iterator[None]:
+        """On an interrupt, writes the results that are in the list by then."""
+        try:
+            yield
         except KeyboardInterrupt:
-            report = self.workspace.report(command, [*filter(kept, results)])
+            report = self.workspace.report(command, results)
             # It is no shard of a run, so `merge` will refuse it.
             report.shard, report.details = None, {"interrupted": True}
             with outputs_first(report, self.options, self.terminal):

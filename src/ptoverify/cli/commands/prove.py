@@ -55,7 +55,7 @@ def command(
         results = prove(session.workspace, proofs, progress)
     # The invariants lean on one another, so the first shard has them all.
     if invariants and (session.workspace.settings.shard or (1, 1))[0] == 1:
-        with session.terminal.progress() as progress:
+        with session.interruptible("prove", results), session.terminal.progress() as progress:
             results += prove_invariants(session.workspace, invariants, progress)
         note_discharged(session.workspace, proofs, results)
     if reached:
