@@ -34,6 +34,12 @@ def test_a_wrong_setting_is_refused_with_its_line(line):
     assert "ptoverify.toml:3" in ran.err
 
 
+def test_a_project_file_whose_tools_are_no_table_is_refused():
+    write("pyproject.toml", '# Ours.\ntool = "ptoverify"\n')
+    ran = cli("list")
+    assert (ran.status, "pyproject.toml:2" in ran.err) == (2, True)
+
+
 @pytest.mark.parametrize("override", ["N", "M=1", "N=10", "N=TRUE", "N=1 +"])
 def test_a_wrong_config_is_refused(override):
     assert cli("eval", "1", "--spec", "isa", "--config", override).status == 2

@@ -37,6 +37,12 @@ class _File(Struct, forbid_unknown_fields=True):
             raise ValueError("the field `generate` runs the checkout's code: pass --generate")
 
 
+class _Project(Struct):
+    """A `pyproject.toml`, as far as it concerns us."""
+
+    tool: dict[str, Any] = {}
+
+
 def _stored() -> tuple[Path, _File]:
     """The nearest settings, in the working directory or above it."""
     folder = Path()
@@ -48,7 +54,7 @@ def _stored() -> tuple[Path, _File]:
                 continue
             try:
                 table = tomllib.loads(text)
-                own = table.get("tool", {}).get("ptoverify") if is_shared else table
+                own = msgspec.convert(table, _Project).tool.get("ptoverify") if is_shared else table
                 if own is not None:
                     return path, msgspec.convert(own, _File)
             except (ValueError, RecursionError, msgspec.ValidationError) as error:
