@@ -222,6 +222,12 @@ def test_an_interrupt_among_the_invariants_writes_the_results_of_the_proofs(monk
     assert ran.report["details"] == {"interrupted": True}
 
 
+def test_eval_shows_what_was_printed_before_a_failure():
+    write("s.asl", 'func F() => integer begin println "so far"; assert FALSE; return 1; end;')
+    ran = cli("eval", "F()", "--spec", "s.asl")
+    assert (ran.status, ran.out) == (1, "so far\n")
+
+
 def test_a_long_run_counts_what_passes_and_lists_it_on_request():
     passing = [proof(f"p{n}", "Same(x) < 4", bounds=[f"rank {n}"]) for n in range(21)]
     same = contract("Same", "x: integer {0..3}", "let y = Same(x); assert y == x;")

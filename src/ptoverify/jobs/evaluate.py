@@ -41,6 +41,7 @@ def evaluate(workspace: Workspace, text: str) -> Result:
                 verdict="failed",
                 ok=False,
                 counterexamples=[Counterexample(failure=where, stack=stack)],
+                details={"output": "".join(printed)},
             )
         return Result(
             id=text, verdict="passed", ok=True, details={"value": value, "output": "".join(printed)}

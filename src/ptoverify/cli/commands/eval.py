@@ -24,8 +24,10 @@ def command(expression: str, **options: Any) -> int:
     session = Session(options, stderr=True)
     result = evaluate(session.workspace, expression)
     with session.writing(session.workspace.report("eval", [result])):
+        out = Terminal()
+        for line in result.details.get("output", "").splitlines():
+            out.line(line)
         if result.ok:
-            for line in (*result.details["output"].splitlines(), result.details["value"]):
-                Terminal().line(line)
+            out.line(result.details["value"])
         session.terminal.details([result])
     return exit_status([result])
