@@ -8,11 +8,10 @@ from pathlib import Path
 from textwrap import shorten
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
 
 from ptoverify.asl.source import Span
-from ptoverify.stored import read_json
+from ptoverify.stored import json_bytes, read_json
 
 SCHEMA = 1
 # ASLRef infers and checks the constraints of integers before it runs anything, and we do not.
@@ -251,7 +250,7 @@ class Report(Struct, kw_only=True):
     instructions: list[Result] = []
 
     def to_json(self) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+        return json_bytes(self)
 
 
 def read_report(path: Path) -> Report:

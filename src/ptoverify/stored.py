@@ -1,4 +1,4 @@
-"""Reading the JSON and TOML files that users keep, and saying at which line one is wrong."""
+"""The JSON and TOML files that users keep, and the line at which one is wrong."""
 
 from __future__ import annotations
 
@@ -10,8 +10,14 @@ import msgspec
 
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import read_text
+from ptoverify.asl.visible import inert_json
 
 T = TypeVar("T")
+
+
+def json_bytes(value: object) -> bytes:
+    """The text of a file, with every character that could steer a terminal escaped."""
+    return inert_json(msgspec.json.format(msgspec.json.encode(value), indent=1)) + b"\n"
 
 
 def read_json(path: Path, type_: type[T], what: str, version: int, key: str = "version") -> T:

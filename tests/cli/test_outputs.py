@@ -146,6 +146,7 @@ def test_control_characters_are_spelt_out_in_every_format():
     said = expect(1, f"{AUDIT} {formats.format('a')} --csv out/csv --evidence out/evidence")
     said += expect(1, f"{PROVE} --spec spec {formats.format('p')} --emit-tests out/tests")
     said += expect(0, "check all --spec spec --write-baseline out/known")
+    said += expect(0, f"{PROVE} --spec spec --write-baseline out/accepted")
     (test,) = Path("out/tests").iterdir()
     expect(1, f"run {test}")
     for path, data in {**contents("out"), "terminal": said.encode()}.items():

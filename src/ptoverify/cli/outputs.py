@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from ptoverify.asl.errors import InputError
-from ptoverify.asl.visible import inert_json
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.report.findings import Replay, counting, findings
 from ptoverify.report.terminal import Terminal
@@ -53,7 +52,7 @@ def _writers(
     report: Report, options: Mapping[str, Any], workspace: Workspace | None, replay: Replay | None
 ) -> Iterator[Writer]:
     if options.get("json"):
-        yield partial(save, options["json"], inert_json(report.to_json()))
+        yield partial(save, options["json"], report.to_json())
     if wanted := [name for name in _FORMATS if options.get(name)]:
         from ptoverify.jobs.exhibits.material import Material
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from ptoverify.asl.outline import Outline
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Failure, Result
 from ptoverify.spec.files import save
-from ptoverify.stored import read_json
+from ptoverify.stored import json_bytes, read_json
 
 VERSION = 1
 # The verdict of a proof that fails at its known places, and is undecided at some other.
@@ -46,8 +45,7 @@ def read_baseline(path: Path) -> set[Accepted]:
 
 
 def write_baseline(path: Path, entries: Iterable[Accepted]) -> None:
-    file = _File(VERSION, sorted(set(entries)))
-    save(path, msgspec.json.format(msgspec.json.encode(file), indent=1) + b"\n")
+    save(path, json_bytes(_File(VERSION, sorted(set(entries)))))
 
 
 class Baseline:

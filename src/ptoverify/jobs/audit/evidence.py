@@ -16,10 +16,10 @@ from msgspec import Struct
 from ptoverify import __version__
 from ptoverify.asl.errors import InputError
 from ptoverify.asl.source import Source, read_text
-from ptoverify.asl.visible import inert_json
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import Report, Result, SubjectInfo
 from ptoverify.spec.files import save
+from ptoverify.stored import json_bytes
 
 VERSION = 1
 MANIFEST = "manifest.json"
@@ -137,10 +137,9 @@ def write_evidence(
         proofs=records,
     )
     plain = [msgspec.structs.replace(result, details={}) for result in proofs]
-    files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n"
+    files[MANIFEST] = json_bytes(manifest)
     files["audit.json"] = report.to_json()
     files["proofs.json"] = workspace.report("prove", plain).to_json()
-    files |= {name: inert_json(data) for name, data in files.items() if name.endswith(".json")}
     files[SUMS] = "".join(f"{sha256(files[name])}  {name}\n" for name in sorted(files)).encode()
     _replace(folder, files)
     return sha256(files[SUMS])

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from ptoverify.asl.lexer import tokenize
 from ptoverify.asl.source import Span
-from ptoverify.asl.visible import inert_json
 from ptoverify.spec.files import save
-from ptoverify.stored import read_json
+from ptoverify.stored import json_bytes, read_json
 
 VERSION = 1
 
@@ -42,8 +40,7 @@ def read_baseline(path: Path) -> set[Known]:
 
 
 def write_baseline(path: Path, alarms: Iterable[Known]) -> None:
-    data = msgspec.json.encode(_File(VERSION, sorted(set(alarms))))
-    save(path, inert_json(msgspec.json.format(data, indent=1)) + b"\n")
+    save(path, json_bytes(_File(VERSION, sorted(set(alarms)))))
 
 
 def unmatched(known: set[Known], alarms: Sequence[Known]) -> list[str]:
