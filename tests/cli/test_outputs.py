@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -199,12 +200,14 @@ def test_an_interrupt_during_start_up(module, monkeypatch):
 
 
 def test_an_interrupt_writes_a_cached_result_that_stood_behind_slow_ones():
+    # Z3 finds factors that are near a power of two at once, so the number is not built from such.
     product = 0xD5BB_B96D_3008_6EC5 * 0xC2B2_AE3D_27D4_EB4F + 2**64
     claim, inputs = f"UInt(a) * UInt(b) != {product}", "a: bits(64), b: bits(64)"
     write("proofs/p.asl", proof("quick"), *(proof(name, claim, inputs=inputs) for name in "ab"))
     expect(0, "prove demo.quick --proofs proofs")
     process = start(f"{PROVE} --timeout 60 --json r.json")
     assert any("demo.quick" in line for line in process.stdout)
+    time.sleep(0.5)
     process.send_signal(signal.SIGINT)
     assert finish(process)[0] == 130
     results = json.loads(Path("r.json").read_text())["results"]
