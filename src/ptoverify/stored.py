@@ -15,6 +15,11 @@ from ptoverify.asl.visible import inert_json
 T = TypeVar("T")
 
 
+def has_content(path: Path) -> bool:
+    """False also for an empty file or a device, which a baseline may be written over."""
+    return path.is_file() and path.stat().st_size > 0
+
+
 def json_bytes(value: object) -> bytes:
     """The text of a file, with every character that could steer a terminal escaped."""
     return inert_json(msgspec.json.format(msgspec.json.encode(value), indent=1)) + b"\n"

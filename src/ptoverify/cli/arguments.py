@@ -22,6 +22,8 @@ DASH = "-"
 # Files that a run reads without their being named.
 _FOUND_BY_NAME = ("coverage.toml", "ptoverify.toml", "pyproject.toml", "specification.toml")
 _FOUND_IN_A_CHECKOUT = ("scripts", "spec/catalog", "tests/config")
+# An output, and the input that it may replace.
+_UPDATED_IN_PLACE = {"--write-baseline": "--baseline"}
 
 
 class _Given(NamedTuple):
@@ -43,13 +45,10 @@ def checked(command: Callable[..., int]) -> Callable[..., int]:
             _refuse_unusable(given)
         outputs = _outputs()
         _refuse_shared(outputs)
-        # A baseline is brought up to date in place.
-        in_place = {"--write-baseline": "--baseline"}
+        inputs = [given for given in _given() if given.parameter.type is PATH]
         for output in outputs:
-            named = (g for g in _given() if g.parameter.type is PATH)
-            _refuse_replacing(
-                output, [g.value for g in named if g.flag != in_place.get(output.flag)]
-            )
+            updated = _UPDATED_IN_PLACE.get(output.flag)
+            _refuse_replacing(output, [given.value for given in inputs if given.flag != updated])
         piped = next((output for output in outputs if output.is_standard_output), None)
         if piped is None:
             return command(**values)

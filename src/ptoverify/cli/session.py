@@ -125,13 +125,11 @@ class Session:
 
     def _replay_command(self, report: Path, result: Result) -> str:
         info = self.workspace.info()
-        words = [
-            "ptoverify",
-            "replay",
-            str(report),
-            result.id,
-            *(["--spec", info.path] if info.path else []),
-        ]
-        words += [word for path in info.proofs for word in ("--proofs", path)]
-        words += [word for item in info.config.items() for word in ("--config", "=".join(item))]
+        words = ["ptoverify", "replay", str(report), result.id]
+        if info.path:
+            words += ["--spec", info.path]
+        for path in info.proofs:
+            words += ["--proofs", path]
+        for name, value in info.config.items():
+            words += ["--config", f"{name}={value}"]
         return shlex.join(words)

@@ -48,9 +48,10 @@ def _stored() -> tuple[Path, _File]:
     folder = Path()
     for _ in (Path.cwd(), *Path.cwd().parents):
         for path in (named(folder, "ptoverify.toml"), folder / "pyproject.toml"):
-            text = read_text(path) if path.is_file() else ""
-            is_shared = path.name == "pyproject.toml"
-            if not path.is_file() or (is_shared and "ptoverify" not in text):
+            if not path.is_file():
+                continue
+            text, is_shared = read_text(path), path.name == "pyproject.toml"
+            if is_shared and "ptoverify" not in text:
                 continue
             try:
                 table = tomllib.loads(text)
@@ -91,8 +92,11 @@ def settings_from(options: Mapping[str, Any], timeout: float | None = None) -> S
             raise InputError(f"--config takes NAME=VALUE, not `{override}`")
         config[name.strip()] = value.strip()
     listed = [file.proofs] if isinstance(file.proofs, str) else file.proofs
-    numbers = {name: getattr(file, name) for name in ("jobs", "timeout", "seed")}
-    numbers["timeout"] = file.timeout or timeout
+    numbers: dict[str, Any] = {
+        "jobs": file.jobs,
+        "timeout": file.timeout or timeout,
+        "seed": file.seed,
+    }
     numbers |= {name: options[name] for name in numbers if options.get(name) is not None}
     return Settings(
         spec=options.get("spec") or (path.parent / file.spec if file.spec else None),

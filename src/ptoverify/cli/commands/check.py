@@ -61,7 +61,8 @@ def command(
 
     if write_baseline:
         for result in checked.results:
-            result.ok |= result.verdict == "alarm"
+            if result.verdict == "alarm":
+                result.ok = True
     report = session.workspace.report(
         "check", checked.results, details={"examined": checked.examined}
     )

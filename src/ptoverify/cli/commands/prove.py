@@ -43,18 +43,21 @@ def command(
     from ptoverify.jobs.reach.invariants import note_discharged, prove_invariants, selected
     from ptoverify.jobs.reach.reports import Reached
     from ptoverify.report.terminal import Terminal
+    from ptoverify.stored import has_content
 
     reached = Reached(reach) if reach else None
     known = baselines.read_baseline(baseline) if baseline else set()
-    exists = write_baseline and write_baseline.is_file() and write_baseline.stat().st_size
-    earlier = baselines.read_baseline(write_baseline) if write_baseline and exists else set()
+    earlier = set()
+    if write_baseline and has_content(write_baseline):
+        earlier = baselines.read_baseline(write_baseline)
     session = Session(options)
     chosen, invariants = selected(session.workspace, selectors)
     proofs = session.workspace.share(chosen, lambda proof: proof.id)
     with session.running("prove") as progress:
         results = prove(session.workspace, proofs, progress)
     # The invariants lean on one another, so the first shard has them all.
-    if invariants and (session.workspace.settings.shard or (1, 1))[0] == 1:
+    shard = session.workspace.settings.shard
+    if invariants and (shard is None or shard[0] == 1):
         with session.interruptible("prove", results), session.terminal.progress() as progress:
             results += prove_invariants(session.workspace, invariants, progress)
         note_discharged(session.workspace, proofs, results)

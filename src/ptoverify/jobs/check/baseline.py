@@ -10,7 +10,7 @@ from msgspec import Struct
 from ptoverify.asl.lexer import tokenize
 from ptoverify.asl.source import Span
 from ptoverify.spec.files import save
-from ptoverify.stored import json_bytes, read_json
+from ptoverify.stored import has_content, json_bytes, read_json
 
 VERSION = 1
 
@@ -55,5 +55,5 @@ def unmatched(known: set[Known], alarms: Sequence[Known]) -> list[str]:
 
 def not_cleared(path: Path, cleared: Container[str]) -> list[Known]:
     """The alarms in an earlier baseline that a run of only some functions has not ruled out."""
-    earlier = read_baseline(path) if path.is_file() and path.stat().st_size else set()
+    earlier = read_baseline(path) if has_content(path) else set()
     return [known for known in earlier if known.function not in cleared]
