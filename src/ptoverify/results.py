@@ -220,10 +220,9 @@ class Edit(Struct, kw_only=True):
         if max(len(self.old or ""), len(self.new or "")) > most:
             head = _far_from_change(old, new)
             tail = _far_from_change(old[head:][::-1], new[head:][::-1])
-            old, new = (
-                [*["..."][:head], *words[head : len(words) - tail], *["..."][:tail]]
-                for words in (old, new)
-            )
+            before, after = ["..."] if head else [], ["..."] if tail else []
+            old = [*before, *old[head : len(old) - tail], *after]
+            new = [*before, *new[head : len(new) - tail], *after]
         was, now = (shorten(" ".join(words), most, placeholder=" ...") for words in (old, new))
         return was, now
 
@@ -271,11 +270,12 @@ def location(function: str, span: Span) -> Location:
 
 
 def exit_status(results: Iterable[Result]) -> int:
-    """4 for an error, else 1 for a failure, else 3 for anything inconclusive, else 0."""
+    """4 for an error, else 1 for a failure, else 3 if any is inconclusive or all are skipped."""
     results = list(results)
     bad = {result.verdict for result in results if not result.ok}
     if "error" in bad:
         return 4
     if bad - set(INCONCLUSIVE):
         return 1
-    return 3 if bad or (results and all(result.verdict == "skipped" for result in results)) else 0
+    is_all_skipped = {result.verdict for result in results} == {"skipped"}
+    return 3 if bad or is_all_skipped else 0

@@ -32,7 +32,7 @@ def show_check(terminal: Terminal, report: Report) -> None:
             terminal.line((f"Alarm {number}", "bold"), f", from {alarm['entry']}")
             terminal.defect(defect)
             if alarm["note"]:
-                terminal.line((f"  {'note':<10}", "bold"), str(alarm["note"]))
+                terminal.field("note", [str(alarm["note"])])
         else:
             if number == _IN_FULL + 1:
                 terminal.line()
@@ -56,13 +56,10 @@ def show_check(terminal: Terminal, report: Report) -> None:
     for id_, count in Counter(id_ for result in report.results for id_ in result.lemmas).items():
         terminal.line(f"Proved, and used for {count} functions: invariant {id_}")
     known = {a["rank"] for r in report.results for a in r.details.get("alarms", ()) if a["known"]}
-    terminal.line(
-        f"{len(alarms)} failing places", f", and {len(known)} in the baseline" * bool(known), "."
-    )
-    for kind, pure in (("Pure and readonly", True), ("Other", False)):
-        _share(
-            terminal, kind, [r for r in report.results if bool(r.details.get("qualifier")) == pure]
-        )
+    baseline = f", and {len(known)} in the baseline" if known else ""
+    terminal.line(f"{len(alarms)} failing places{baseline}.")
+    _share(terminal, "Pure and readonly", [r for r in report.results if r.details.get("qualifier")])
+    _share(terminal, "Other", [r for r in report.results if not r.details.get("qualifier")])
 
 
 def _share(terminal: Terminal, kind: str, results: list[Result]) -> None:

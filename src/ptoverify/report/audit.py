@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ptoverify.jobs.audit.records import ClauseRecord, findings_of, record_of
+from ptoverify.report.findings import counting
 from ptoverify.report.terminal import Terminal
 from ptoverify.results import Location, Report, Result
 from ptoverify.spec.clauses import STATUSES
@@ -33,17 +34,19 @@ def evidence_in_brief(record: ClauseRecord) -> str:
         for noun, counts in (("proofs", proofs), ("tests", tests))
         if counts
     ]
-    parts += ["bounded"] * any(proof.bounds for proof in record.proofs if proof.verdict == "proved")
-    parts += [f"mutants killed: {record.mutation.fraction}"] if record.mutation else []
+    if any(proof.bounds for proof in record.proofs if proof.verdict == "proved"):
+        parts.append("bounded")
+    if record.mutation:
+        parts.append(f"mutants killed: {record.mutation.fraction}")
     parts += [f"{mnemonic} never retires" for mnemonic in record.never_retires]
-    parts += [record.coverage.label] if record.coverage else []
+    if record.coverage:
+        parts.append(record.coverage.label)
     return "; ".join(parts)
 
 
 def _show_in_full(terminal: Terminal, result: Result, record: ClauseRecord) -> None:
-    def field(name: str, lines: Sequence[str | None], indent: str = "  ") -> None:
-        for number, text in enumerate(filter(None, lines)):
-            terminal.line((f"{indent}{'' if number else name:<10}", "bold"), text)
+    def field(name: str, lines: Sequence[str | None], indent: int = 2) -> None:
+        terminal.field(name, filter(None, lines), indent)
 
     field("text", record.text.splitlines())
     field("at", [_place(result.location)])
@@ -58,9 +61,9 @@ def _show_in_full(terminal: Terminal, result: Result, record: ClauseRecord) -> N
     field("mutants", [str(record.mutation or "")])
     for proof in record.proofs:
         field("proof", [f"{proof.id}: {proof.outcome}", proof.summary, proof.reason])
-        field("source", [_place(proof.location)], " " * 12)
-        field("assumes", proof.assumptions, " " * 12)
-        field("bounds", proof.bounds, " " * 12)
+        field("source", [_place(proof.location)], indent=12)
+        field("assumes", proof.assumptions, indent=12)
+        field("bounds", proof.bounds, indent=12)
     field("reaches", [", ".join(sorted({name for p in record.proofs for name in p.functions}))])
     field("tests", [f"{test.id}: {test.outcome}" for test in record.tests])
     terminal.line()
@@ -86,20 +89,25 @@ def show_summary(terminal: Terminal, report: Report, check: bool) -> None:
         )
     if note := labels_note(report):
         terminal.line(note)
-    if counts := Counter(instruction.verdict for instruction in report.instructions):
-        parts = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
-        terminal.line(f"Instructions: {parts}")
+    if report.instructions:
+        terminal.line(f"Instructions: {_by_status(report.instructions)}")
     terminal.line((totals(report), "bold"))
 
 
 def totals(report: Report) -> str:
-    counts, total = Counter(result.verdict for result in report.results), len(report.results)
-    parts = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
-    return f"{total} clause{'s' * (total != 1)}" + f": {parts}" * bool(parts)
+    clauses = counting(len(report.results), "clause")
+    return f"{clauses}: {_by_status(report.results)}" if report.results else clauses
+
+
+def _by_status(results: Sequence[Result]) -> str:
+    counts = Counter(result.verdict for result in results)
+    return ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
 
 
 def labels_note(report: Report) -> str:
     entries = (record_of(result).coverage for result in report.results)
     counts = Counter(entry.label for entry in entries if entry)
+    if not counts:
+        return ""
     parts = ", ".join(f"{count} {label}" for label, count in counts.items())
-    return f"Whether proofs cover a clause is a judgement. Coverage entries: {parts}." * bool(parts)
+    return f"Whether proofs cover a clause is a judgement. Coverage entries: {parts}."

@@ -25,8 +25,8 @@ def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None
         ids = some([result.id for result in finding.results])
         if not finding.runs or finding.level == "known":
             terminal.line((f"{finding.label}: ", _STYLES[finding.level]), finding.title)
-            at = finding.place if finding.runs else None
-            terminal.field("at", [f"{at.file}:{at.line}"] if at else [])
+            if finding.runs and finding.place:
+                terminal.field("at", [f"{finding.place.file}:{finding.place.line}"])
             terminal.field("for", ids)
             continue
         owner, example = finding.runs[0]
@@ -72,7 +72,8 @@ def _edits(terminal: Terminal, edits: list[Edit]) -> None:
 
 def _wordings(terminal: Terminal, edit: Edit) -> None:
     for side, text in zip(("old", "new"), edit.in_brief(), strict=True):
-        terminal.field(side, [text] * bool(text))
+        if text:
+            terminal.field(side, [text])
 
 
 def _functions(terminal: Terminal, report: Report) -> None:
@@ -84,7 +85,7 @@ def _functions(terminal: Terminal, report: Report) -> None:
         terminal.line((f"{result.verdict} ", "bold"), f"{result.id}  ", (place, "cyan"))
         if not result.details["edited"]:
             terminal.field("through", [", ".join(some(result.details["through"], 6))])
-        terminal.field("note", [*filter(None, [result.reason, *result.bounds])])
+        terminal.field("note", filter(None, [result.reason, *result.bounds]))
         for example in result.counterexamples:
             terminal.run(example)
     for verdict, names in rest.items():

@@ -21,7 +21,9 @@ def defects(results: Iterable[Result]) -> list[Defect]:
     """The failing places of the results that are not ok, in order of first appearance."""
     found: dict[tuple[str, int, int, str], Defect] = {}
     for result in results:
-        for example in () if result.ok else result.counterexamples:
+        if result.ok:
+            continue
+        for example in result.counterexamples:
             defect = found.setdefault(place_of(example), Defect(example, result, []))
             defect.results.append(result)
             if size_of(example) < size_of(defect.example):

@@ -36,11 +36,14 @@ _CHANGES: dict[str | None, Level] = {
     "still inconclusive": "known",
     "not run": "known",
 }
-# What a command has a result for, and those whose results each stand for a place of their own.
+# What a command has a result for, if that is not a proof.
 _NOUNS = {
     "test": "test", "check": "function", "mutate": "mutant", "audit": "clause",
     "crosscheck": "comparison", "recheck": "result", "reach": "place", "trace": "word",
 }  # fmt: skip
+# How the headline says that some results fail, if not with "failed".
+_FAILING = {"mutate": "survived", "check": "can fail", "reach": "can be reached"}
+# The commands whose results each stand for a place of their own.
 _PLACED = ("mutate", "audit")
 _MOST = 24
 _MOST_FRAMES, _MOST_WORDS = 12, 64
@@ -94,39 +97,49 @@ def standing(result: Result) -> str:
         return result.change
     if result.details.get("baseline"):
         return f"{result.verdict} in the baseline"
-    return result.verdict + " as expected" * (result.ok and result.verdict == "refuted")
+    if result.ok and result.verdict == "refuted":
+        return "refuted as expected"
+    return result.verdict
 
 
 def findings(report: Report) -> list[Finding]:
     """The worst first."""
     found: dict[object, Finding] = {}
-    for key, finding, result, examples in _each(report):
+    for key, finding, result, examples in _mentions(report):
         kept = found.setdefault((finding.level, key), finding)
-        kept.results += [result] * (not kept.results or kept.results[-1] is not result)
+        if not kept.results or kept.results[-1] is not result:
+            kept.results.append(result)
         if examples and not (kept.runs and kept.runs[-1].example == examples[0]):
             kept.runs += [Run(result, example) for example in examples]
-    for finding in found.values() if report.command not in _PLACED else ():
-        finding.runs.sort(key=lambda run: size_of(run.example))
-        if finding.runs:
+    for finding in found.values():
+        if finding.runs and report.command not in _PLACED:
+            finding.runs.sort(key=lambda run: size_of(run.example))
             finding.title = finding.runs[0].example.failure.title
     return sorted(found.values(), key=lambda finding: _LEVELS.index(finding.level))
 
 
-def _each(report: Report) -> Iterator[tuple[object, Finding, Result, list[Counterexample]]]:
+class _Mention(NamedTuple):
+    """One result's part in a finding. Those with the same `key` and level are joined."""
+
+    key: object
+    finding: Finding
+    result: Result
+    examples: list[Counterexample]
+
+
+def _mentions(report: Report) -> Iterator[_Mention]:
     crashed = (r for r in (*report.functions, *report.instructions) if r.verdict == "error")
     for result in (*report.results, *crashed):
         if (level := level_of(result)) is None:
             continue
         label, rule, place = standing(result), result.verdict, result.location
         if report.command in _PLACED:
-            title = ": ".join(filter(None, [result.id, result.reason or result.summary]))
-            title = f"{result.id}: {result.summary}" if rule == "survived" else title
-            yield (
-                result.id,
-                Finding(level, label, rule, title, place),
-                result,
-                result.counterexamples,
-            )
+            if rule == "survived":
+                title = f"{result.id}: {result.summary}"
+            else:
+                title = ": ".join(filter(None, [result.id, result.reason or result.summary]))
+            finding = Finding(level, label, rule, title, place)
+            yield _Mention(result.id, finding, result, result.counterexamples)
             continue
         for number, example in enumerate(result.counterexamples):
             if result.change and not example.new_place and result.verdict != "error":
@@ -137,17 +150,15 @@ def _each(report: Report) -> Iterator[tuple[object, Finding, Result, list[Counte
                 yield _failing(level, label, result, example)
         if result.reason or not result.counterexamples:
             title = result.reason or rule
-            yield (label, title), Finding(level, label, rule, title, place), result, []
+            yield _Mention((label, title), Finding(level, label, rule, title, place), result, [])
     for result in report.alarms:
         for example in result.counterexamples:
             yield _failing("warning", "new alarm", result, example)
 
 
-def _failing(
-    level: Level, label: str, result: Result, example: Counterexample
-) -> tuple[object, Finding, Result, list[Counterexample]]:
+def _failing(level: Level, label: str, result: Result, example: Counterexample) -> _Mention:
     finding = Finding(level, label, example.failure.kind, "", example.failure)
-    return place_of(example), finding, result, [example]
+    return _Mention(place_of(example), finding, result, [example])
 
 
 def tallies(report: Report) -> dict[str, dict[str, int]]:
@@ -196,10 +207,7 @@ def headline(report: Report) -> str:
     if report.details.get("interrupted"):
         return f"The run was interrupted after {whole}, of which {failures} failed."
     if failures:
-        verb = {"mutate": "survived", "check": "can fail", "reach": "can be reached"}.get(
-            report.command, "failed"
-        )
-        return f"{failures} of {whole} {verb}."
+        return f"{failures} of {whole} {_FAILING.get(report.command, 'failed')}."
     if doubts:
         return f"{doubts} of {whole} remained inconclusive."
     if total and all(result.verdict == "skipped" for result in report.results):
@@ -212,17 +220,25 @@ def _instruction_news(report: Report) -> str:
     sure, unsure = sum(verdicts[v] for v in ("different", "added", "removed")), verdicts["unknown"]
     if not sure and not unsure:
         return ""
-    news = f"{counting(sure or unsure, 'instruction')} {'' if sure else 'may have '}changed"
-    news += f", and {unsure} more may have" * bool(sure and unsure)
-    bare = len(report.details.get("uncovered", ()))
-    which = f"{bare} of them" if bare < sure + unsure else "them" if bare > 1 else "it"
-    return f"{news}; {no_proof(report)} covers {which}." if bare else f"{news}."
+    if not sure:
+        news = f"{counting(unsure, 'instruction')} may have changed"
+    elif unsure:
+        news = f"{counting(sure, 'instruction')} changed, and {unsure} more may have"
+    else:
+        news = f"{counting(sure, 'instruction')} changed"
+    uncovered = len(report.details.get("uncovered", ()))
+    if not uncovered:
+        return f"{news}."
+    which = "them" if uncovered > 1 else "it"
+    if uncovered < sure + unsure:
+        which = f"{uncovered} of them"
+    return f"{news}; {no_proof(report)} covers {which}."
 
 
 def no_proof(report: Report) -> str:
     """An instruction that is not covered may yet have a proof that was left out."""
-    bare = set(report.details.get("uncovered", ()))
-    left_out = any(result.proofs for result in report.instructions if result.id in bare)
+    uncovered = set(report.details.get("uncovered", ()))
+    left_out = any(result.proofs for result in report.instructions if result.id in uncovered)
     return "no proof that was run" if left_out else "no proof"
 
 
@@ -239,9 +255,12 @@ def account(example: Counterexample) -> list[tuple[str, list[str]]]:
         named = {taker + path.removeprefix("value"): text for path, text in parts.items()}
         return ", ".join(assignments(named)) or f"{taker} has its base value"
 
+    inputs = assignments(example.inputs)
+    if example.supplied:
+        inputs.append("(supplied by the proof)")
     groups = [
         ("where", assignments(example.values)),
-        ("inputs", assignments(example.inputs) + ["(supplied by the proof)"] * example.supplied),
+        ("inputs", inputs),
         ("word" if example.program is None else "program", _listing(example)),
         ("state", assignments(example.state)),
         ("arbitrary", [*map(choice, example.arbitrary, chain(example.chosen, repeat("value")))]),
@@ -278,7 +297,7 @@ def some(lines: list[str], most: int = _MOST) -> list[str]:
 
 
 def counting(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
+    return f"1 {thing}" if number == 1 else f"{number} {thing}s"
 
 
 def subject_name(info: SubjectInfo) -> str:
@@ -315,8 +334,11 @@ def notable_functions(report: Report, most: int) -> tuple[list[Result], dict[str
     shown: list[Result] = []
     rest: dict[str, list[str]] = {}
     for result in ranked:
-        if result.details["edited"] or (result.counterexamples and (most := most - 1) >= 0):
+        if result.details["edited"]:
             shown.append(result)
+        elif result.counterexamples and most > 0:
+            shown.append(result)
+            most -= 1
         else:
             rest.setdefault(result.verdict, []).append(result.id)
     return shown, rest

@@ -14,22 +14,25 @@ _STILL = {"unknown": "may have changed", "equivalent": "equivalent", "error": "e
 def changed(report: Report) -> list[Result]:
     """Those that are shown to have changed. Those that no proof covers come first."""
     found = [result for result in report.instructions if result.verdict in _CHANGED]
-    bare = set(report.details.get("uncovered", ()))
-    return sorted(found, key=lambda result: result.id not in bare) if report.old_subject else []
+    uncovered = set(report.details.get("uncovered", ()))
+    return (
+        sorted(found, key=lambda result: result.id not in uncovered) if report.old_subject else []
+    )
 
 
 def in_brief(report: Report, in_full: int) -> dict[str, list[str]]:
     """The names of all but the first few that changed, under what is to be said of them."""
     shown = {result.id for result in changed(report)[:in_full]}
-    bare = set(report.details.get("uncovered", ()))
+    uncovered = set(report.details.get("uncovered", ()))
     groups: dict[str, list[str]] = {}
     nothing = no_proof(report)
     order = (*_CHANGED, *_STILL)
     listed = report.instructions if report.old_subject else []
-    for result in sorted(listed, key=lambda r: (order.index(r.verdict), r.id not in bare)):
+    for result in sorted(listed, key=lambda r: (order.index(r.verdict), r.id not in uncovered)):
         if result.id not in shown:
             label = _STILL.get(result.verdict, f"also {result.verdict}")
-            label += f", and {nothing} covers them" * (result.id in bare)
+            if result.id in uncovered:
+                label += f", and {nothing} covers them"
             groups.setdefault(label, []).append(result.id)
     return groups
 
@@ -53,7 +56,8 @@ def described(report: Report, result: Result, most_state: int = 8) -> list[tuple
                 lines = some(
                     [f"{path} = {text}" for path, text in example.state.items()], most_state
                 )
-            groups += [(name, lines)] if name != "inputs" else []
+            if name != "inputs":
+                groups.append((name, lines))
     verbs = {edit.name: edit.verb for edit in rewordings(report, result.requirements)}
     clauses = [f"{id_} ({verbs.get(id_, 'not reworded')})" for id_ in result.requirements]
     groups += [("clauses", clauses), ("proofs", _coverage(report, result))]
@@ -69,9 +73,11 @@ def _coverage(report: Report, result: Result) -> list[str]:
         return str(proof.change)
 
     proofs = {proof.id: proof for proof in report.results}
-    bare = result.id in report.details.get("uncovered", ())
     named = some([f"{id_} ({standing(id_)})" for id_ in result.proofs], 6)
-    return [f"no proof{' that was run' * bool(named)} covers this change"] * bare + named
+    if result.id not in report.details.get("uncovered", ()):
+        return named
+    nothing = "no proof that was run" if named else "no proof"
+    return [f"{nothing} covers this change", *named]
 
 
 def as_findings(report: Report) -> list[Finding]:

@@ -43,7 +43,8 @@ def show_trace(terminal: Terminal, report: Report) -> None:
         terminal.field("changed", some(lines, _CHANGES_SHOWN))
         for example in result.counterexamples:
             terminal.defect(Defect(example, result, []), apart=False)
-        terminal.field("reason", [*filter(None, [result.reason])])
+        if result.reason:
+            terminal.field("reason", [result.reason])
 
 
 def _show_checks(terminal: Terminal, result: Result) -> None:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import shlex
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
 
-from ptoverify.asl.visible import inert as inert
+from ptoverify.asl.visible import inert
 from ptoverify.jobs.workspace import Progress
 from ptoverify.report.defects import Defect, defects
 from ptoverify.report.findings import (
@@ -75,14 +75,17 @@ class Terminal:
         self.line((f"{label}: ", "bold"), subject_name(info))
 
     def result(self, result: Result, prefix: str = "", suffix: str = "") -> None:
-        note = "as expected, " * (result.ok and result.verdict == "refuted")
-        note += "supplied witness, " * any(example.supplied for example in result.counterexamples)
-        note += "cached" if result.cached else f"{result.seconds:.1f} s"
+        notes = []
+        if result.ok and result.verdict == "refuted":
+            notes.append("as expected")
+        if any(example.supplied for example in result.counterexamples):
+            notes.append("supplied witness")
+        notes.append("cached" if result.cached else f"{result.seconds:.1f} s")
         self.line(
             (prefix, "dim"),
             (f"{result.verdict:<8} ", verdict_style(result)),
             result.id,
-            (f"  ({note}){suffix}", "dim"),
+            (f"  ({', '.join(notes)}){suffix}", "dim"),
         )
 
     @contextmanager
@@ -210,9 +213,10 @@ class Terminal:
         for name, lines in account(example):
             self.field(name, lines)
 
-    def field(self, name: str, lines: list[str]) -> None:
+    def field(self, name: str, lines: Iterable[str], indent: int = 2) -> None:
+        """Lines in a column beside a name. Without any lines, the name is not shown."""
         for number, text in enumerate(lines):
-            self.line((f"  {'' if number else name:<10}", "bold"), text)
+            self.line((f"{' ' * indent}{'' if number else name:<10}", "bold"), text)
 
     def tally(self, results: Sequence[Result], seconds: float) -> None:
         names = map(standing, results)
@@ -222,5 +226,5 @@ class Terminal:
         self.line(
             (counts or "nothing to report", "bold"),
             f" in {seconds:.1f} s",
-            f" ({cached} from the cache)" * bool(cached),
+            f" ({cached} from the cache)" if cached else "",
         )

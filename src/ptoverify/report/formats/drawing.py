@@ -68,16 +68,21 @@ def draw_grid(grid: Grid) -> Drawing:
         ("rule", height * few[0], width * few[1]),
     ):
         right, bottom = _LEFT + columns * dx, _TOP + rows * dy
-        for row in range(0, rows, step_down) if step_down * dy >= _CLOSEST else ():
-            drawing.add("line", style, x1=_LEFT, x2=right, y1=_TOP + row * dy, y2=_TOP + row * dy)
-        for column in range(0, columns, step_across) if step_across * dx >= _CLOSEST else ():
-            x = _LEFT + column * dx
-            drawing.add("line", style, x1=x, x2=x, y1=_TOP, y2=bottom)
+        if step_down * dy >= _CLOSEST:
+            for row in range(0, rows, step_down):
+                y = _TOP + row * dy
+                drawing.add("line", style, x1=_LEFT, x2=right, y1=y, y2=y)
+        if step_across * dx >= _CLOSEST:
+            for column in range(0, columns, step_across):
+                x = _LEFT + column * dx
+                drawing.add("line", style, x1=x, x2=x, y1=_TOP, y2=bottom)
     area("frame", 0, 0, rows, columns)
-    for cell in range(down * across) if width * dx >= 22 and height * dy >= 16 else ():
-        row, column = divmod(cell, down)[::-1] if grid.down_first else divmod(cell, across)
-        x, y = _LEFT + (column + 1) * width * dx - 3, _TOP + (row + 1) * height * dy - 4
-        drawing.add("text", "number end", cell, x=x, y=y)
+    # A cell has its number where there is room for it.
+    if width * dx >= 22 and height * dy >= 16:
+        for cell in range(down * across):
+            row, column = divmod(cell, down)[::-1] if grid.down_first else divmod(cell, across)
+            x, y = _LEFT + (column + 1) * width * dx - 3, _TOP + (row + 1) * height * dy - 4
+            drawing.add("text", "number end", cell, x=x, y=y)
     drawing.add("text", "axis", 0, x=_LEFT, y=_TOP - 8)
     drawing.add("text", "axis end", 0, x=_LEFT - 8, y=_TOP + 9)
     if wide > 1:
@@ -132,12 +137,14 @@ def draw_bytes(picture: Bytes) -> Drawing:
     drawing = Drawing(left + line * dx + 10, _TOP + lines * dy + 8)
 
     def stretch(style: str, start: int, end: int) -> None:
-        for row in range(start // line, -(-end // line)) if start < end else ():
+        if start >= end:
+            return
+        for row in range(start // line, -(-end // line)):
             first, last = max(start - row * line, 0), min(end - row * line, line)
             drawing.box(style, left + first * dx, _TOP + row * dy, (last - first) * dx, dy)
 
     stretch("blank", 0, size)
-    shown = f", of which the first {size} are drawn" * (size < picture.size)
+    shown = f", of which the first {size} are drawn" if size < picture.size else ""
     drawing.captions.append(f"{picture.size} bytes from {origin:#x}{shown}, {line} to a line.")
     for kind, table in (("region r", picture.regions), ("outline m", picture.marks)):
         for number, (name, (address, length)) in enumerate(table.items()):

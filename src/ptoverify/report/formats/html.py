@@ -7,13 +7,13 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup
 
+from ptoverify.asl.visible import inert
 from ptoverify.jobs.exhibits.material import Material
 from ptoverify.jobs.exhibits.pictures import Bytes, Grid, Keys, Picture
 from ptoverify.report import findings as telling
 from ptoverify.report import instructions
 from ptoverify.report.findings import Finding, Replay
 from ptoverify.report.formats.drawing import Drawing, KeyTable, draw_bytes, draw_grid, key_table
-from ptoverify.report.terminal import inert
 from ptoverify.results import Call, Location, Report
 
 _RUNS_OF_A_FINDING = 25
@@ -81,7 +81,8 @@ def _nearest(calls: list[Call]) -> list[Call]:
     for call in calls:
         if call.result is None or call.depth == depth + 1:
             shown.append(call)
-            depth = call.depth if call.result is None else depth
+        if call.result is None:
+            depth = call.depth
     return shown
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from ptoverify.asl.visible import inert
 from ptoverify.jobs.exhibits.material import Material
 from ptoverify.report.findings import (
     Replay,
@@ -16,7 +17,6 @@ from ptoverify.report.findings import (
     subject_name,
 )
 from ptoverify.report.formats.paths import from_repository
-from ptoverify.report.terminal import inert
 from ptoverify.results import Report, Result
 
 
@@ -89,5 +89,6 @@ def _case(group: str, result: Result, material: Material, replay: Replay | None)
         news = [c.failure for c in result.counterexamples if c.new_place] or failures
         why = news[0].title if news else result.reason or result.summary
         element.set("message", inert(": ".join(filter(None, [standing(result), why]))))
-        element.attrib |= {} if tag == "skipped" else {"type": result.verdict}
+        if tag != "skipped":
+            element.set("type", result.verdict)
     return case

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from ptoverify.asl.visible import inert
 from ptoverify.jobs.exhibits.material import Material
 from ptoverify.report import instructions
 from ptoverify.report.findings import (
@@ -24,7 +25,6 @@ from ptoverify.report.findings import (
     subject_name,
     tallies,
 )
-from ptoverify.report.terminal import inert
 from ptoverify.results import Edit, Location, Report, Result
 
 # A comment on GitHub may have 65,536 characters.
@@ -36,7 +36,8 @@ _FUNCTIONS_IN_FULL, _INSTRUCTIONS_IN_FULL = 6, 4
 def render(report: Report, material: Material, replay: Replay | None) -> str:
     blocks, room = [], _LONGEST
     for block in _blocks(report, material, replay):
-        if (room := room - len(block.encode()) - 2) < 0:
+        room -= len(block.encode()) + 2
+        if room < 0:
             blocks.append("This summary is cut short here. The JSON and HTML reports have it all.")
             break
         blocks.append(block)
@@ -102,9 +103,13 @@ def _finding(finding: Finding, material: Material, replay: Replay | None) -> str
         parts.append(f"Changed on its way: {_list([place.function for place in finding.blamed])}")
     if finding.place and finding.runs:
         parts.append(_source(finding.place, material))
-    for result, example in finding.runs[:1]:
-        command = [("replay", [replay(result)])] if replay and finding.level == "failure" else []
-        parts += [_block(lines)] if (lines := in_columns([*account(example), *command])) else []
+    if finding.runs:
+        result, example = finding.runs[0]
+        groups = account(example)
+        if replay and finding.level == "failure":
+            groups.append(("replay", [replay(result)]))
+        if groups:
+            parts.append(_block(in_columns(groups)))
     return "\n\n".join(parts)
 
 
@@ -143,12 +148,12 @@ def _fence(text: str, least: int) -> str:
 
 
 def _line(text: str) -> str:
-    return inert(text[:_LONGEST_LINE]) + "..." * (len(text) > _LONGEST_LINE)
+    return inert(text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}...")
 
 
 def _code(text: str) -> str:
     text = _line(text).strip() or " "
-    fence, pad = _fence(text, 1), " " * ("`" in text)
+    fence, pad = _fence(text, 1), " " if "`" in text else ""
     return f"{fence}{pad}{text}{pad}{fence}"
 
 

@@ -7,11 +7,11 @@ from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
+from ptoverify.asl.visible import inert
 from ptoverify.jobs.exhibits.material import Material
 from ptoverify.report import instructions
 from ptoverify.report.findings import Finding, Replay, account, findings, some
 from ptoverify.report.formats.paths import from_repository
-from ptoverify.report.terminal import inert
 from ptoverify.results import Location, Report
 from ptoverify.spec.files import digest
 from ptoverify.spec.subject import MANIFEST
@@ -96,7 +96,8 @@ def _result(finding: Finding, material: Material) -> _Json:
     if finding.rule == "instruction":
         told = instructions.described(material.report, finding.results[0])
         lines += [f"{name}: {', '.join(texts)}" for name, texts in told]
-    for _, example in finding.runs[:1] if finding.rule != "instruction" else ():
+    elif finding.runs:
+        example = finding.runs[0].example
         groups = (group for group in account(example) if group[0] != "stack")
         lines += [f"{name}: {', '.join(texts)}" for name, texts in groups]
         if steps := [{"location": _location(f, material, f.function)} for f in example.stack]:
