@@ -117,6 +117,12 @@ def witness_in(example: Counterexample) -> Witness:
     return Witness(inputs=example.inputs, state=example.state, arbitrary=example.arbitrary)
 
 
+def place_of(example: Counterexample) -> tuple[str, int, int, str]:
+    """Two runs that agree in this show the same defect."""
+    failure = example.failure
+    return failure.file, failure.line, failure.column, failure.kind
+
+
 class OpenGoal(Struct, kw_only=True):
     """A place that is neither proved nor seen to fail. `stack` leads from the entry to it.
 

@@ -67,11 +67,14 @@ class Baseline:
         if not places:
             return [Accepted(result.id, result.verdict)]
         proof = self._proofs.get(result.id)
-        is_cut_short = result.reason and not (proof and proof.header.expect)
-        return [*places, *[Accepted(result.id, _INCOMPLETE)] * bool(is_cut_short)]
+        is_expected = proof is not None and proof.header.expect
+        if result.reason and not is_expected:
+            places.append(Accepted(result.id, _INCOMPLETE))
+        return places
 
     def _place(self, proof: str, failure: Failure) -> Accepted:
-        code, before = " ".join(failure.source[failure.column - 1 :][: failure.length].split()), ""
+        code = " ".join(failure.source[failure.column - 1 :][: failure.length].split())
+        before = ""
         if file := self._files.get(failure.file):
             at = file.source.line_start(failure.line) + failure.column - 1
             start = next(
@@ -90,8 +93,9 @@ class Baseline:
 
     def accept(self, known: Collection[Accepted]) -> None:
         """Makes ok each result that fails in no new way."""
-        for result in (result for result in self.results if result.id in self._needed):
-            needed = self._needed[result.id]
+        for result in self.results:
+            if (needed := self._needed.get(result.id)) is None:
+                continue
             marks = [entry in known for entry in needed[: len(result.counterexamples)]]
             result.details["alarms"] = [{"known": mark} for mark in marks]
             if all(entry in known for entry in needed):

@@ -19,6 +19,6 @@ def explain(workspace: Workspace, selector: str, progress: Progress = quiet) -> 
     proving = Proving(workspace, chosen, progress, afresh=chosen)
     results = proving.run()
     for proof, outcome in proving.outcomes.items():
-        costs = msgspec.to_builtins(outcome.costs)
-        results[proof].details |= {"units": outcome.units, "costs": costs} if costs else {}
+        if costs := msgspec.to_builtins(outcome.costs):
+            results[proof].details |= {"units": outcome.units, "costs": costs}
     return [r for proof, r in results.items() if proof in chosen or r.verdict != "proved"]

@@ -47,7 +47,8 @@ def merge(paths: Sequence[Path]) -> Report:
                 results[result.id] = result
     merged = list(results.values())
     notes = {note: None for _, part in shards.values() for note in part.details.get("notes", ())}
-    first.details |= {"notes": [*notes]} if notes else {}
+    if notes:
+        first.details["notes"] = list(notes)
     return replace(
         first, results=ranked(merged) if first.command == "check" else merged, shard=None
     )
@@ -69,6 +70,6 @@ def _identity(report: Report) -> dict[str, object]:
         "commit": report.subject.commit,
         "config": report.subject.config,
         "version of ptoverify": report.subject.ptoverify,
-        "number of shards": shard and shard.count,
-        "hash of the spec, the proofs and the selection": shard and shard.work[:16],
+        "number of shards": shard.count if shard else None,
+        "hash of the spec, the proofs and the selection": shard.work[:16] if shard else None,
     }

@@ -25,6 +25,8 @@ from ptoverify.results import Counterexample, Report, Result
 from ptoverify.spec.subject import nearest
 from ptoverify.tasks.scheduler import run_tasks
 
+_MENDED = "the stored run no longer fails"
+
 
 def replay(
     workspace: Workspace, report: Report, only: str | None = None, progress: Progress = quiet
@@ -50,9 +52,8 @@ def replay(
 
     results = {}
     for finished in run_tasks(chosen, work, workspace.settings.jobs, workspace.settings.timeout):
-        result = results[finished.task.id] = finished.value or unfinished(
-            finished.task.id, finished
-        )
+        result = finished.value or unfinished(finished.task.id, finished)
+        results[finished.task.id] = result
         result.seconds = round(finished.seconds, 3)
         progress(result, len(chosen))
     return [results[result.id] for result in chosen]
@@ -95,7 +96,7 @@ def _stale(old: Result, reason: str) -> Result:
 def _replay_machine(workspace: Workspace, old: Result) -> Result:
     """A program from reset, or the one step that broke an invariant."""
     stored, settings = old.counterexamples[0], workspace.settings
-    passed = Result(id=old.id, verdict="passed", ok=True, reason="the stored run no longer fails")
+    passed = Result(id=old.id, verdict="passed", ok=True, reason=_MENDED)
     invariants = all_invariants(workspace) if stored.failure.kind == "invariant" else []
     claims = [i.function for i in applicable([i for i in invariants if i.header.id == old.id])]
     if stored.failure.kind == "invariant" and not claims:
@@ -136,9 +137,6 @@ def _rerun(passed: Result, runs: list[tuple[Runner, Counterexample]]) -> Result:
             failing[run.place] = runner.counterexample(run, stored.supplied)
     if failing:
         return replace(passed, verdict="refuted", ok=False, counterexamples=list(failing.values()))
-    return replace(
-        passed,
-        reason="an assumption now rules the stored run out"
-        if discarded
-        else "the stored run no longer fails",
-    )
+    if discarded:
+        return replace(passed, reason="an assumption now rules the stored run out")
+    return replace(passed, reason=_MENDED)

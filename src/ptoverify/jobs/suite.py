@@ -99,10 +99,11 @@ class Runner:
         return program
 
     def run(self, test: SpecTest) -> Result:
-        printed: list[str] = []
+        printed: str | None = None
 
         def output(text: str) -> None:
-            printed[:] = ["".join([*printed, text])[-_MOST_OUTPUT:]]
+            nonlocal printed
+            printed = ((printed or "") + text)[-_MOST_OUTPUT:]
 
         try:
             result = self._execute(test, output)
@@ -114,7 +115,7 @@ class Runner:
                 reason := not_generated(self._subject, self._validators, [test.source], error)
             ):
                 result.verdict, result.reason = "unknown", reason
-        result.details = {"output": printed[0]} if printed else {}
+        result.details = {} if printed is None else {"output": printed}
         # The test's tree is cyclic garbage, and still young enough to be found cheaply.
         gc.collect(1)
         return result

@@ -96,13 +96,13 @@ class Workspace:
         number, count = self.settings.shard
         names = [name(item) for item in items]
         shards = divide(names, count, self.settings.costs)
-        units = (text for source in self.subject.sources for text in (source.name, source.text))
+        spec = (text for source in self.subject.sources for text in (source.name, source.text))
         # The proofs may stand at another path on each machine.
         paths = (*self.settings.proofs, bundled("proofs"))
         proofs = sorted(source.text for path in paths for source in read_sources(path))
         # Shards that were balanced by other costs do not add up to the whole.
         division = [repr(shards)] if self.settings.costs else []
-        work = digest([*names, *units, *proofs, *texts, *division])
+        work = digest([*names, *spec, *proofs, *texts, *division])
         self._shard = Shard(number=number, count=count, work=work)
         return [item for item, shard in zip(items, shards, strict=True) if shard == number - 1]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ptoverify.results import Counterexample, Result
+from ptoverify.results import Counterexample, Result, place_of
 
 
 @dataclass
@@ -29,11 +29,6 @@ def defects(results: Iterable[Result]) -> list[Defect]:
             if size_of(example) < size_of(defect.example):
                 defect.example, defect.owner = example, result
     return list(found.values())
-
-
-def place_of(example: Counterexample) -> tuple[str, int, int, str]:
-    failure = example.failure
-    return failure.file, failure.line, failure.column, failure.kind
 
 
 def size_of(example: Counterexample) -> tuple[int, int]:

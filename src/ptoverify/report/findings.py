@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Literal, NamedTuple, TypeAlias
 
-from ptoverify.report.defects import place_of, size_of
+from ptoverify.report.defects import size_of
 from ptoverify.results import (
     INCONCLUSIVE,
     NOT_TYPE_CHECKED,
@@ -17,6 +17,7 @@ from ptoverify.results import (
     Report,
     Result,
     SubjectInfo,
+    place_of,
 )
 
 # A `failure` or a `doubt` decides the exit status. A `warning` is news that does not, and what is

@@ -71,7 +71,12 @@ def hash_of(path: Path) -> str | None:
 
 
 def hashes(sources: Iterable[Source]) -> dict[str, str]:
-    return {s.name: (s.path and hash_of(s.path)) or sha256(s.text.encode()) for s in sources}
+    """Of each file as it is on disk, or else of its text."""
+    found = {}
+    for source in sources:
+        on_disk = hash_of(source.path) if source.path else None
+        found[source.name] = on_disk or sha256(source.text.encode())
+    return found
 
 
 def read_sums(folder: Path) -> dict[str, str]:
@@ -170,10 +175,10 @@ def _record(result: Result, queries: list[str]) -> ProofEvidence:
         note = "its evidence is a counterexample, which `ptoverify replay proofs.json` executes"
     elif result.verdict != "proved":
         note = result.reason or ""
+    elif not queries:
+        note = "the simplifier closed every goal, so there is no query to recheck"
     else:
-        note = (
-            "" if queries else "the simplifier closed every goal, so there is no query to recheck"
-        )
+        note = ""
     return ProofEvidence(
         id=result.id,
         verdict=result.verdict,

@@ -22,7 +22,9 @@ def audited(
         by_file[clause.location.file if clause.location else ""].append(clause)
     naming: dict[str, list[Result]] = defaultdict(list)
     for proof, result in proofs.items():
-        for mnemonic in proof.header.instructions if result.verdict != "skipped" else ():
+        if result.verdict == "skipped":
+            continue
+        for mnemonic in proof.header.instructions:
             naming[mnemonic].append(result)
     results = []
     for header, span in instructions:

@@ -78,8 +78,9 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
         if not ids.isdisjoint(proof.header.requirements) or (is_whole and proof.header.instructions)
     ]
     proving = Proving(workspace, chosen, progress, evidence=request.evidence)
-    ran = list(proving.run().values())
-    outcomes = dict(zip(chosen, ran, strict=False))
+    with_lemmas = proving.run()
+    ran = list(with_lemmas.values())
+    outcomes = {proof: with_lemmas[proof] for proof in chosen}
     harnesses = {p: ready for p in scope.proofs if (ready := _harness(workspace, p))}
     records = {p: _proof_record(proving, p, outcomes[p], harnesses.get(p)) for p in chosen}
     lemmas = {lemma.id for harness in harnesses.values() for lemma in harness.lemmas}
@@ -127,7 +128,8 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
 def _exit_status(results: list[Result], proofs: list[Result], findings: list[Finding]) -> int:
     if any(proof.verdict == "error" for proof in proofs):
         return 4
-    return int(not all(r.ok for r in results) or any(finding.fails for finding in findings))
+    fails = any(not result.ok for result in results) or any(f.fails for f in findings)
+    return 1 if fails else 0
 
 
 def _harness(workspace: Workspace, proof: Proof) -> Harness | None:

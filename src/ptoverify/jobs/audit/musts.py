@@ -15,5 +15,6 @@ def musts_of(clause: Clause) -> list[str]:
     text, found = " ".join(clause.text.split()), []
     for sentence in re.split(r"(?<=[.;]) ", text):
         subject, *demands = re.split(r"\b(?=MUST\b)", sentence)
-        found += [subject + demands[0], *demands[1:]] if demands else []
+        if demands:
+            found += [subject + demands[0], *demands[1:]]
     return [words.strip() for words in found] or [text]

@@ -43,7 +43,8 @@ class Recheck:
             self.changed += [
                 _changed(name, "it is missing") for name in queries if name not in sums
             ]
-            self.changed += _changed_spec(self.manifest, spec) if spec else ()
+            if spec:
+                self.changed += _changed_spec(self.manifest, spec)
 
     def run(self, settings: Settings, progress: Progress = quiet) -> Report:
         """A result for each file that is `changed`, or else for each query."""

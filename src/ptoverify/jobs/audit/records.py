@@ -25,7 +25,7 @@ class ProofRecord(Struct, kw_only=True):
 
     @property
     def outcome(self) -> str:
-        return self.verdict + " as expected" * (self.ok and self.verdict == "refuted")
+        return "refuted as expected" if self.ok and self.verdict == "refuted" else self.verdict
 
 
 class CitingTest(Struct, kw_only=True):

@@ -37,7 +37,9 @@ def standing(
     fallen, holding = [], []
     for claim in current:
         gap = reason if status == "refuted" else _gap(clause, claim.entry, proofs)
-        if gap := gap or ("two clauses have this id" if doubled else None):
+        if not gap and doubled:
+            gap = "two clauses have this id"
+        if gap:
             fallen.append((claim, gap))
         else:
             holding.append(claim)
@@ -59,7 +61,8 @@ def standing(
     if claims and not current:
         message = f"{clause.id} is reworded: its text now has the hash {clause.hash}"
         findings.append(Finding(file=claims[0].file, line=claims[0].line, message=message))
-        reason = "its coverage entry is for another wording" if status == "partial" else reason
+        if status == "partial":
+            reason = "its coverage entry is for another wording"
     shown = best or next(iter(current), None)
     if status != "refuted" and (against := _recorded_findings(proofs, current)):
         reason = f"the finding {', '.join(against)} contradicts it"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -17,13 +18,14 @@ from ptoverify.execute.machine import Machine
 from ptoverify.jobs.check.invariants import State
 from ptoverify.jobs.reach.reports import NOTES, Reached
 from ptoverify.jobs.workspace import Settings
-from ptoverify.results import Counterexample, Result, Witness
+from ptoverify.results import Counterexample, Result, Witness, place_of
 from ptoverify.tasks.scheduler import run_tasks
 
 # These usually state a precondition, which a caller was never meant to break.
 _STATED = ("assert", "unreachable", "case")
 NEEDS_STATE = "this needs a state that reset and the instructions may never produce"
 _WEIGHTS = {"reached": 2, "unreachable": 0}
+_OWNER, _CALLER, _NO_ALARM = range(3)
 
 
 @dataclass
@@ -71,31 +73,30 @@ def ranked(results: list[Result]) -> list[Result]:
     """Numbers the failing places, and orders the results: first the function of each place, by
     rank; then their callers; then the rest, as they were."""
 
-    def key(pair: tuple[Counterexample, dict[str, Any]]) -> tuple[list[int], str, int, int, str]:
-        failure = pair[0].failure
-        return (
-            [-n for n in pair[1]["weight"]],
-            failure.file,
-            failure.line,
-            failure.column,
-            failure.kind,
-        )
+    def order(
+        pair: tuple[Counterexample, dict[str, Any]],
+    ) -> tuple[list[int], tuple[str, int, int, str]]:
+        example, alarm = pair
+        return [-n for n in alarm["weight"]], place_of(example)
 
     pairs = [
-        sorted(zip(r.counterexamples, r.details.get("alarms", ()), strict=True), key=key)
+        sorted(zip(r.counterexamples, r.details.get("alarms", ()), strict=True), key=order)
         for r in results
     ]
     ranks: dict[object, int] = {}
-    for pair in sorted((pair for own in pairs for pair in own), key=key):
-        pair[1]["rank"] = ranks.setdefault(key(pair)[1:], len(ranks) + 1)
+    for example, alarm in sorted(chain.from_iterable(pairs), key=order):
+        alarm["rank"] = ranks.setdefault(place_of(example), len(ranks) + 1)
     first = {}
     for result, own in zip(results, pairs, strict=True):
         if own:
-            result.counterexamples, result.details["alarms"] = map(list, zip(*own, strict=True))
+            result.counterexamples = [example for example, _ in own]
+            result.details["alarms"] = [alarm for _, alarm in own]
         name = result.id.partition("#")[0]
-        first[result.id] = min(
-            ((c.failure.function != name, a["rank"]) for c, a in own), default=(2, 0)
+        standings = (
+            (_OWNER if example.failure.function == name else _CALLER, alarm["rank"])
+            for example, alarm in own
         )
+        first[result.id] = min(standings, default=(_NO_ALARM, 0))
     return sorted(results, key=lambda result: first[result.id])
 
 

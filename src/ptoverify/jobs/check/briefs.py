@@ -64,10 +64,9 @@ def task_of(
         return owner is None or not in_body or owner.subprogram in whole
 
     stages = [{fact.function: fact for fact in _facts(stage, spots)} for stage in brief.stages]
-    if contracts := {
-        f: fact for f, fact in contracts.items() if f not in functions.cycle[function]
-    }:
-        stages.insert(0, stages[0] | contracts)
+    usable = {f: fact for f, fact in contracts.items() if f not in functions.cycle[function]}
+    if usable:
+        stages.insert(0, stages[0] | usable)
     assumed = [invariants[number] for number in brief.invariants]
     return Task(
         Obligation(function, assumed, in_question, not brief.focused, framed=True),

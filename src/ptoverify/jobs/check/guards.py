@@ -78,7 +78,8 @@ class Guards:
                 pending += others
             if found is False:
                 return False
-            answer = found if answer is True else answer
+            if answer is True:
+                answer = found
         return answer
 
     def _recurse(self, function: Function, other: Function) -> bool:

@@ -70,7 +70,7 @@ class Memory:
 
     def get(self, keys: Sequence[str]) -> Stored | None:
         stored = next(filter(None, (self.workspace.cache.get(key, Stored) for key in keys)), None)
-        return stored and _respelt(stored, self._uncount)
+        return _respelt(stored, self._uncount) if stored else None
 
     def put(self, keys: Sequence[str], stored: Stored) -> None:
         key = keys[-1] if stored.modular else keys[0]
@@ -97,7 +97,8 @@ class Memory:
         )
         earlier = self.workspace.cache.get(key, Behaviour)
         if earlier is None or not is_same(earlier, behaviour):
-            self.workspace.cache.put(key, earlier := behaviour)
+            self.workspace.cache.put(key, behaviour)
+            earlier = behaviour
         self._behaviours[function] = digest([key, msgspec.json.encode(earlier).decode()])
 
 

@@ -78,7 +78,8 @@ class Sweep:
                 return None
             if isinstance(brief := self._brief(function, focus), Summary):
                 self.summaries[function] = brief
-                self.whole.update([function] if focus is None else [])
+                if focus is None:
+                    self.whole.add(function)
             else:
                 plain = self._inherited(function, focus, but=self.contracts)
                 keys = self.memory.keys(function, brief, [*map(self.spots.spot, plain)])
@@ -94,11 +95,10 @@ class Sweep:
                 return stored_of(findings, self.spots, self.contracts)
 
             task = task_of(function, brief, self.spots, self.invariants, self.contracts)
-            return packed(
-                Examination(
-                    task, machine, self.allowed, settings.seed, lambda f: tell(packed(f))
-                ).run()
+            examination = Examination(
+                task, machine, self.allowed, settings.seed, lambda so_far: tell(packed(so_far))
             )
+            return packed(examination.run())
 
         for finished in schedule(tasks, needs, start, work, settings.jobs, self.seconds):
             function, stored = finished.task, finished.value or Stored()

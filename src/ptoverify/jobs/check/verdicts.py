@@ -85,11 +85,9 @@ def new_alarms(
 
     def only_new(result: Result, _: object) -> Result:
         pairs = zip(result.counterexamples, result.details["alarms"], strict=True)
-        kept = [pair for pair in pairs if not _fails_alike(old, pair[0])]
-        result.counterexamples, result.details["alarms"] = (
-            [a for a, _ in kept],
-            [b for _, b in kept],
-        )
+        kept = [(example, alarm) for example, alarm in pairs if not _fails_alike(old, example)]
+        result.counterexamples = [example for example, _ in kept]
+        result.details["alarms"] = [alarm for _, alarm in kept]
         return result
 
     sifted = (
@@ -103,12 +101,10 @@ def _fails_alike(workspace: Workspace, example: Counterexample) -> bool:
     for function in workspace.subject.program.functions(example.stack[0].function):
         with contextlib.suppress(InputError):
             failure = Runner(function, machine=Machine()).run(example).failure
-            owner = failure and failure.stack[-1].function
-            if (
-                failure
-                and owner
-                and (failure.kind, owner.name) == (example.failure.kind, example.failure.function)
-            ):
+            if failure is None or failure.kind != example.failure.kind:
+                continue
+            owner = failure.stack[-1].function
+            if owner and owner.name == example.failure.function:
                 return True
     return False
 
@@ -179,7 +175,8 @@ class _Checker:
                 summary.error = summary.error or crashes.get(place)
             own = [alarms[place] for place in witnessed if place in alarms]
             result = self._result(function, exposed[function], own, baseline)
-            result.ok |= result.verdict == "unknown" and not strict
+            if result.verdict == "unknown" and not strict:
+                result.ok = True
             results.append(result)
         clear = {result.id for result in results if result.verdict in _CLEAR}
         doubtful = {f.name for f in graph.all if graph.names[f] not in clear}

@@ -196,5 +196,6 @@ class Caller:
             failure=self._failure("difference", f"{who} and the executed ASL disagree"),
             outcomes={"executed": ours, side: theirs},
         )
-        self.on_difference(error := DifferenceError(side, example))
+        error = DifferenceError(side, example)
+        self.on_difference(error)
         return error

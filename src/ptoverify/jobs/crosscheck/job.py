@@ -66,7 +66,9 @@ def _checks(workspace: Workspace, examples: int) -> Iterator[_Check]:
             id_ = f"{system.name}.{name}"
             yield _Check(id_, partial(_compare, workspace, system, name, examples, id_))
     seconds = min(_CONTRACT_SECONDS, workspace.settings.timeout / 2)
-    for system in present if bundled else ():
+    if not bundled:
+        return
+    for system in present:
         for name, contract in system.contracts.items():
             id_ = f"{system.name}.contract.{name}"
             yield _Check(id_, partial(_contract, id_, contract, seconds))
@@ -108,9 +110,9 @@ def _compare(
     if not caller.modelled or not caller.encoded:
         silent = "the encoding" if caller.modelled else "the Python model"
         result = _result(id_, function, "vacuous", f"{silent} covers none of the inputs tried")
+    inputs = f"all {caller.calls} inputs" if exhaustive else f"{caller.calls} inputs"
     result.summary = (
-        f"{'all ' * exhaustive}{caller.calls} inputs: {caller.modelled} in the Python model,"
-        f" {caller.encoded} in the encoding"
+        f"{inputs}: {caller.modelled} in the Python model, {caller.encoded} in the encoding"
     )
     result.details = {
         "exhaustive": exhaustive,

@@ -26,9 +26,8 @@ class Material:
     @cached_property
     def _proof_sources(self) -> list[Source]:
         proofs = self._entries.proofs.values() if self._entries else ()
-        return [
-            file.source for book in {p.book: 0 for p in proofs} for file in book.program.outlines
-        ]
+        books = dict.fromkeys(proof.book for proof in proofs)
+        return [file.source for book in books for file in book.program.outlines]
 
     @cached_property
     def _sources(self) -> dict[str, Source]:
@@ -59,7 +58,7 @@ class Material:
         except InputError:
             lines = []
         if lines[place.line - 1 : place.line] != [place.source]:
-            return [(place.line, place.source)] * bool(place.source)
+            return [(place.line, place.source)] if place.source else []
         first = max(place.line - before, 1)
         shown = list(enumerate(lines[first - 1 : place.line + after], first))
         # A header is one long line of JSON, and what follows a function is another's.

@@ -24,6 +24,10 @@ func Assume(condition: boolean)
 begin
     if !condition then throw {OUTSIDE} {{-}}; end;
 end;"""
+_REQUIRE = """func LemmaRequires(condition: boolean)
+begin
+    assert condition;
+end;"""
 
 
 def literal(value: Value, type_: ir.Type) -> str:
@@ -48,12 +52,11 @@ def assignments(name: str, value: Value, type_: ir.Type) -> Iterator[str]:
     """Statements that take a variable from its base value to this one."""
     tuples = set()
     for path in differences(value, base_value(type_)):
-        steps = (notation.spell(name, type_, path[:n]) for n in range(len(path) + 1))
-        depth, (place, inner) = next(
-            (n, step)
-            for n, step in enumerate(steps)
-            if n == len(path) or isinstance(step[1], ir.Tuple)
-        )
+        # Down to the scalar, or to the first tuple on the way.
+        for depth in range(len(path) + 1):
+            place, inner = notation.spell(name, type_, path[:depth])
+            if isinstance(inner, ir.Tuple):
+                break
         if not isinstance(inner, ir.Tuple):
             yield f"{place} = {literal(part(value, path), inner)};"
         elif place not in tuples:
@@ -69,7 +72,7 @@ def assignments(name: str, value: Value, type_: ir.Type) -> Iterator[str]:
 
 def written_type(variable: Global) -> str:
     node = variable.node.type
-    written = node and Span(variable.span.source, node.start, node.end).text
+    written = Span(variable.span.source, node.start, node.end).text if node else ""
     return inert_asl(written) if written else types.describe(variable.type)
 
 
@@ -150,7 +153,8 @@ class PlainAsl:
                 case ir.Unchanged():
                     yield start, end, self._unchanged(span, statement.snapshot)
                 case ir.Check(kind="assert") if self._impure.intersection(_CALL.findall(code)):
-                    name = f"claim_{(count := count + 1)}"
+                    count += 1
+                    name = f"claim_{count}"
                     indent = re.sub(r"\S", " ", source.line_text(span.line)[: span.column - 1])
                     yield start, start + len("assert"), f"let {name} ="
                     yield end - 1, end, f";\n{indent}assert {name};"
@@ -167,11 +171,12 @@ class PlainAsl:
         fields = ", ".join(f"{_field(place)}: {type_}" for place, type_ in self._state.items())
         values = ", ".join(f"{_field(place)} = {place}" for place in self._state)
         back = "".join(f"    {place} = saved.{_field(place)};\n" for place in self._state)
+        back = back or "    pass;\n"
         return (
             f"type SavedState of record {{{fields or '-'}}};\n\n"
             f"readonly func Snapshot() => SavedState\nbegin\n"
             f"    return SavedState {{{values or '-'}}};\nend;\n\n"
-            f"func Restore(saved: SavedState)\nbegin\n{back or '    pass;' + chr(10)}end;"
+            f"func Restore(saved: SavedState)\nbegin\n{back}end;"
         )
 
     def _choices(self, function: Function) -> Iterator[tuple[int, int, str]]:
@@ -190,9 +195,6 @@ class PlainAsl:
             head = [f"var {name}Count: integer = 0;", "", f"func {name}() => {written}", "begin"]
             self.helpers["\n".join([*head, *indented(lines), "end;"])] = None
             yield span.start, span.end, f"{name}()"
-
-
-_REQUIRE = "func LemmaRequires(condition: boolean)\nbegin\n    assert condition;\nend;"
 
 
 def indented(lines: Sequence[str]) -> list[str]:

@@ -45,6 +45,7 @@ from ptoverify.tasks.scheduler import run_tasks
 _LONGEST_STEM = 60
 _RESERVED = ("test", "execution", "validate", "validation")
 _GROUPS = ("arch", "block", "scalar", "tile")
+_MNEMONIC = re.compile(r'^// PTO-INSTRUCTION: .*?"mnemonic":\s*"([^"]*)"', re.MULTILINE)
 
 
 @dataclass
@@ -91,12 +92,14 @@ def emit_tests(
 
     tasks = run_tasks(range(len(runs)), work, settings.jobs, settings.timeout)
     drafts = {done.task: done.value or done.detail or "the time ran out" for done in tasks}
-    return [
-        Emitted(result.id, reason=draft)
-        if isinstance(draft := drafts[number], str)
-        else Emitted(result.id, _saved(draft, folder))
-        for number, (result, _) in enumerate(runs)
-    ]
+    emitted = []
+    for number, (result, _) in enumerate(runs):
+        draft = drafts[number]
+        if isinstance(draft, str):
+            emitted.append(Emitted(result.id, reason=draft))
+        else:
+            emitted.append(Emitted(result.id, _saved(draft, folder)))
+    return emitted
 
 
 def _saved(draft: _Draft, folder: Path) -> Path:
@@ -165,8 +168,9 @@ class _Test:
     def _code(self) -> str:
         machine = _Recorder()
         failure = Runner(self.entry, self.lemmas.__contains__, machine).run(self.example).failure
-        changed = failure and re.match(r"(\S+) changed from ", failure.message)
-        watched = {failure.stack[-1].span: changed[1]} if failure and changed else {}
+        watched = {}
+        if failure and (changed := re.match(r"(\S+) changed from ", failure.message)):
+            watched[failure.stack[-1].span] = changed[1]
         plain = PlainAsl(self.entry, self.declarations, self.lemmas, watched, machine.choices)
         own = {
             d.span: d
@@ -216,13 +220,13 @@ class _Test:
             yield from declared(formal.name, text, value, formal.type)
 
     def _call(self) -> str:
-        signature, name = self.entry.signature, self.entry.name
+        signature, name = self.entry.signature, _discarding(self.entry)
         if signature.parameters:
             name += f"{{{', '.join(formal.name for formal in signature.parameters)}}}"
         names = [formal.name for formal in signature.arguments]
         if self.entry.node.role == "setter":
             return f"{name}({', '.join(names[1:])}) = {names[0]};"
-        return "- = " * (signature.result is not ir.NOTHING) + f"{name}({', '.join(names)});"
+        return f"{name}({', '.join(names)});"
 
     def _confirm(self, code: str) -> None:
         """The test must be plain ASL, and fail as the counterexample does."""
@@ -275,16 +279,15 @@ class _ProgramTest(_Test):
 
 
 def _discarding(function: Function) -> str:
-    return "- = " * (function.signature.result is not ir.NOTHING) + function.name
+    """How a statement that calls it begins."""
+    return function.name if function.signature.result is ir.NOTHING else f"- = {function.name}"
 
 
 def _stem(unit: Source | None, id_: str) -> str:
     """`<group>-bound-<name>`, where the name of an instruction's test starts with its mnemonic."""
     folders = PurePosixPath(unit.name).parts if unit else ()
     group = folders[1] if len(folders) > 2 and folders[1] in _GROUPS else "arch"
-    mnemonic = unit and re.search(
-        r'^// PTO-INSTRUCTION: .*?"mnemonic":\s*"([^"]*)"', unit.text, re.M
-    )
+    mnemonic = _MNEMONIC.search(unit.text) if unit else None
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", id_)
     words = re.findall(r"[a-z0-9]+", f"{mnemonic[1] if mnemonic else ''} {spaced}".lower())
     name = "-".join(word for word in words if word not in _RESERVED) or "run"

@@ -47,7 +47,7 @@ class Setup:
                 "name your own proofs with --proofs"
             )
         own = [self._inside(path) for path in settings.proofs]
-        self.proofs = list(dict.fromkeys([SUITES] * self.is_checkout + own))
+        self.proofs = list(dict.fromkeys([SUITES, *own] if self.is_checkout else own))
         suites = root / SUITES
         if self.is_checkout and os.path.lexists(suites) and not (suites / MARKER).is_file():
             raise InputError(f"{suites}: it is in the way of the copy of the suites: move it first")
@@ -95,7 +95,8 @@ class Setup:
             proofs, invariants = selected(workspace, ["all"])
             results = prove(workspace, proofs, progress) + prove_invariants(workspace, invariants)
             baseline = Baseline(workspace, results)
-            write_baseline(self.root / BASELINE, entries := baseline.updated(()))
+            entries = baseline.updated(())
+            write_baseline(self.root / BASELINE, entries)
             baseline.accept(entries)
         details = {"written": self.written, "kept": self.kept}
         return workspace.report("init", results, details=details)

@@ -64,7 +64,8 @@ def step_example(
         example.inputs, example.arbitrary = step.inputs, step.arbitrary
         example.state = step.state
         example.outcomes = _after(machine, before, before)
-        example.assembly = [system.assembly(word_in(system, step))] * bool(system.forms)
+        word = word_in(system, step)
+        example.assembly = [system.assembly(word)] if system.forms else []
         return example
     return None
 
@@ -72,7 +73,7 @@ def step_example(
 def word_in(system: System, step: Witness) -> Word:
     formals = system.step.signature.inputs
     numbers = [notation.unflatten(formal.name, step.inputs, formal.type) for formal in formals]
-    return Word(*[*numbers, system.width][:2])
+    return Word(numbers[0], numbers[1] if len(numbers) > 1 else system.width)
 
 
 def program_in(system: System, example: Counterexample) -> Program:

@@ -41,7 +41,8 @@ def candidate_functions(workspace: Workspace, texts: Sequence[str]) -> dict[Func
             layer = Program(
                 [outline(source)], workspace.catalogue.program, workspace.subject.evaluate
             )
-            resolve_all(functions := layer.functions("Candidate"))
+            functions = layer.functions("Candidate")
+            resolve_all(functions)
         except AslError:
             continue
         if not effects(functions[0]).writes and not effects(functions[0]).traits:

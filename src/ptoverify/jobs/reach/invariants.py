@@ -52,6 +52,7 @@ class Purpose(Enum):
     PROVE = auto()
     # Every candidate is asked about.
     REACH = auto()
+    # Only the written invariants are asked about, and none is searched for a program.
     CHECK = auto()
 
 
@@ -144,15 +145,21 @@ def note_discharged(workspace: Workspace, proofs: Sequence[Proof], results: list
     by_id = {result.id: result for result in results}
     invariants = (i for i in all_invariants(workspace) if i.header.id in by_id)
     proved = {i.function: i.header.id for i in invariants if by_id[i.header.id].verdict == "proved"}
-    for proof in (proof for proof in proofs if proved and proof.id in by_id):
+    for proof in proofs:
+        if not proved or proof.id not in by_id:
+            continue
         with suppress(AslError):
             for assumption in state_assumptions(proof.function):
-                parts = getattr(assumption.value, "operands", [])
-                is_and = isinstance(assumption.value, ir.Logic) and assumption.value.name == "and"
-                for call in parts if is_and else [assumption.value]:
+                for call in _conjuncts(assumption.value):
                     if isinstance(call, ir.Call) and call.function in proved:
                         note = f"the assumption `{call.span.text}` is discharged by the invariant"
                         by_id[proof.id].notes.append(f"{note} {proved[call.function]}")
+
+
+def _conjuncts(condition: ir.Expr) -> Sequence[ir.Expr]:
+    if isinstance(condition, ir.Logic) and condition.name == "and":
+        return condition.operands
+    return [condition]
 
 
 def induct(
@@ -244,7 +251,7 @@ def described_invariant(invariant: Invariant, verdict: str, reason: str | None =
         verdict=verdict,
         ok=verdict in ("proved", "skipped", "listed"),
         summary=invariant.header.summary,
-        reason=reason and f"{function.span}: {reason}",
+        reason=f"{function.span}: {reason}" if reason else None,
         location=location(function.name, function.span),
         details={"invariant": True},
     )
@@ -307,7 +314,9 @@ class _Prover:
         induction = Induction(
             self.system, every, list(guessed), settings.effort, settings.seed, self.framed
         )
-        for function in (function for function in asked if function in written):
+        for function in asked:
+            if function not in written:
+                continue
             began = time.process_time()
             induction.settle([function])
             self.seconds[function] = self.seconds.get(function, 0) + time.process_time() - began
@@ -346,5 +355,6 @@ class _Prover:
             result = described_invariant(invariant, "unknown", why)
         else:
             result = described_invariant(invariant, "unknown", dropped.reason)
-        result.counterexamples = [*filter(None, [example or step])]
+        if shown := example or step:
+            result.counterexamples = [shown]
         return result

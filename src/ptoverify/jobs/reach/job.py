@@ -77,6 +77,7 @@ class _Reach:
                 self.named.setdefault(place, function)
         self.text = machine_key(workspace, system)
         self.allowed = int(self.settings.effort * _PROOF_SHARE)
+        self.proof_seconds = max(self.settings.timeout / 8, 5)
         self.errors: list[str] = []
 
     def run(self) -> Report:
@@ -154,8 +155,8 @@ class _Reach:
         owned: dict[Function, list[Span]] = {}
         owners: dict[Span, set[Function]] = defaultdict(set)
         for function in dict.fromkeys([*self.system.functions, *exclusion.starting]):
-            for place in (place for place in places_in(function) if place in results):
-                if not function.in_library:
+            for place in places_in(function):
+                if place in results and not function.in_library:
                     owned.setdefault(function, []).append(place)
                     owners[place].add(function)
 
@@ -174,10 +175,10 @@ class _Reach:
         for place in results.keys() - owners.keys():
             self._unreachable(results[place])
         tasks = {f"{f.span} {f.node.role} {[(p.start, p.end) for p in owned[f]]}": f for f in owned}
-        seconds = max(self.settings.timeout / 8, 5)
-        for owner, found in self._each(tasks, work, list[_Excluded], seconds):
+        for owner, found in self._each(tasks, work, list[_Excluded], self.proof_seconds):
             for excluded in found or ():
-                owners[place := owned[owner][excluded.number]].discard(owner)
+                place = owned[owner][excluded.number]
+                owners[place].discard(owner)
                 result = results[place]
                 result.details.setdefault("guards", []).extend(excluded.guards)
                 result.details.setdefault("invariants", []).extend(excluded.invariants)
@@ -202,7 +203,7 @@ class _Reach:
                 tasks,
                 lambda form, _: never_retires(system, form, invariants, Budget(self.allowed)),
                 bool,
-                max(self.settings.timeout / 8, 5),
+                self.proof_seconds,
             )
         )
         verdicts = {form: "never" if proved else "unknown" for form, proved in never.items()}
@@ -269,7 +270,8 @@ class _Reach:
         seen: dict[str, int] = defaultdict(int)
         for result in listed:
             seen[result.id] += 1
-            result.id += f"#{seen[result.id]}" * (seen[result.id] > 1)
+            if seen[result.id] > 1:
+                result.id += f"#{seen[result.id]}"
         return listed
 
 

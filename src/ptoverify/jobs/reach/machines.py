@@ -83,9 +83,8 @@ def applicable(invariants: Sequence[Invariant]) -> list[Invariant]:
         try:
             reach([function])
         except AslError:
-            if function.span.source.path and function.span.source.path.is_relative_to(
-                bundled("proofs")
-            ):
+            path = function.span.source.path
+            if path and path.is_relative_to(bundled("proofs")):
                 continue
             raise
         total, signature = effects(function), function.signature

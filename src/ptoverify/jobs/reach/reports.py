@@ -37,7 +37,9 @@ class Reached:
 
     def annotate(self, results: Iterable[Result]) -> None:
         """Says of each counterexample whether a program fails where it does."""
-        for result in (result for result in results if result.counterexamples):
+        for result in results:
+            if not result.counterexamples:
+                continue
             failures = [example.failure for example in result.counterexamples]
             result.details["reach"] = verdicts = [*map(self.verdict_at, failures)]
             for failure, verdict in zip(failures, verdicts, strict=True):

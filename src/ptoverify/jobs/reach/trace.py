@@ -39,6 +39,7 @@ def trace(workspace: Workspace, path: Path) -> list[Result]:
         results: list[Result] = []
         for result in _Tracer(workspace, system).results(words):
             results.append(result)
+            # Each interim result repeats all before it, so later ones are sent at powers of two.
             if len(results) < 64 or len(results).bit_count() == 1:
                 tell(results)
         return results
@@ -66,8 +67,8 @@ class _Tracer:
         self.system, self.clauses = system, workspace.subject.clauses.by_id.values()
         self.player = started(system)
         self.player.machine.most_steps = 1 << 62
-        self.watching = Player(system, watched := DecisionMachine())
-        self.watched = watched
+        self.watched = DecisionMachine()
+        self.watching = Player(system, self.watched)
         self.written = {write[0] for write in effects(system.step).writes}
 
     def results(self, words: list[tuple[Word, Span]]) -> Iterator[Result]:
@@ -87,7 +88,7 @@ class _Tracer:
             except Failure:
                 example = program_example(system, Program([word for word, _ in words[:number]]))
                 result.verdict, result.ok = "failed", False
-                result.counterexamples = [*filter(None, [example])]
+                result.counterexamples = [example] if example else []
                 yield result
                 return
             except LimitError as error:
