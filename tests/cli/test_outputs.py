@@ -200,7 +200,7 @@ def test_an_interrupt_during_start_up(module, monkeypatch):
 
 
 def test_an_interrupt_writes_a_cached_result_that_stood_behind_slow_ones():
-    # Z3 finds factors that are near a power of two at once, so the number is not built from such.
+    # Not any large number will do: Z3 factors (2**61 - 1) * (2**64 - 59) at once.
     product = 0xD5BB_B96D_3008_6EC5 * 0xC2B2_AE3D_27D4_EB4F + 2**64
     claim, inputs = f"UInt(a) * UInt(b) != {product}", "a: bits(64), b: bits(64)"
     write("proofs/p.asl", proof("quick"), *(proof(name, claim, inputs=inputs) for name in "ab"))

@@ -52,7 +52,7 @@ class Purpose(Enum):
     PROVE = auto()
     # Every candidate is asked about.
     REACH = auto()
-    # Only the written invariants are asked about, and none is searched for a program.
+    # An invariant that is not proved is only left unused.
     CHECK = auto()
 
 
