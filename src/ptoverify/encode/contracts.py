@@ -76,12 +76,9 @@ class Contracts:
         written = state.havoc(total, node.span)
         owner: object = function
         if _is_pure(fact, node):
-            # Calls agree whenever their scalars are equal, be they the same terms or not.
-            parts = list(values.parts(tuple(arguments)))
-            scalars = tuple(p for p in parts if isinstance(p, Term) and p.sort <= values.WIDE)
-            owner = (function, *(part for part in parts if part not in scalars))
+            owner, indices = self._unknown_function(function, arguments)
             root, type_ = Symbol(owner, "hidden", function.name), types.with_fixed_bounds(node.type)
-            self._results[key] = values.fresh(root, type_, scalars)
+            self._results[key] = values.fresh(root, type_, indices)
         elif key not in self._results:
             nothing = node.type is ir.NOTHING
             self._results[key] = () if nothing else state.any_value(node.type, node.span)
@@ -95,6 +92,21 @@ class Contracts:
         unknowns = (owner, *state.unknowns[first:])
         state.hide(Hidden(node.span, state.frame.function, fact, None, tuple(shown), unknowns))
         return result
+
+    def _unknown_function(
+        self, function: Function, arguments: list[Value]
+    ) -> tuple[object, tuple[Term, ...]]:
+        """The owner and the indices of the unknown that stands for a pure call's result.
+
+        Calls agree whenever their scalars are equal, be they the same terms or not. An array
+        cannot be an index, so it is part of the owner. But in a traced loop, one array may stand
+        for other contents in each iteration, and then the result depends on the iteration too.
+        """
+        parts = list(values.parts(tuple(arguments)))
+        scalars = tuple(p for p in parts if isinstance(p, Term) and p.sort <= values.WIDE)
+        arrays = tuple(part for part in parts if part not in scalars)
+        loops = [loop for loop in self.state.loops if loop.value_varies(arrays)]
+        return (function, *arrays, *loops), (*scalars, *(loop.index for loop in loops))
 
     def _summary(self, fact: Fact, node: ir.Call, arguments: list[Value]) -> Value:
         result = self._hide(fact, node, arguments)

@@ -15,7 +15,7 @@ from ptoverify.asl import ir
 from ptoverify.asl.declarations import Global
 from ptoverify.encode import values
 from ptoverify.encode.changes import Change, Elements, Fields, any_index
-from ptoverify.encode.values import Computed, Value
+from ptoverify.encode.values import Computed, UnsupportedError, Value
 from ptoverify.smt import bitvectors
 from ptoverify.smt.arithmetic import (
     ZERO,
@@ -89,6 +89,18 @@ class Loop:
     def varies(self, term: Term) -> bool:
         """Whether a term may differ from one iteration to the next."""
         return any(part is self.index or part is self.early for part in walk([term]))
+
+    def value_varies(self, value: Value, depth: int = 0) -> bool:
+        """The same for any value. It lies within `depth` arrays."""
+        if isinstance(value, Term):
+            return self.varies(value)
+        if isinstance(value, tuple):
+            return any(self.value_varies(item, depth) for item in value)
+        try:
+            element = value.at(any_index(depth))
+        except UnsupportedError:
+            return True
+        return self.value_varies(element, depth + 1)
 
 
 class Pass(NamedTuple):
