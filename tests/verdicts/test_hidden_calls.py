@@ -40,3 +40,20 @@ def test_a_result_stays_with_an_array_that_a_loop_leaves_alone():
     type_, _, read = HOLDERS["array"]
     result = prove_text(summing(type_, "pass", read), "--timeout", 10).results["even"]
     assert result["verdict"] == "proved"
+
+
+def test_a_frame_that_has_no_encoding_is_unknown():
+    text = 'var _Name: string;\nfunc Rename() begin _Name = "a"; end;\n'
+    result = prove_text(text + contract("Rename", "", "Rename();")).results["on.Rename"]
+    assert result["verdict"] == "unknown"
+    assert "unsupported: any value of type string" in result["reason"]
+
+
+def test_an_array_whose_elements_have_no_encoding_may_be_handed_on():
+    formals = "names: array [[2]] of string, x: integer"
+    text = f"""var _Names: array [[2]] of string;
+func Same({formals}) => integer begin return x; end;
+{contract("Same", formals, "let r = Same(names, x); assert r >= x;")}
+{header("same")}func Claim(x: integer) begin assert Same(_Names, x) == x; end;
+"""
+    assert prove_text(text).verdicts == {"on.Same": "proved", "same": "proved"}

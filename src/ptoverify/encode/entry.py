@@ -27,7 +27,7 @@ from ptoverify.encode.events import (
 )
 from ptoverify.encode.lemmas import with_lemmas
 from ptoverify.encode.plan import Fact, Plan
-from ptoverify.encode.state import Choice, NoRunsError, input_symbols
+from ptoverify.encode.state import Choice, Flow, NoRunsError, State, input_symbols
 from ptoverify.encode.values import UnsupportedError, Value
 from ptoverify.smt.effort import Budget
 from ptoverify.smt.terms import FALSE, TRUE, Symbol, Term, and_, not_, or_, walk
@@ -166,10 +166,19 @@ def encode_case(
     start = state.flow
     if (result := run(encoder, function)) is not None:
         if framed:
-            strays = state.changed_outside(start, effects(function), span)
-            state.note(Role.DOUBT, strays, "the frame may not hold", span, Cause.INFERENCE)
+            _doubt_frame(state, function, start)
         state.note(Role.REACH, TRUE, "end", span)
     return replace(finished(encoder, result), assumed=assumed)
+
+
+def _doubt_frame(state: State, function: Function, start: Flow) -> None:
+    span = function.span
+    try:
+        strays = state.changed_outside(start, effects(function), span)
+    except UnsupportedError as error:
+        state.note(Role.CUT, TRUE, f"unsupported: {error}", span, Cause.UNSUPPORTED)
+    else:
+        state.note(Role.DOUBT, strays, "the frame may not hold", span, Cause.INFERENCE)
 
 
 def encode(function: Function, plan: Plan, budget: Budget | None = None) -> Iterator[Encoding]:

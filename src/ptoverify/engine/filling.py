@@ -10,7 +10,7 @@ from typing import Any
 
 from ptoverify.encode.events import Hidden
 from ptoverify.encode.plan import Kind
-from ptoverify.encode.values import Array, parts
+from ptoverify.encode.values import Array, UnsupportedError, parts
 from ptoverify.smt.arithmetic import integer
 from ptoverify.smt.rewrite import Model
 from ptoverify.smt.terms import Symbol, Term, walk
@@ -26,9 +26,16 @@ def with_elements(model: Model, hidden: Iterable[Hidden]) -> Model | None:
     """The model with distinct words at the start of each array that a contract is given."""
     given = (s.value for h in hidden if h.fact and h.fact.kind is Kind.CONTRACT for s in h.shown)
     arrays = dict.fromkeys(p for value in given for p in parts(value) if isinstance(p, Array))
-    elements = (array.at(integer(index)) for array in arrays for index in range(_FIRST_ELEMENTS))
-    words = filter(_is_word, walk(element for element in elements if isinstance(element, Term)))
+    words = filter(_is_word, walk(term for array in arrays for term in _first_scalars(array)))
     return _filled(model, ((word.data, tuple(map(model.value, word.args))) for word in words))
+
+
+def _first_scalars(array: Array) -> list[Term]:
+    try:
+        elements = [array.at(integer(index)) for index in range(_FIRST_ELEMENTS)]
+    except UnsupportedError:
+        return []
+    return [element for element in elements if isinstance(element, Term)]
 
 
 def _is_word(term: Term) -> bool:

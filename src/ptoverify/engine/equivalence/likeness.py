@@ -85,7 +85,10 @@ def _equation(shown: Shown, path: str, text: str, indices: Mapping[int, Term]) -
     for depth, step in enumerate(steps):
         if isinstance(type_, ir.Array):
             renamed = indices.get(step) if depth == 0 else None
-            value, type_ = value.at(renamed or integer(step)), type_.element
+            try:
+                value, type_ = value.at(renamed or integer(step)), type_.element
+            except values.UnsupportedError:
+                return FALSE
         else:
             assert isinstance(type_, ir.Record | ir.Tuple)
             value, type_ = value[step], type_.items[step]
