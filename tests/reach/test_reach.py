@@ -92,6 +92,20 @@ def test_a_catalogue_gives_assembly_and_forms_that_never_retire(opens, verdict):
     assert forms == {"SET": "retires", "GO": verdict}
 
 
+def test_a_form_never_retires_under_an_invariant_that_rules_out_some_widths():
+    spec = f"""{form("GO", "0x20")}var _Open: boolean; var _N: integer {{1..4}}; var _X: bits(8);
+    func Step(word: bits(8)) => boolean begin
+        assert word != '11111111';
+        if word[7:4] == '0001' then _Open = FALSE; return TRUE; end;
+        return word[7:4] == '0010' && _Open;
+    end;
+    func Low() => boolean begin
+        let n = _N; let low = _X[0 +: n]; return _N < 3 && IsZero(low) && !_Open;
+    end;"""
+    ran = run("reach", "all", spec=spec, proofs=invariant("low", "Low()"), names=("--step", "Step"))
+    assert [form["verdict"] for form in ran.report["details"]["forms"]] == ["never"]
+
+
 GO_CLAUSE = """// NDF-BEGIN: PTO-GO
 // ndf: kind=contract level=L1 layer=scalar status=accepted
 // GO MUST retire once the machine is open.

@@ -11,6 +11,7 @@ from ptoverify.encode.encoder import Encoder
 from ptoverify.encode.entry import each_case, holds_of_state, run
 from ptoverify.encode.events import Role, arrives, having
 from ptoverify.encode.plan import Plan
+from ptoverify.encode.state import NoRunsError
 from ptoverify.encode.steps import any_word
 from ptoverify.engine.examining import LONGEST_LOOP, UNROLL
 from ptoverify.engine.reach.induction import state_fact
@@ -19,7 +20,7 @@ from ptoverify.smt import bitvectors
 from ptoverify.smt.arithmetic import equal, integer
 from ptoverify.smt.effort import Budget, ExhaustedError
 from ptoverify.smt.solver import Solver
-from ptoverify.smt.terms import TRUE, Term, and_, any_of, or_
+from ptoverify.smt.terms import FALSE, TRUE, Term, and_, any_of, or_
 from ptoverify.spec.forms import Form, Pattern
 
 _PLAN = Plan(UNROLL, LONGEST_LOOP, counters=False)
@@ -33,8 +34,12 @@ def never_retires(
 
     def accepted(pattern: Pattern, encoder: Encoder) -> Term:
         state = encoder.state
-        for invariant in invariants:
-            state.discard_unless(holds_of_state(encoder, state_fact(invariant)), step.span)
+        try:
+            for invariant in invariants:
+                state.discard_unless(holds_of_state(encoder, state_fact(invariant)), step.span)
+        except NoRunsError:
+            # An invariant is false throughout this case of its splits.
+            return FALSE
         free = bitvectors.bitwise(
             "bvand", any_word(step, 0)[0], bitvectors.bits(system.width, ~pattern.mask)
         )
