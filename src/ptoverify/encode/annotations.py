@@ -5,7 +5,7 @@ from __future__ import annotations
 from ptoverify.asl import ir, types
 from ptoverify.asl.source import Span
 from ptoverify.encode.calls import Calls
-from ptoverify.encode.events import Cause, Hidden, Role, Shown
+from ptoverify.encode.events import Cause, Hidden, Role, Shown, shown_arguments
 from ptoverify.encode.plan import Fact
 from ptoverify.encode.state import Frame, Mode, State
 from ptoverify.encode.values import UnsupportedError, Value
@@ -46,10 +46,12 @@ class Annotation:
 
     def __init__(self, annotations: Annotations, node: ir.Loop, fact: Fact) -> None:
         self.annotations, self.state = annotations, annotations.state
-        self.node, self.fact, (self.function,) = node, fact, fact.statements
+        self.node, self.fact = node, fact
+        (self.function,) = fact.statements
         # An induction is about one value of each ghost, so they are read once, here.
         self.ghosts = {v.name: (value, v.type) for v, value in annotations.ghosts.items()}
-        self.moment, self.shown = "", tuple[Shown, ...]()
+        self.moment = ""
+        self.shown: tuple[Shown, ...] = ()
         self._measure: Term | None = None
         self._depth = len(self.state.frames)
 
@@ -80,8 +82,7 @@ class Annotation:
         formals = function.signature.inputs
         arguments = [self._argument(formal, index) for formal in formals]
         if not self.shown:
-            inputs = zip(formals, arguments, strict=True)
-            self.shown = tuple(Shown(v.name, "before", value, v.type) for v, value in inputs)
+            self.shown = shown_arguments(function, arguments)
         for formal, value in zip(formals, arguments, strict=True):
             what = f"`{formal.name}` may not have the type that {function.name} gives it"
             self.require(state.has_type(value, formal.type), what, function.span)

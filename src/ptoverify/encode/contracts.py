@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from itertools import product
 
 from ptoverify.asl import ir, types
@@ -23,6 +23,7 @@ from ptoverify.encode.events import (
     arrives,
     having,
     recast,
+    shown_arguments,
 )
 from ptoverify.encode.plan import Fact, Kind
 from ptoverify.encode.state import Mode, State
@@ -83,8 +84,7 @@ class Contracts:
             nothing = node.type is ir.NOTHING
             self._results[key] = () if nothing else state.any_value(node.type, node.span)
         result = self._results[key]
-        inputs = zip(function.signature.inputs, arguments, strict=True)
-        shown = [Shown(formal.name, "before", value, formal.type) for formal, value in inputs]
+        shown = list(shown_arguments(function, arguments))
         if fact.kind is Kind.CONTRACT:
             for moment, flow in (("before", before), ("after", state.flow)):
                 shown += [Shown(v.name, moment, state.value_of(v, flow), v.type) for v in written]
@@ -127,8 +127,7 @@ class Contracts:
         """Runs the contract with its one call hidden. It was proved not to fail."""
         state, (statement,) = self.state, fact.statements
         formals = statement.signature.inputs
-        inputs = zip(formals, arguments, strict=True)
-        shown = tuple(Shown(formal.name, "before", value, formal.type) for formal, value in inputs)
+        shown = shown_arguments(statement, arguments)
         about = Hidden(node.span, state.frame.function, fact, shown=shown)
         what = f"the precondition of the contract {fact.id} may not hold"
         typed = terms.all_of(map(state.has_type, arguments, (formal.type for formal in formals)))
@@ -140,7 +139,8 @@ class Contracts:
                 return Event(Role.DOUBT, event.when, place, Cause.PRECONDITION, about)
             return event._replace(role=Role.EXCLUDE) if event.role is Role.FAIL else event
 
-        _, result = self._applying[fact.function] = node, []
+        result: list[Value] = []
+        self._applying[fact.function] = node, result
         try:
             outcome = self._stated(statement, arguments, node.span)
         finally:
@@ -202,7 +202,9 @@ class Contracts:
         state, function = self.state, node.function
         hidden = Hidden(node.span, state.frame.function, fact, unknowns=(function,))
         state.hidden.append(hidden)
-        indices = tuple(_scalars(tuple(arguments)))
+        indices = tuple(values.parts(tuple(arguments)))
+        if not all(isinstance(index, Term) for index in indices):
+            raise UnsupportedError("an array as the argument of an abstract function")
         calls = self._abstract_calls.setdefault(function, {})
         if not self._describing:
             calls[tuple(arguments)] = None
@@ -262,13 +264,3 @@ def _is_pure(fact: Fact, node: ir.Call) -> bool:
         and not types.open_sizes(types.with_fixed_bounds(node.type))
         and is_constant(ir.Footprint(calls={fact.function: None}))
     )
-
-
-def _scalars(value: Value) -> Iterator[Term]:
-    if isinstance(value, tuple):
-        for item in value:
-            yield from _scalars(item)
-    elif isinstance(value, Term):
-        yield value
-    else:
-        raise UnsupportedError("an array as the argument of an abstract function")

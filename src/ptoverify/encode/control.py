@@ -34,34 +34,41 @@ def branch(
 ) -> Value:
     """Runs the action of the first test that holds. Only the sides that go on are joined."""
     sides: list[tuple[Term, Flow, Value]] = []
-    start, whole = None, True
+    # The runs at the first test that can go either way, and those that no test has taken yet.
+    start: Flow | None = None
     rest: Flow | None = state.flow
+    # Whether every run of `start` comes out again, so that its guard is the joined flow's too.
+    all_go_on = True
     for test, action in cases:
         assert rest is not None
         if start is None:
             condition = state.simplify(test())
         elif tested := attempt(state, rest, lambda: state.simplify(test())):  # noqa: B023
-            condition, whole = tested[1], whole and state.flow.guard is rest.guard
+            condition = tested[1]
+            all_go_on &= state.flow.guard is rest.guard
         else:
-            rest, whole = None, False
+            rest, all_go_on = None, False
             break
         rest = state.flow
         if condition is TRUE:
             otherwise = action
             break
         if condition is not FALSE:
-            start, taken = start or rest, narrowed(rest, condition)
-            side = attempt(state, taken, action)
-            sides += [(condition, *side)] if side else []
-            whole = whole and side is not None and side[0].guard is taken.guard
+            if start is None:
+                start = rest
+            taken = narrowed(rest, condition)
+            if side := attempt(state, taken, action):
+                sides.append((condition, *side))
+            all_go_on &= side is not None and side[0].guard is taken.guard
             rest = narrowed(rest, not_(condition))
     if start is None:
         return otherwise()
-    last = rest and attempt(state, rest, otherwise)
-    sides += [(TRUE, *last)] if last else []
-    whole = whole and last is not None and rest is not None and last[0].guard is rest.guard
+    if rest is not None:
+        if last := attempt(state, rest, otherwise):
+            sides.append((TRUE, *last))
+        all_go_on &= last is not None and last[0].guard is rest.guard
     value = join(state, sides, start.known)
-    if whole:
+    if all_go_on:
         state.flow = state.flow._replace(guard=start.guard)
     return value
 
@@ -70,6 +77,10 @@ def either(
     state: State, test: Term, then: Callable[[], Value], otherwise: Callable[[], Value]
 ) -> Value:
     return branch(state, [(lambda: test, then)], otherwise)
+
+
+def skip() -> None:
+    """The side of a branch on which nothing happens."""
 
 
 def join(state: State, sides: list[tuple[Term, Flow, Value]], known: dict[Term, Term]) -> Value:

@@ -30,7 +30,7 @@ def growth(block: ir.Block, counter: ir.Local, outer: Locals) -> Term | None:
         for part in inner:
             if part is not None and part is not ZERO and isinstance(statement, ir.Loop):
                 trips = _trips(statement, outer)
-                part = trips and multiply(trips, part)
+                part = None if trips is None else multiply(trips, part)
             if part is None:
                 return None
             total = add(total, part)
@@ -46,7 +46,8 @@ def _increment(value: ir.Expr, previous: ir.Stmt | None, counter: ir.Local) -> T
         case ir.Local() if isinstance(previous, ir.Assign) and previous.place is value:
             return _increment(previous.value, None, counter)
         case ir.Op(name="add", operands=operands) if counter in operands:
-            low, high = types.hull(operands[operands[0] is counter].type)
+            added = operands[1] if operands[0] is counter else operands[0]
+            low, high = types.hull(added.type)
             return integer(high) if low >= 0 and isinstance(high, int) else None
     return None
 
@@ -59,9 +60,9 @@ def _trips(loop: ir.Loop, outer: Locals) -> Term | None:
         count = plus(subtract(first, last) if loop.down else subtract(last, first), 1)
         return pick(at_most(ZERO, count), count, ZERO)
     low, high = types.hull(loop.variable.type)
-    return (
-        integer(max(high - low + 1, 0)) if isinstance(low, int) and isinstance(high, int) else None
-    )
+    if isinstance(low, int) and isinstance(high, int):
+        return integer(max(high - low + 1, 0))
+    return None
 
 
 def _steady(node: ir.Expr, outer: Locals) -> Value:

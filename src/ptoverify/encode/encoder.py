@@ -56,6 +56,7 @@ class Encoder:
         for statement in self._not_skipped(block) if len(block) > tables.LONG else block:
             before = state.flow
             self.calls.visited[statement] = state.frame.function
+            # The first frame is no function's, and the second is the entry's.
             if len(state.frames) == 2:
                 self.annotations.ghosts = before.locals
             if statement is state.plan.cut_at:
@@ -183,9 +184,11 @@ class Encoder:
             assert isinstance(root, ir.Read)
             now, old = state.read(root.variable), state.read(root.variable, expected)
             expected[root.variable] = with_part(old, path, part(now, path)) if path else now
+        # Where nothing has read what a hidden call wrote, it is enough to put the old state back.
+        compared = {} if unread else expected | state.flow.state
         changed = terms.any_of(
             differ(state.read(variable, expected), state.read(variable), variable.type, node)
-            for variable in ({} if unread else expected | state.flow.state)
+            for variable in compared
         )
         state.require(not_(changed), "assert", node.span)
         if state.mode is Mode.FACT:

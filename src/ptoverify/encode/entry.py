@@ -66,7 +66,9 @@ class Encoding:
         if not self.assumed:
             return []
         own = [self.hypothesis, *conditions(self.events[len(self.assumed) :])]
-        read = _symbols([*own, *[self.result] * isinstance(self.result, Term)])
+        if isinstance(self.result, Term):
+            own.append(self.result)
+        read = _symbols(own)
         about = {fact: _symbols([holds]) for fact, holds in self.assumed.items()}
         found: list[Fact] = []
         while more := [f for f in about if f not in found and not about[f].isdisjoint(read)]:
@@ -121,21 +123,26 @@ def run(encoder: Encoder, function: Function, arguments: list[Value] | None = No
     return None
 
 
+def run_aside(encoder: Encoder, function: Function) -> tuple[Value, Events]:
+    """Like `run` with no arguments, but the encoder's runs and events stay as they are."""
+    state = encoder.state
+    flow, events = state.flow, state.frame.events
+    state.frame.events = []
+    try:
+        return run(encoder, function, []), state.frame.events
+    finally:
+        state.flow, state.frame.events = flow, events
+
+
 def holds_of_state(encoder: Encoder, invariant: Fact) -> Term:
     """Whether an invariant returns TRUE in the encoder's present state, which stays as it is.
 
     Where its encoding is not exact, this may also be true in other states.
     """
-    state = encoder.state
-    flow, events = state.flow, state.frame.events
-    state.frame.events = []
-    try:
-        result = run(encoder, invariant.function, []) or FALSE
-        fails = arrives(state.frame.events, having(Role.FAIL))
-        unfollowed = arrives(state.frame.events, having(Role.CUT, Role.DOUBT))
-    finally:
-        state.flow, state.frame.events = flow, events
-    return or_(unfollowed, and_(not_(fails), result))
+    result, events = run_aside(encoder, invariant.function)
+    fails = arrives(events, having(Role.FAIL))
+    unfollowed = arrives(events, having(Role.CUT, Role.DOUBT))
+    return or_(unfollowed, and_(not_(fails), FALSE if result is None else result))
 
 
 def finished(encoder: Encoder, result: Value = None) -> Encoding:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
@@ -61,6 +61,11 @@ class Shown(NamedTuple):
     type: ir.Type
 
 
+def shown_arguments(function: Function, arguments: Sequence[Any]) -> tuple[Shown, ...]:
+    inputs = zip(function.signature.inputs, arguments, strict=True)
+    return tuple(Shown(formal.name, "before", value, formal.type) for formal, value in inputs)
+
+
 class Hidden(NamedTuple):
     """Some code that an encoding does not follow exactly: a call under a fact, or a loop."""
 
@@ -108,6 +113,7 @@ def arrives(events: Events, wanted: Test, stops: Test = ends_run) -> Term:
     known: dict[int, tuple[Term, Term]] = {}
 
     def outcome(block: Events) -> tuple[Term, Term]:
+        """Whether a run meets a wanted event in the block, and whether another stops it there."""
         if id(block) not in known:
             effort.charge(_EVENT_EFFORT * len(block))
             met = stopped = FALSE

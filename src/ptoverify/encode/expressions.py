@@ -35,15 +35,13 @@ class Expressions:
             case ir.Const():
                 return constant(node.value, node.type)
             case ir.Op():
-                return self.operators.apply(
-                    node, [self.expression(operand) for operand in node.operands]
-                )
+                operands = [self.expression(operand) for operand in node.operands]
+                return self.operators.apply(node, operands)
             case ir.Item():
                 return self._evaluate(node.base)[node.position]
             case ir.Call():
-                return self.call(
-                    node, [self.state.simplify(self.expression(a)) for a in node.arguments]
-                )
+                arguments = [self.state.simplify(self.expression(a)) for a in node.arguments]
+                return self.call(node, arguments)
             case ir.Read():
                 return self.state.read(node.variable)
             case ir.Index():
@@ -89,11 +87,8 @@ class Expressions:
         index: Term = self.expression(node.index)
         length, (low, high) = node.base.type.length, types.hull(node.index.type)
         if not (low >= 0 and high < types.size_hull(length)[0]):
-            self.state.require(
-                and_(at_most(ZERO, index), less(index, self.state.bound(length))),
-                "index",
-                node.span,
-            )
+            inside = and_(at_most(ZERO, index), less(index, self.state.bound(length)))
+            self.state.require(inside, "index", node.span)
         return index
 
     def _fits(self, node: ir.Narrow, value: Value) -> Term:

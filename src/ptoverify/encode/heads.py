@@ -34,22 +34,23 @@ class Head:
     ) -> None:
         self.state, self.node, self.annotation = state, node, annotation
         self.entry, self.flow, self.written, self.frame = entry, state.flow, written, frame
-        shown = self._shown("before", self.entry) + self._shown("after")
+        shown = self._shown("before", entry) + self._shown("after", state.flow)
         fact = annotation.fact if annotation else None
         self.about = Hidden(node.span, state.frame.function, fact, node, shown, unknowns)
         state.hide(self.about)
         self.growth: dict[ir.Local, Term] = {}
-        for variable in self.written if state.plan.counters and isinstance(node, ir.For) else ():
-            if isinstance(variable, ir.Local) and isinstance(variable.type, ir.Integer):
-                if step := growth(node.body, variable, self.entry.locals):
-                    self.growth[variable] = step
+        if state.plan.counters and isinstance(node, ir.For):
+            for variable in written:
+                if isinstance(variable, ir.Local) and isinstance(variable.type, ir.Integer):
+                    if step := growth(node.body, variable, entry.locals):
+                        self.growth[variable] = step
 
     @property
     def has_invariants(self) -> bool:
         return bool(self.annotation or self.growth)
 
-    def _shown(self, moment: str, flow: Flow | None = None) -> tuple[Shown, ...]:
-        state, flow = self.state, flow or self.state.flow
+    def _shown(self, moment: str, flow: Flow) -> tuple[Shown, ...]:
+        state = self.state
         return tuple(Shown(v.name, moment, state.value_of(v, flow), v.type) for v in self.written)
 
     def assume(self, count: Term, index: Term | None) -> Term | None:
@@ -63,9 +64,9 @@ class Head:
     def show_again(self, index: Term | None, following: Term | None) -> Term | None:
         """Requires the invariants after an iteration. Gives the measure."""
         state, span = self.state, self.node.span
-        candidates = (
-            [not_(state.changed_outside(self.flow, self.frame, span))] if self.frame else []
-        )
+        candidates = []
+        if self.frame:
+            candidates.append(not_(state.changed_outside(self.flow, self.frame, span)))
         for variable, step in self.growth.items():
             grown = subtract(state.flow.locals[variable], self.flow.locals[variable])
             candidates.append(between(ZERO, grown, step))
@@ -74,7 +75,7 @@ class Head:
         )
         if not self.annotation:
             return None
-        shown = self._shown("before", self.flow) + self._shown("after")
+        shown = self._shown("before", self.flow) + self._shown("after", state.flow)
         if isinstance(self.node, ir.For):
             shown = (Shown(self.node.variable.name, "before", index, ir.INTEGER), *shown)
         return self.annotation.show(following, "after an iteration", shown)

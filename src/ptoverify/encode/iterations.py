@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ptoverify.encode.changes import any_index
 from ptoverify.encode.matching import Matcher
-from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading
+from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading, readings
 from ptoverify.encode.views import View, sides
 from ptoverify.smt.arithmetic import linear, plus, solved_for
 from ptoverify.smt.rewrite import substitute
@@ -15,7 +15,9 @@ from ptoverify.smt.terms import BOOL, INT, Symbol, Term, and_, walk
 
 _MOST_WRITERS, _MOST_READERS = 3, 6
 _MOST_READS = 24
-_GIVEN = ("input", "arbitrary", "state")
+# The scopes of the unknowns that a proof chooses, and of all that do not stand for hidden values.
+_CHOSEN = ("input", "arbitrary")
+_GIVEN = (*_CHOSEN, "state")
 
 _Reads = dict[Symbol, dict[Term, None]]
 
@@ -31,8 +33,10 @@ class Iterations:
     def note(self, order: Sequence[Term], is_goal: bool) -> None:
         """Takes in the terms of the goal, or of a lemma."""
         _add_reads(order, self._reads)
-        _add_reads(order if is_goal else (), self._own_reads)
-        for term in order if is_goal else ():
+        if not is_goal:
+            return
+        _add_reads(order, self._own_reads)
+        for term in order:
             if within := entered(term):
                 self._numbers[within.of(within.loop.index)] = within.loop.node.variable.name
             elif term.op == "leaf" and term.sort == INT and not term.args:
@@ -85,7 +89,7 @@ class Iterations:
         own = within.of(loop.index)
         numbers = [n for n in self._numbers if n.op == "leaf" and n.data != own.data]
         alike = [n for n in numbers if self._numbers[n] == loop.node.variable.name]
-        given = [n for n in numbers if n.data.scope in _GIVEN[:2] and "." not in n.data.path]
+        given = [n for n in numbers if n.data.scope in _CHOSEN and "." not in n.data.path]
         return (alike or given)[:_MOST_READERS]
 
 
@@ -100,7 +104,7 @@ def solved_writers(read: Reading) -> list[Term]:
 def _may_stay(slot: Slot) -> bool:
     """Whether it is a flag, or is assigned under a condition. Any other scalar is a fold's."""
     options = sides(slot.next)
-    inner = (read.slot for read in map(reading, options) if read and read.slot is not slot)
+    inner = (read.slot for read in readings(options) if read.slot is not slot)
     within = (other for other in inner if slot.trace.loop in other.trace.loop.enclosing)
     return slot.head.sort == BOOL or slot.head in options or any(map(_may_stay, within))
 
@@ -109,8 +113,7 @@ def _is_overwritten(slot: Slot) -> bool:
     """Whether every iteration gives it a value that owes nothing to the one before."""
     if (read := reading(slot.next)) and slot.trace.loop in read.within.loop.enclosing:
         return not read.at and _is_overwritten(read.slot)
-    readings = filter(None, map(reading, walk([slot.next])))
-    return all(read.at and read.slot is not slot for read in readings)
+    return all(read.at and read.slot is not slot for read in readings(walk([slot.next])))
 
 
 def is_element(term: Term) -> bool:
@@ -183,7 +186,7 @@ def _written_indices(slot: Slot) -> Iterator[tuple[int, Term]]:
         for depth, hole in enumerate(holes):
             if (index := solved_for(hole, term)) is not None:
                 yield depth, index
-    for read in filter(None, map(reading, sides(slot.next))):
+    for read in readings(sides(slot.next)):
         inner = read.within.loop
         if slot.trace.loop in inner.enclosing:
             for depth, written in _written_indices(read.slot):

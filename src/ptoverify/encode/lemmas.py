@@ -18,7 +18,7 @@ from enum import IntEnum
 from itertools import combinations, islice
 
 from ptoverify.encode.iterations import Iterations, solved_writers
-from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading
+from ptoverify.encode.traces import Loop, Pass, Reading, Slot, entered, reading, readings
 from ptoverify.encode.views import Uses, View, sides
 from ptoverify.smt import bitvectors
 from ptoverify.smt.arithmetic import ZERO, add, at_most, equal, less, pick, scale
@@ -90,9 +90,11 @@ class _Lemmas:
         if not self._is_scanning:
             self.iterations.note(order, is_goal)
         self._passes |= dict.fromkeys(filter(None, map(entered, order)))
-        readings = [(part, read) for part in order if (read := reading(part)) and part not in but]
-        uses = Uses(order if readings else [])
-        for value, read in readings:
+        carried = [(part, read) for part in order if (read := reading(part)) and part not in but]
+        if not carried:
+            return
+        uses = Uses(order)
+        for value, read in carried:
             for view in islice(dict.fromkeys(_views(value, read, uses, is_goal)), _MOST_VIEWS):
                 self._observe(value, view, depths)
 
@@ -279,7 +281,7 @@ def _paired(left: Iterable[Slot], right: Iterable[Slot]) -> Iterator[tuple[Slot,
 def _with_partners(slots: Iterable[Slot]) -> list[Slot]:
     found = list(slots)
     for slot in found:
-        for read in filter(None, map(reading, walk([slot.next]))):
+        for read in readings(walk([slot.next])):
             if read.slot.trace is slot.trace and not read.at and read.slot not in found:
                 found.append(read.slot)
     return found

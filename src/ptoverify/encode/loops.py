@@ -8,7 +8,7 @@ from functools import partial
 from ptoverify.asl import ir, types
 from ptoverify.asl.traversal import statements
 from ptoverify.encode.annotations import Annotation, Annotations
-from ptoverify.encode.control import attempt, either, join, narrowed
+from ptoverify.encode.control import attempt, either, join, narrowed, skip
 from ptoverify.encode.events import Cause, Hidden
 from ptoverify.encode.heads import havoc_head
 from ptoverify.encode.state import Flow, State
@@ -65,7 +65,10 @@ class Loops:
                 if condition is not TRUE:
                     exits.append((not_(condition), narrowed(state.flow, not_(condition)), None))
                     state.flow = narrowed(state.flow, condition)
-                unsure = len(exits) + count * (unbounded and state.flow.guard is not start.guard)
+                unsure = len(exits)
+                if unbounded and state.flow.guard is not start.guard:
+                    # Some runs have left, perhaps from the body, so no iteration is sure.
+                    unsure += count
                 if unsure > (2 * most if unbounded else most):
                     what = f"a loop that may run more than {count} times"
                     about = Hidden(node.span, state.frame.function, loop=node)
@@ -122,8 +125,9 @@ class Loops:
         def summarise() -> None:
             if annotation:
                 either(state, less(ZERO, total), partial(annotation.show, first, "on entry"), skip)
-            if not state.plan.traces or not Tracing(state, node, annotation, step).run(first, last):
-                either(state, less(ZERO, total), summary, skip)
+            if state.plan.traces and Tracing(state, node, annotation, step).run(first, last):
+                return
+            either(state, less(ZERO, total), summary, skip)
 
         self._summarised(summarise)
 
@@ -157,7 +161,7 @@ class Loops:
             what = f"a `while` loop whose annotation {annotation.function.name} has no `Decreases`"
             state.cut(what, node.span, Cause.INDUCTION, annotation.about())
         if limit is not None:
-            enough = at_most(plus(measure, node.repeat), limit)
+            enough = at_most(plus(measure, 1 if node.repeat else 0), limit)
             annotation.require(enough, "the measure may start above the loop's limit", node.span)
 
         def summary() -> None:
@@ -182,7 +186,3 @@ class Loops:
         summary()
         if pending == state.frame.exits:
             state.flow = state.flow._replace(guard=guard)
-
-
-def skip() -> None:
-    """The side of a branch on which nothing happens."""

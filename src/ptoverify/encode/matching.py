@@ -38,7 +38,7 @@ class Matcher:
 
     def match(self, pattern: Term, term: Term) -> None:
         if pattern is self.variable:
-            self.found[term] += term.sort == INT
+            self.found[term] += 1 if term.sort == INT else 0
         elif (pattern, term) not in self._seen and self.has_variable(pattern):
             self._seen.add((pattern, term))
             for pair in self._parts(pattern, term):

@@ -60,10 +60,10 @@ class Operators:
         if name in ("eq", "ne"):
             differs = self.differ(operands[0], operands[1], node.operands[0].type, node)
             return differs if name == "ne" else not_(differs)
-        if name in ("slice", "splice"):
-            return (
-                self._slice(node, *operands) if name == "slice" else self._splice(node, *operands)
-            )
+        if name == "slice":
+            return self._slice(node, *operands)
+        if name == "splice":
+            return self._splice(node, *operands)
         if any(isinstance(operand, Array) for operand in operands):
             return self._wide(name, operands)
         if name in _TOTAL:
@@ -146,15 +146,12 @@ class Operators:
         def case(n: int) -> Term:
             if name in ("shl", "shr"):
                 self._refuse_huge(n)
-                return (
-                    arithmetic.scale(1 << n, a)
-                    if name == "shl"
-                    else arithmetic.divide(a, integer(1 << n))
-                )
+                if name == "shl":
+                    return arithmetic.scale(1 << n, a)
+                return arithmetic.divide(a, integer(1 << n))
             if a.op == "const":
-                self._refuse_huge(
-                    (max(map(abs, a.data.as_integer_ratio())).bit_length() - 1) * abs(n)
-                )
+                largest = max(map(abs, a.data.as_integer_ratio()))
+                self._refuse_huge((largest.bit_length() - 1) * abs(n))
                 return const(a.sort, a.data**n if a.data or n >= 0 else 0)
             if abs(n) > _POWERS:
                 raise UnsupportedError(f"an unknown raised to more than {_POWERS}")
@@ -173,7 +170,7 @@ class Operators:
         if a.op == "const":
             top, bottom = a.data.as_integer_ratio()
             near = top.bit_length() - bottom.bit_length()
-            return integer(near - (a.data < Fraction(2) ** near))
+            return integer(near - 1 if a.data < Fraction(2) ** near else near)
 
         def reaches(n: int) -> Term:
             return at_most(const(a.sort, Fraction(2) ** n if a.sort == REAL else 1 << n), a)
@@ -205,9 +202,8 @@ class Operators:
                 self._refuse_huge(sum(part.data.bit_length() for part in (first, *others)))
                 return string("".join(spelled(part.data) for part in (first, *others)))
             case ir.Bits():
-                return string(
-                    "0x" + (f"{first.data:x}".zfill(-(-first.sort // 4)) if first.sort else "")
-                )
+                digits = f"{first.data:x}".zfill((first.sort + 3) // 4) if first.sort else ""
+                return string(f"0x{digits}")
         return string(str(first.data).upper())
 
     # Bit-vectors
@@ -252,11 +248,11 @@ class Operators:
             amount, full = operands[1], integer(value.sort)
             self.state.require(at_most(ZERO, amount), "shift", node.span)
             self.state.require(truth(value.sort > 0 or node.name != "ASR"), "slice", node.span)
-            count = bitvectors.from_integer(
-                terms.choose(at_most(amount, full), amount, full), value.sort
-            )
+            capped = terms.choose(at_most(amount, full), amount, full)
+            count = bitvectors.from_integer(capped, value.sort)
             return bitvectors.shift(_SHIFTS[node.name], value, count)
         signed = node.name == "SignExtend"
-        fits = self.state.size(types.width(node.type), node.span) >= value.sort >= signed
-        self.state.require(truth(fits), "assert", node.span)
+        fits = self.state.size(types.width(node.type), node.span) >= value.sort
+        lacks_sign = signed and value.sort == 0
+        self.state.require(truth(fits and not lacks_sign), "assert", node.span)
         return bitvectors.resize(value, self.width(node), signed)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple, NoReturn, cast
 
 from ptoverify.asl import ir, types
@@ -124,6 +125,16 @@ def written_paths(total: ir.Footprint) -> dict[ir.Local | Global, Paths]:
     for variable, path in total.writes:
         written[variable].add(path)
     return dict(written)
+
+
+def _values_of_type(term: Term, type_: ir.Type) -> list[int]:
+    """The cases of a split that the type's range and the term's bounds both allow."""
+    low, high = types.hull(type_)
+    if term.sort == terms.INT:
+        low, high = max(low, term.low), min(high, term.high)
+    if isinstance(low, int) and isinstance(high, int) and high - low < _MOST_CASES:
+        return list(range(low, high + 1))
+    raise UnsupportedError(f"a value needed as a constant that has over {_MOST_CASES} cases")
 
 
 class State:
@@ -266,13 +277,14 @@ class State:
         """Whether anything that the frame does not list has changed since `before`."""
         now, written = self.flow, written_paths(frame)
         variables: list[ir.Local | Global] = [*before.locals, *now.state]
+        witness = partial(self.unknown, ir.INTEGER)
         changes = []
         for variable in variables:
             old, new = self.value_of(variable, before), self.value_of(variable, now)
-            if old is not new and () not in (paths := written.get(variable, set())):
+            paths = written.get(variable, set())
+            if old is not new and () not in paths:
                 type_ = self.sized(types.with_fixed_bounds(variable.type), span)
-                index = lambda: self.unknown(ir.INTEGER)  # noqa: E731
-                changes.append(values.differ_outside(old, new, type_, paths, index))
+                changes.append(values.differ_outside(old, new, type_, paths, witness))
         return terms.any_of(changes)
 
     def has_type(self, value: Value, type_: ir.Type) -> Term:
@@ -300,9 +312,10 @@ class State:
             if value.op == "not":
                 inner = known.get(value.args[0]) or facts.get(value.args[0])
                 return not_(inner) if inner else value
-            if value.op != "ite" or not (
-                side := known.get(value.args[0]) or facts.get(value.args[0])
-            ):
+            if value.op != "ite":
+                break
+            side = known.get(value.args[0]) or facts.get(value.args[0])
+            if side is None:
                 break
             value = value.args[1 if side is TRUE else 2]
         return value
@@ -354,7 +367,7 @@ class State:
         self.require(condition, "", span, Role.EXCLUDE)
 
     def discard_unless(self, condition: Term, span: Span) -> None:
-        """An `Assume`."""
+        """An `Assume`. If every run gets to it, all later terms are simplified by it."""
         if self.mode in (Mode.SHOW, Mode.GIVEN):
             raise UnsupportedError("`Assume` in a loop's annotation")
         everywhere = self.flow.guard is TRUE and self.frame.entered is TRUE
@@ -367,7 +380,8 @@ class State:
         """Gives one name to inputs that are assumed equal, so that their uses are one term."""
         for pair in filter(None, map(arithmetic.equated_unknowns, terms.conjuncts(condition))):
             kept, dropped = map(self.simplify, pair)
-            kept, dropped = (dropped, kept) if dropped.op == "const" else (kept, dropped)
+            if dropped.op == "const":
+                kept, dropped = dropped, kept
             is_hidden = any(unknown.data.scope == "hidden" for unknown in pair)
             if dropped.op != "const" and not is_hidden and dropped not in terms.walk([kept]):
                 done = {dropped: kept}
@@ -398,26 +412,13 @@ class State:
             raise NoTemplateError
         options = terms.possible_values(term, _MOST_CASES)
         complete = options is not None
-        low, high = types.hull(type_)
-        low, high = (
-            (max(low, term.low), min(high, term.high)) if term.sort == terms.INT else (low, high)
-        )
-        if (
-            options is None
-            and isinstance(low, int)
-            and isinstance(high, int)
-            and high - low < _MOST_CASES
-        ):
-            options = list(range(low, high + 1))
         if options is None:
-            raise UnsupportedError(
-                f"a value needed as a constant that has over {_MOST_CASES} cases"
-            )
+            options = _values_of_type(term, type_)
         cases: list[Term] = [terms.const(term.sort, option) for option in options]
         if len(self.case_counts) == len(self.decisions):
             self.decisions.append(0)
         decision = self.decisions[len(self.case_counts)]
-        self.case_counts.append(len(cases) + (not complete))
+        self.case_counts.append(len(cases) if complete else len(cases) + 1)
         if decision == len(cases):
             others = terms.all_of(not_(equal(term, case)) for case in cases)
             self.hypothesis = and_(self.hypothesis, others)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ptoverify.asl.declarations import Function
 from ptoverify.encode import values
 from ptoverify.encode.encoder import Encoder
-from ptoverify.encode.entry import run
+from ptoverify.encode.entry import run_aside
 from ptoverify.encode.events import Role, arrives, having
 from ptoverify.smt.terms import TRUE, Symbol, Term, not_, or_
 
@@ -31,12 +31,6 @@ def may_be_false(encoder: Encoder, claim: Function) -> Term:
 
     Where its encoding is not exact, this may also be true in other states.
     """
-    state = encoder.state
-    flow, events = state.flow, state.frame.events
-    state.frame.events = []
-    try:
-        result = run(encoder, claim, [])
-        stops = arrives(state.frame.events, having(Role.FAIL, Role.CUT, Role.DOUBT))
-    finally:
-        state.flow, state.frame.events = flow, events
+    result, events = run_aside(encoder, claim)
+    stops = arrives(events, having(Role.FAIL, Role.CUT, Role.DOUBT))
     return TRUE if result is None else or_(stops, not_(result))

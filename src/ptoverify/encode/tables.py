@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,21 +20,21 @@ class Table(NamedTuple):
 @lru_cache(maxsize=1 << 12)
 def table_of(statement: ir.If) -> Table | None:
     """None unless every test compares one and the same integer or label with constants."""
-    subject, blocks = None, dict[object, ir.Block]()
+    subject: ir.Local | None = None
+    blocks: dict[object, ir.Block] = {}
     for condition, block in statement.branches:
-        either = isinstance(condition, ir.Logic) and condition.name == "or"
-        for test in (
-            condition.operands if isinstance(condition, ir.Logic) and either else [condition]
-        ):
-            match test:
-                case ir.Op(name="eq", operands=[ir.Local() as variable, ir.Const(value=value)]):
-                    if variable is not (subject := subject or variable):
-                        return None
-                    blocks.setdefault(value, block)
-                case _:
-                    return None
-    counted = subject is not None and isinstance(subject.type, ir.Integer | ir.Enumeration)
-    return Table(subject, blocks) if subject and counted else None
+        tests: Sequence[ir.Expr] = [condition]
+        if isinstance(condition, ir.Logic) and condition.name == "or":
+            tests = condition.operands
+        for test in tests:
+            if (compared := _compared(test)) is None:
+                return None
+            variable, value = compared
+            if subject is not None and variable is not subject:
+                return None
+            subject = variable
+            blocks.setdefault(value, block)
+    return None if subject is None else Table(subject, blocks)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -44,6 +45,11 @@ def key_of(statement: ir.Stmt) -> tuple[ir.Local, object] | None:
     test = statement.branches[0][0] if statement.branches else None
     while isinstance(test, ir.Logic) and test.name == "and":
         test = test.operands[0]
+    return _compared(test)
+
+
+def _compared(test: ir.Expr | None) -> tuple[ir.Local, object] | None:
+    """For `x == c`, where x is a local integer or label: x and c."""
     match test:
         case ir.Op(name="eq", operands=[ir.Local() as variable, ir.Const(value=value)]):
             if isinstance(variable.type, ir.Integer | ir.Enumeration):

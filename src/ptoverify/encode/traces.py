@@ -6,7 +6,7 @@ iteration. By itself this says no more than a havoc. `lemmas.py` draws facts fro
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
@@ -44,6 +44,9 @@ class Loop:
 
     A run leaves `early`, in the iteration `index`, or else gets to `end`. `entered` is true of the
     runs that get to the loop at all: the template was simplified for those.
+
+    A term that does not mention `index` or `early` is taken to be the same in every iteration. So
+    each unknown that the body makes must take `index`, unless what it stands for cannot vary.
     """
 
     node: ir.For
@@ -114,7 +117,8 @@ class Pass(NamedTuple):
         loop = self.loop
         given = dict(zip(loop.outer, self.outer, strict=True))
         given |= {around.early: TRUE for around in loop.enclosing}
-        given |= {} if index is None else {loop.index: index, loop.early: TRUE}
+        if index is not None:
+            given |= {loop.index: index, loop.early: TRUE}
         given |= {any_index(depth): term for depth, term in enumerate(at)}
         return substitute(template, given)
 
@@ -150,9 +154,8 @@ class Trace:
     def values_at(self, index: Term) -> dict[Variable, Value]:
         """The variables just before the iteration with that index."""
         return {
-            variable: self._value(self.entry[variable], change, self.types[variable], where, index)
-            for variable, change in self.frame.items()
-            for where in [(variable, ())]
+            v: self._value(self.entry[v], change, self.types[v], (v, ()), index)
+            for v, change in self.frame.items()
         }
 
     def _value(
@@ -205,12 +208,10 @@ class Trace:
         found = {}
         for where, step in self._added():
             if step.op == "ite" and step.sort == INT and ZERO in step.args[1:]:
-                test, *options = step.args
-                taken = options[options[0] is ZERO]
-                reads = filter(None, map(reading, walk([test])))
-                if any(r.at and r.slot.trace is self for r in reads) and not self.loop.varies(
-                    taken
-                ):
+                test, then, otherwise = step.args
+                taken = otherwise if then is ZERO else then
+                tests_element = any(r.at and r.slot.trace is self for r in readings(walk([test])))
+                if tests_element and not self.loop.varies(taken):
                     found[where] = taken
         return found
 
@@ -263,9 +264,11 @@ def _part(value: Value, where: Location) -> Term:
     for step in where[1]:
         if isinstance(step, int):
             value = value[step]
+        elif step is None:
+            value = values.as_array(value).at(any_index(depth))
+            depth += 1
         else:
-            value = values.as_array(value).at(step or any_index(depth))
-            depth += step is None
+            value = values.as_array(value).at(step)
     assert isinstance(value, Term)
     return value
 
@@ -287,6 +290,11 @@ def reading(term: Term) -> Reading | None:
     return Reading(trace.slots[term.data.path], within, term.args[depth], term.args[depth + 1 :])
 
 
+def readings(terms: Iterable[Term]) -> Iterator[Reading]:
+    """Of those terms that are unknowns of a trace."""
+    return filter(None, map(reading, terms))
+
+
 def entered(term: Term) -> Pass | None:
     """The pass of which this unknown says that a run gets to it."""
     is_flag = term.op == "leaf" and isinstance(term.data.owner, Loop)
@@ -305,7 +313,9 @@ def _step(head: Term, end: Term) -> Term | None:
             return const(head.sort, 0) if head.sort > 0 else None
         if after.op == "ite":
             then, otherwise = map(step_to, after.args[1:])
-            return then and otherwise and pick(after.args[0], then, otherwise)
+            if then is None or otherwise is None:
+                return None
+            return pick(after.args[0], then, otherwise)
         if after.op in ("bvadd", "bvsub"):
             orders = [after.args] if after.op == "bvsub" else [after.args, after.args[::-1]]
             for earlier, added in orders:

@@ -11,7 +11,7 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.traversal import carried
 from ptoverify.encode.annotations import Annotation
 from ptoverify.encode.changes import Change, Comparison, Whole, union
-from ptoverify.encode.control import attempt, either, join, narrowed
+from ptoverify.encode.control import attempt, either, join, narrowed, skip
 from ptoverify.encode.events import GUESSED, Cause, Event, Role, arrives, ends_run, every
 from ptoverify.encode.heads import Head
 from ptoverify.encode.iterations import is_element
@@ -171,7 +171,7 @@ class Tracing:
             if head.has_invariants:
                 # An invariant need not hold of a loop that has no iteration.
                 assume = partial(head.assume, loop.count, plus(loop.last, loop.sign))
-                either(state, less(ZERO, loop.count), assume, lambda: None)
+                either(state, less(ZERO, loop.count), assume, skip)
 
         ended = attempt(state, narrowed(entry, not_(loop.early)), finished)
         join(state, [(TRUE, *ended)] if ended else [], entry.known)

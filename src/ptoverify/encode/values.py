@@ -87,11 +87,9 @@ class Stored(Array):
         return chosen(self.value, self.base.at(self.index), self.base.at(index))
 
     def updated(self, index: Term, value: Value) -> Array:
-        return (
-            Stored(self.base, index, value)
-            if index is self.index
-            else super().updated(index, value)
-        )
+        if index is self.index:
+            return Stored(self.base, index, value)
+        return super().updated(index, value)
 
 
 class Cells(Array):
@@ -109,6 +107,7 @@ class Cells(Array):
         if index.op == "const":
             value = self.chunks.get(index.data // _CHUNK, {}).get(index.data)
             return self.base.at(index) if value is None else value
+        # Neighbours with one value are tested together, as [first, last, value].
         runs: list[list[Any]] = []
         for position, value in self.items():
             if runs and runs[-1][1] == position - 1 and runs[-1][2] == value:
@@ -160,7 +159,9 @@ def merge(condition: Term, a: Value, b: Value) -> Value:
     merged: Array = left
     for number in sorted(left.chunks.keys() | right.chunks.keys()):
         ours, theirs = left.chunks.get(number, {}), right.chunks.get(number, {})
-        for position in sorted(ours.keys() | theirs.keys()) if ours is not theirs else ():
+        if ours is theirs:
+            continue
+        for position in sorted(ours.keys() | theirs.keys()):
             if ours.get(position) is not theirs.get(position):
                 index = integer(position)
                 merged = merged.updated(index, merge(condition, a.at(index), b.at(index)))
@@ -174,8 +175,9 @@ def as_array(value: Term | Array) -> Array:
     if value.op == "const" and value.data.bit_count() <= WIDE:
         array: Array = Filled(bitvectors.bits(1, 0))
         for low, length, bit in bitvectors.runs(value.data, value.sort):
-            for position in range(low, low + length) if bit else ():
-                array = array.updated(integer(position), bitvectors.bits(1, 1))
+            if bit:
+                for position in range(low, low + length):
+                    array = array.updated(integer(position), bitvectors.bits(1, 1))
         return array
     if value.low == bitvectors.mask(value.sort):
         return Filled(bitvectors.bits(1, 1))
@@ -188,10 +190,10 @@ def _has_few_offsets(low: Term) -> bool:
 
 def _by_offset(low: Term, case: Callable[[Term], Term]) -> Term:
     """A choice among fixed slices, which spares the solver turning an integer into a word."""
-    *others, last = map(arithmetic.integer, range(low.low, low.high + 1))
+    *others, last = map(integer, range(low.low, low.high + 1))
     chosen = case(last)
     for offset in reversed(others):
-        chosen = terms.choose(arithmetic.equal(low, offset), case(offset), chosen)
+        chosen = terms.choose(equal(low, offset), case(offset), chosen)
     return chosen
 
 
@@ -315,11 +317,7 @@ def differ(a: Value, b: Value, type_: ir.Type, witness: Callable[[], Term]) -> T
         )
     if isinstance(a, Term) and isinstance(b, Term):
         return terms.not_(equal(a, b))
-    length, element = (
-        (type_.length, type_.element)
-        if isinstance(type_, ir.Array)
-        else (types.width(type_), ir.Bits(1))
-    )
+    length, element = as_sequence(type_)
     if not isinstance(length, int):
         raise UnsupportedError("a comparison of arrays whose length is not constant")
     a, b = as_array(a), as_array(b)
@@ -333,6 +331,13 @@ def differ(a: Value, b: Value, type_: ir.Type, witness: Callable[[], Term]) -> T
         terms.and_(between(arithmetic.ZERO, i, last), differ(a.at(i), b.at(i), element, witness))
         for i in indices
     )
+
+
+def as_sequence(type_: ir.Type) -> tuple[ir.Size, ir.Type]:
+    """The length and element type of an array, or of a bit-vector as the array of its bits."""
+    if isinstance(type_, ir.Array):
+        return type_.length, type_.element
+    return types.width(type_), ir.Bits(1)
 
 
 def _same_origin(a: Array, b: Array) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptoverify.smt.rewrite import substitute
-from ptoverify.smt.terms import Term
+from ptoverify.smt.terms import BOOL, Term
 
 _COMPARISONS = ("eq", "le", "bvule")
 
@@ -90,7 +90,7 @@ class Uses:
             for user in self._users[term]:
                 if user.op in _COMPARISONS:
                     yield View(user, value)
-                elif user not in operands and user.op != "leaf" and user.sort != -1:
+                elif user not in operands and user.op != "leaf" and user.sort != BOOL:
                     operands.append(user)
 
 
