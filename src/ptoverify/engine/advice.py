@@ -32,6 +32,7 @@ def described(goal: Open, harness: Harness, profile: Profile) -> OpenGoal:
     # Of a large state, what changed says most.
     if len(after) > _MOST_VALUES:
         after = {path: text for path, text in after.items() if before.get(path) != text}
+    # The fields that are not shown afterwards come last, and so are the first to be left out.
     before = dict(sorted(before.items(), key=lambda item: "." in item[0] and item[0] not in after))
     return OpenGoal(
         cause=goal.cause.name.lower().replace("_", "-"),
@@ -116,7 +117,7 @@ def _for_effort(goal: Open, harness: Harness, profile: Profile) -> str:
     if not candidates:
         return "Prove a step of the claim as a lemma, and call it; or `Split` on a small value."
     on_the_way = {function for function, _ in goal.stack}
-    parts = [f for f, spent in candidates if spent <= whole / 2 and spent >= whole / 10]
+    parts = [f for f, spent in candidates if whole / 10 <= spent <= whole / 2]
     chosen = [f for f in parts if f in on_the_way] or parts or [candidates[0][0]]
     return _contract(chosen[0])
 
@@ -141,13 +142,13 @@ def _contract(function: Function) -> str:
     formals = ", ".join(f"{formal.name}: {_written(formal.type)}" for formal in signature.inputs)
     call = f"{name}({', '.join(formal.name for formal in signature.inputs)});"
     written = sorted({variable.name for variable, _ in effects(function).writes})
-    lines = [
-        "Assume(TRUE);  // What a caller must see to.",
-        *["let before = Snapshot();"] * bool(written),
-        call if signature.result is ir.NOTHING else f"let result = {call}",
-        "assert TRUE;  // What a caller needs to know afterwards.",
-        *[f"AssertUnchanged({', '.join(['before', *written])});"] * bool(written),
-    ]
+    lines = ["Assume(TRUE);  // What a caller must see to."]
+    if written:
+        lines.append("let before = Snapshot();")
+    lines.append(call if signature.result is ir.NOTHING else f"let result = {call}")
+    lines.append("assert TRUE;  // What a caller needs to know afterwards.")
+    if written:
+        lines.append(f"AssertUnchanged(before, {', '.join(written)});")
     return _template(
         f"Prove a contract on `{name}`, which then stands for its body:",
         f"// PTO-CONTRACT: {header}",

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 from msgspec import Struct
 
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.encode.state import Parameter
-from ptoverify.encode.values import Value
+from ptoverify.encode.values import Value, parts
 from ptoverify.smt import terms
 from ptoverify.smt.arithmetic import equal
 from ptoverify.smt.effort import Budget, ExhaustedError, units
@@ -45,11 +46,14 @@ class Behaviour(Struct, frozen=True):
 
 def record(function: Function, result: Value, failures: Sequence[Term]) -> Behaviour | None:
     """None unless the result is made of scalars, and depends on the arguments and state alone."""
-    if (results := _scalars(result)) is None:
+    results = list(parts(result))
+    if not all(isinstance(part, Term) for part in results):
         return None
     if len(order := walk([*results, *failures])) > _MOST_TERMS:
         return None
-    inputs, position, nodes = function.signature.inputs, dict[Term, int](), list[Node]()
+    inputs = function.signature.inputs
+    position: dict[Term, int] = {}
+    nodes: list[Node] = []
     for term in order:
         args, data, unknown = tuple(position[arg] for arg in term.args), term.data, ""
         if term.op == "leaf":
@@ -61,18 +65,17 @@ def record(function: Function, result: Value, failures: Sequence[Term]) -> Behav
             else:
                 return None
             data = tuple(end for ends in data.ranges or () for end in ends)
-        numbers = data if isinstance(data, tuple) else () if data is None else (data,)
         position[term] = len(nodes)
-        nodes.append(Node(term.op, term.sort, args, tuple(str(n + 0) for n in numbers), unknown))
+        nodes.append(Node(term.op, term.sort, args, _numbers(data), unknown))
     at = position.__getitem__
     return Behaviour(tuple(nodes), tuple(map(at, results)), tuple(map(at, failures)))
 
 
-def _scalars(value: Value) -> list[Term] | None:
-    if not isinstance(value, tuple):
-        return [value] if isinstance(value, Term) else None
-    parts = [_scalars(item) for item in value]
-    return None if None in parts else [term for part in parts for term in part or ()]
+def _numbers(data: Any) -> tuple[str, ...]:
+    """A term's constants as text. Adding zero turns a Boolean into a number."""
+    if data is None:
+        return ()
+    return tuple(str(n + 0) for n in (data if isinstance(data, tuple) else (data,)))
 
 
 def is_same(old: Behaviour, new: Behaviour) -> bool:

@@ -30,6 +30,7 @@ from ptoverify.smt.terms import Term, and_
 # Loops of up to so many unknown or known iterations are unrolled, and longer ones summarised.
 UNROLL, LONGEST_LOOP = 16, 300
 MOST_STEPS = 1_500_000
+# How far loops are unrolled to find a real run where a summary leaves a place open.
 _HUNTS = (1, 2, 8)
 _FIRST_ROUND, _FIRST_QUESTION, _SHRINKING = units(0.15), units(0.3), units(0.05)
 # An encoding that took less than this is asked about all at once; others start with so many places.
@@ -39,6 +40,8 @@ _SMALL, _FIRST_GROUP = units(0.03), 4
 _AFTER_FAILURE = units(0.7)
 # Execution that has found a first failure gets this much to find others.
 _FURTHER_STEERING = units(0.15)
+# The causes that opening the bodies behind the facts may remove.
+_OF_FACTS = (Cause.WEAK_FACT, Cause.PRECONDITION)
 
 
 @dataclass
@@ -153,18 +156,21 @@ class Examination:
         if any(goal.cause is Cause.INFERENCE for goal in done.open):
             done = self._encoded(replace(plan, counters=False), self.budget)
             holds = self._reasoning_holds(done)
-        for case in done.cases if holds else ():
-            self._by_halves(case, lambda place: place in self._still_wanted())
+        if holds:
+            for case in done.cases:
+                self._by_halves(case, lambda place: place in self._still_wanted())
         self._account(done)
 
     def _reasoning_holds(self, done: Pass) -> bool:
         """Asks about the places that are no failures. While one is open, a pass proves nothing."""
-        for case in () if done.stopped else done.cases:
+        if done.stopped:
+            return False
+        for case in done.cases:
             steps = {place for place in case.unanswered if case.role(place) is not Role.FAIL}
             self._by_halves(case, steps.__contains__)
             if any(goal.place in steps for goal in case.open):
                 return False
-        return not done.stopped
+        return True
 
     def _fitted(self, plan: Plan) -> tuple[Plan, Pass]:
         """The encodings of the plan; or if those are too large, of one that unrolls no loop."""
@@ -179,7 +185,8 @@ class Examination:
     def _stage(self, plan: Plan, number: int) -> None:
         findings = self.findings
         plan, done = self._fitted(plan)
-        findings.cost = findings.cost if number else self.search.profile[self.entry]
+        if number == 0:
+            findings.cost = self.search.profile[self.entry]
         self._lift_seeds(done)
         for case in done.cases:
             self._in_order(case, [p for p in case.unanswered if p not in self.task.hard], 1 / 4)
@@ -217,10 +224,9 @@ class Examination:
 
     def _steer(self, done: Pass) -> None:
         """Once the solver has had its short tries, execution looks for a first failure."""
-        used = (fact for case in done.cases for fact in case.encoding.used)
         if self.steered or self.findings.witnesses:
             return
-        if done.open or any(fact.may_fail for fact in used):
+        if done.open or any(fact.may_fail for fact in done.used):
             self.steered, budget = True, self.budget.part(1 / 3)
             for run in failing_runs(self.entry, self.seeds, self.search.found, budget):
                 self._try(run)
@@ -256,20 +262,20 @@ class Examination:
         The goal for an early place leaves out all that follows, so groups start small where the
         encoding is large. They grow while they are easy, and one that is too hard is halved.
         """
-        part, size = (
-            self.budget.part(share),
-            len(places) if self.findings.cost < _SMALL else _FIRST_GROUP,
-        )
+        part = self.budget.part(share)
+        size = len(places) if self.findings.cost < _SMALL else _FIRST_GROUP
         while (places := _unanswered(case, places)) and part.left and self.budget.left:
             group, before = places[:size], self.budget
             if self._ask(case, group, min(_FIRST_QUESTION, part.left)):
-                size *= 1 if _unanswered(case, group) else 2
+                if not _unanswered(case, group):
+                    size *= 2
             elif len(group) > 1:
                 size = len(group) // 2
             else:
                 places = places[1:]
             # A new failure of its own renews the budget.
-            part = part if self.budget is before else self.budget
+            if self.budget is not before:
+                part = self.budget
 
     def _together(self, case: Case) -> None:
         """One longer try at all that is left, as a function that cannot fail often needs."""
@@ -282,7 +288,8 @@ class Examination:
         groups = deque([(case.unanswered, _FIRST_QUESTION)])
         while groups and self.budget.left:
             group, allowed = groups.popleft()
-            if not (group := [*filter(worth, _unanswered(case, group))]):
+            group = [place for place in _unanswered(case, group) if worth(place)]
+            if not group:
                 continue
             if self._ask(case, group, allowed):
                 groups.appendleft((group, allowed))
@@ -300,13 +307,13 @@ class Examination:
         if gap := next((goal for goal in done.open if goal.place not in failing), None):
             findings.gap = findings.gap or gap
             return
-        used = list({fact: None for encoding in encodings for fact in encoding.used})
+        used = done.used
         findings.coverage.append(
             Coverage(
                 {goal.place: goal for goal in reversed(done.open)},
                 [fact.function for fact in used if fact.may_fail],
                 [fact.id for fact in used if fact.kind is Kind.CONTRACT],
-                [function for encoding in encodings for function in encoding.opened],
+                done.opened,
             )
         )
         needed = (fact for encoding in encodings for fact in encoding.needed())
@@ -344,9 +351,6 @@ class Examination:
         ]
         behaviour = record(self.entry, encoding.result, failures)
         return (behaviour, places) if behaviour else None
-
-
-_OF_FACTS = (Cause.WEAK_FACT, Cause.PRECONDITION)
 
 
 def _unanswered(case: Case, places: list[Place]) -> list[Place]:

@@ -39,8 +39,7 @@ def frame_of(function: Function) -> Fact | None:
 
 def framed_in(done: Pass) -> list[Function]:
     """The functions that write, and whose frames stood for their bodies."""
-    used = (fact for case in done.cases for fact in case.encoding.used)
-    hidden = dict.fromkeys(fact.function for fact in used if fact.kind is Kind.SUMMARY)
+    hidden = dict.fromkeys(fact.function for fact in done.used if fact.kind is Kind.SUMMARY)
     return [function for function in hidden if effects(function).writes]
 
 
@@ -76,5 +75,6 @@ def _prove_body(entry: Function) -> tuple[Frames, list[Function]]:
         while case.unanswered and case.ask(case.unanswered, budget):
             pass
     goals = [case.with_stack(goal) for case in done.cases for goal in case.open]
-    opened = [function for case in done.cases for function in case.encoding.opened]
-    return Frames([*filter(None, [done.stopped]), *goals], [entry, *opened]), framed_in(done)
+    if done.stopped:
+        goals.insert(0, done.stopped)
+    return Frames(goals, [entry, *done.opened]), framed_in(done)

@@ -18,8 +18,8 @@ from ptoverify.execute.machine import Machine
 from ptoverify.spec.headers import AxiomHeader, LoopHeader
 from ptoverify.spec.proofs import Proof
 
-# A loop that may run more often than the first, or must more often than the second, is summarised
-# before it is unrolled.
+# A loop that may run more often than the first number, or must run more often than the second, is
+# summarised before it is unrolled.
 UNROLL, LONGEST_LOOP = 64, 4096
 
 

@@ -89,10 +89,9 @@ class SpecView:
         variable = self._program.lookup(name)
         if not isinstance(variable, Global):
             raise KeyError(name)
-        value = (
-            self._state[variable] if variable in self._state else self._machine.initial(variable)
-        )
-        return plain(value, variable.type)
+        if variable in self._state:
+            return plain(self._state[variable], variable.type)
+        return plain(self._machine.initial(variable), variable.type)
 
 
 def expected_result(call: TracedCall, machine: Machine, program: Layer) -> Any:
@@ -144,6 +143,6 @@ def second_opinion(machine: Machine, program: Layer) -> str | None:
                 f"they first part at {call.function.name}({arguments}): "
                 f"the spec {actual}, the Python model gives {theirs}"
             )
-    return (
-        f"the spec and the Python model agree on all {known} calls that it knows" if known else None
-    )
+    if not known:
+        return None
+    return f"the spec and the Python model agree on all {known} calls that it knows"

@@ -67,7 +67,8 @@ def _likenesses(inputs: list[Term], model: Model) -> list[list[Term]]:
         elif term.sort == INT:
             value = integer(model.value(term))
             numbers.append(equal(term, value))
-            sizes += [at_most(value, term)] if value.data > 0 else []
+            if value.data > 0:
+                sizes.append(at_most(value, term))
     return [numbers, settings, sizes]
 
 
@@ -81,9 +82,10 @@ def failing_alike(case: Case, hint: Open, budget: Budget) -> Model | None:
         given = [term for term in hint.read if term.sort == INT and _is_given(term)]
         for unknown in dict.fromkeys([*_settings(goal), *given]):
             narrower = propagate(and_(equal(unknown, integer(hint.model.value(unknown))), goal))
-            goal = goal if narrower is FALSE else narrower
+            if narrower is not FALSE:
+                goal = narrower
     model = case.search.solver.decide(goal, budget)
-    return model and case.small_model(goal, model)
+    return None if model is None else case.small_model(goal, model)
 
 
 def _settings(goal: Term) -> list[Term]:

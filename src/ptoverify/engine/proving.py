@@ -18,7 +18,7 @@ from ptoverify.engine.exercise import Exercise, exercise_of
 from ptoverify.engine.filling import with_elements
 from ptoverify.engine.frames import Frames, framed_in, prove_frames
 from ptoverify.engine.harness import LONGEST_LOOP, Harness
-from ptoverify.engine.obligation import Obligation
+from ptoverify.engine.obligation import Obligation, Open
 from ptoverify.engine.runs import MisfitError, Run
 from ptoverify.engine.search import STEP_EFFORT, Case, DisagreementError, Pass, Search
 from ptoverify.engine.testing import look_at_random, look_behind_contracts, look_near
@@ -34,6 +34,7 @@ from ptoverify.spec.headers import ContractHeader
 from ptoverify.spec.proofs import ProofBook
 from ptoverify.tasks.workers import retire
 
+# How far loops are unrolled in each of the exact plans.
 _DEPTHS = (1, 2, 4, 16, 64, 256, 1024)
 # With hints, unrolling only looks for real runs, and gets this much for it; less once it has one.
 _HUNT, _FURTHER_HUNT = units(12), units(2)
@@ -42,6 +43,7 @@ _BODIES = units(24)
 # After a counterexample, this share of the budget goes to other failing places.
 _FURTHER_SHARE = 1 / 6
 _SHRINKING = units(4)
+# The effort for all places at once, and for a quick try at a group; and the size of a group.
 _TOGETHER, _QUICK, _GROUP = units(6), units(2.5), 8
 # After this many models that execution does not confirm, an encoding is given up.
 _MOST_UNCONFIRMED = 3
@@ -155,7 +157,8 @@ class Prover:
             # What is seen through a contract is for the real bodies to confirm, or to deny.
             blamed = [g.about.fact for g in best.open if g.about and g.about.fact]
             weak = [fact.id for fact in blamed if fact.kind is Kind.CONTRACT]
-            if not (bodies := self._attempt({}, self.total.part(most=_BODIES))).open:
+            bodies = self._attempt({}, self.total.part(most=_BODIES))
+            if not bodies.open:
                 best, too_weak = bodies, list(dict.fromkeys(weak or rests_on))
         goals, frames = self._goals(best), Frames()
         if not goals and not self.examples and self.harness.hidden:
@@ -171,9 +174,9 @@ class Prover:
             outcome = self._check_reached(best)
             outcome.queries = queries
         outcome.open_goals, outcome.contracts = goals, _contracts_in(best)
-        opened = (function for case in best.cases for function in case.encoding.opened)
-        outcome.opened = sorted({f.label for f in (*self.harness.roots, *opened, *frames.opened)})
         outcome.exercise = exercise_of((case.encoding for case in best.cases), self._passing)
+        opened = (*self.harness.roots, *best.opened, *frames.opened)
+        outcome.opened = sorted({function.label for function in opened})
         outcome.too_weak = too_weak if outcome.verdict == "proved" else []
         return outcome
 
@@ -188,10 +191,12 @@ class Prover:
         """The open places, with those that were answered first."""
         pairs = [(case, goal) for case in done.cases for goal in case.open]
         pairs.sort(key=lambda pair: pair[1].cause is Cause.EFFORT)
-        distinct = {goal.place: (case, goal) for case, goal in reversed(pairs)}
-        first = list(dict.fromkeys(goal.place for _, goal in pairs))[:_MOST_GOALS]
-        goals = [case.with_stack(goal) for case, goal in map(distinct.__getitem__, first)]
-        goals += [done.stopped] if done.stopped else []
+        first: dict[Place, tuple[Case, Open]] = {}
+        for case, goal in pairs:
+            first.setdefault(goal.place, (case, goal))
+        goals = [case.with_stack(goal) for case, goal in list(first.values())[:_MOST_GOALS]]
+        if done.stopped:
+            goals.append(done.stopped)
         return [described(goal, self.harness, self.search.profile) for goal in goals]
 
     def _attempt(self, contracts: Mapping[Function, Fact], budget: Budget) -> Pass:
@@ -210,7 +215,8 @@ class Prover:
         )
         if not plan.traces and any(unannotated):
             traced = self._explore(replace(plan, traces=True))
-            best = best if traced.open else traced
+            if not traced.open:
+                best = traced
         goals = best.open
         self._tell(best)
         self.past_first_plan = True
@@ -275,7 +281,8 @@ class Prover:
             places = remaining()
             for start in range(0, len(places), size):
                 ask(places[start : start + size], 1 / 4, _QUICK)
-        for number, place in enumerate(places := remaining()):
+        places = remaining()
+        for number, place in enumerate(places):
             ask([place], 1 / (len(places) - number))
 
     def _test(self, case: Case, answered: bool) -> None:
@@ -310,13 +317,14 @@ class Prover:
         """Executes runs until each assertion and cover has been reached."""
         missing = list(self.harness.targets)
         self.budget = self.total
-        self.rests_on_facts = any(case.encoding.used for case in proved.cases)
+        self.rests_on_facts = bool(proved.used)
         try:
             possible = self._reach(proved.cases, missing)
-            for plan in self._exact_plans({}, self.total) if possible and missing else ():
-                self._reach(list(self.search.cases(plan, self.budget, Pass())), missing)
-                if not missing:
-                    break
+            if possible and missing:
+                for plan in self._exact_plans({}, self.total):
+                    self._reach(list(self.search.cases(plan, self.budget, Pass())), missing)
+                    if not missing:
+                        break
         except ExhaustedError:
             possible = True
         if self.examples:
@@ -341,8 +349,10 @@ class Prover:
             # No run fails, unless the proof is partial, so only assumptions and cuts can stop one.
             # True facts help where the encoding is inexact.
             stops = [Role.DISCARD, Role.CUT]
-            stops += [Role.EXCLUDE] if encoding.hidden else []
-            stops += [Role.FAIL] if self.harness.proof.header.partial else []
+            if encoding.hidden:
+                stops.append(Role.EXCLUDE)
+            if self.harness.proof.header.partial:
+                stops.append(Role.FAIL)
             while missing:
                 goal = encoding.goal(wanted, having(*stops))
                 if (model := self.solver.find(goal, self.budget)) is None:
@@ -354,8 +364,10 @@ class Prover:
 
     def _reached(self, run: Run) -> set[Span]:
         """The assertions and covers that the last run got to."""
-        returned = not run.failure and not run.discarded
-        return {*self.shallow.machine.reached, *[self.harness.function.span] * returned}
+        reached = set(self.shallow.machine.reached)
+        if not run.failure and not run.discarded:
+            reached.add(self.harness.function.span)
+        return reached
 
     def _executes(self, case: Case, goal: Term, model: Model, missing: list[Span]) -> bool:
         hidden = case.encoding.hidden
@@ -406,8 +418,7 @@ def _has_large_numbers(model: Model) -> bool:
 
 
 def _contracts_in(done: Pass) -> list[str]:
-    used = (fact for case in done.cases for fact in case.encoding.used)
-    return list({fact.id: None for fact in used if fact.kind is Kind.CONTRACT})
+    return list({fact.id: None for fact in done.used if fact.kind is Kind.CONTRACT})
 
 
 class _EnoughError(Exception):

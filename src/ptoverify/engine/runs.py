@@ -60,10 +60,11 @@ def witness_of(
         if isinstance(owner, Global | ir.Local) and "." in unknown.data.path:
             found = locate(unknown.data, tuple(map(model.value, unknown.args)), owner.type)
             if found and found.bit is None:
-                state = isinstance(owner, Global)
-                name = name_in(owner, function) if isinstance(owner, Global) else owner.name
+                if isinstance(owner, Global):
+                    name, entries = name_in(owner, function), witness.state
+                else:
+                    name, entries = owner.name, witness.inputs
                 path, leaf = notation.spell(name, owner.type, found.path)
-                entries = witness.state if state else witness.inputs
                 entries.setdefault(path, notation.write(model.value(unknown), leaf))
     return witness
 
@@ -169,15 +170,14 @@ class Runner:
         machine.reset()
         machine.choose = lambda type_: _parse(_CHOICE, next(pending, {}), type_)
         inputs = self.function.signature.inputs
-        for name in sorted(
-            {*map(notation.root, witness.inputs)} - {formal.name for formal in inputs}
-        ):
-            raise MisfitError(f"`{self.function.name}` has no parameter `{name}`")
+        if strange := {*map(notation.root, witness.inputs)} - {formal.name for formal in inputs}:
+            raise MisfitError(f"`{self.function.name}` has no parameter `{min(strange)}`")
         arguments = [_parse(formal.name, witness.inputs, formal.type) for formal in inputs]
         if state is None:
             self._set_state(witness)
-        for variable, value in (state or {}).items():
-            machine.put(variable, value)
+        else:
+            for variable, value in state.items():
+                machine.put(variable, value)
         try:
             return Run(witness, result=machine.call(self.function, arguments))
         except execution.Failure as failure:

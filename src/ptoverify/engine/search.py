@@ -1,7 +1,7 @@
 """The search for the places at which an obligation's entry can fail.
 
 It asks the solver about the places of an encoding, and executes each model. What to ask in which
-order, and under which plans, is up to its drivers: `proving` and `examining`.
+order, and under which plans, is up to its drivers, such as `proving` and `examining`.
 """
 
 from __future__ import annotations
@@ -24,10 +24,11 @@ from ptoverify.encode.events import (
     Place,
     Role,
     Test,
+    ends_run,
     every,
     first_met,
 )
-from ptoverify.encode.plan import Kind, Plan
+from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.encode.state import input_symbols
 from ptoverify.engine.filling import with_elements
 from ptoverify.engine.obligation import Obligation, Open
@@ -60,11 +61,21 @@ class Pass:
     @property
     def open(self) -> list[Open]:
         """Empty if no run fails but at the places found."""
-        return [*filter(None, [self.stopped]), *(o for case in self.cases for o in case.open)]
+        goals = [goal for case in self.cases for goal in case.open]
+        return [self.stopped, *goals] if self.stopped else goals
 
     @property
     def hidden(self) -> list[Hidden]:
         return [hidden for case in self.cases for hidden in case.encoding.hidden]
+
+    @property
+    def used(self) -> list[Fact]:
+        """The facts that were applied, each once."""
+        return list(dict.fromkeys(fact for case in self.cases for fact in case.encoding.used))
+
+    @property
+    def opened(self) -> list[Function]:
+        return [function for case in self.cases for function in case.encoding.opened]
 
 
 class Search:
@@ -186,7 +197,7 @@ class Case:
             # A failure that is not in question cannot happen, so it need not be ruled out again.
             if event.role is Role.FAIL and goes_past:
                 return event.place in self._in_question
-            return event.role is not Role.REACH
+            return ends_run(event)
 
         return self.encoding.goal(wanted, stops, lemmas=not rough)
 

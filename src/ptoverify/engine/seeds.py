@@ -29,9 +29,8 @@ def lifted(caller: Function, callee: Function, run: Witness) -> Witness:
     calls = (node for node in traversal.expressions(roots) if isinstance(node, ir.Call))
     call = next((call for call in calls if call.function is callee), None)
     names = {}
-    for formal, argument in zip(
-        callee.signature.inputs, call.arguments if call else (), strict=False
-    ):
+    arguments = call.arguments if call else ()
+    for formal, argument in zip(callee.signature.inputs, arguments, strict=False):
         passed = ir.unchecked(argument)
         if isinstance(passed, ir.Local) and passed in caller.signature.inputs:
             names[formal.name] = passed.name
@@ -81,15 +80,7 @@ def through_call(case: Case, callee: Function, run: Witness, budget: Budget) -> 
     reaches = any_of(
         and_(case.goal(partial(_marks, call)), _arguments_are(call, run)) for call in calls[:_CALLS]
     )
-    pins = []
-    for term in walk([reaches]):
-        if term.op == "leaf" and isinstance(variable := term.data.owner, Global):
-            if all(index.op == "const" for index in term.args):
-                found = locate(term.data, tuple(index.data for index in term.args), variable.type)
-                if found and found.bit is None:
-                    path, leaf = notation.spell(name_in(variable, entry), variable.type, found.path)
-                    pins += [_is(term, run.state[path], leaf)] if path in run.state else []
-    goal = and_(all_of(pins), reaches)
+    goal = and_(_state_is(run, entry, reaches), reaches)
     try:
         if (model := case.search.solver.decide(goal, budget)) is None:
             return None
@@ -102,6 +93,21 @@ def through_call(case: Case, callee: Function, run: Witness, budget: Budget) -> 
 
 def _marks(call: Hidden, event: Event) -> bool:
     return event.role is Role.REACH and event.about is call
+
+
+def _state_is(run: Witness, entry: Function, goal: Term) -> Term:
+    """That the state which the goal reads at known indices is the run's, where the run has it."""
+    pins = []
+    for term in walk([goal]):
+        variable = term.data.owner if term.op == "leaf" else None
+        if not isinstance(variable, Global) or any(index.op != "const" for index in term.args):
+            continue
+        found = locate(term.data, tuple(index.data for index in term.args), variable.type)
+        if found and found.bit is None:
+            path, leaf = notation.spell(name_in(variable, entry), variable.type, found.path)
+            if path in run.state:
+                pins.append(_is(term, run.state[path], leaf))
+    return all_of(pins)
 
 
 def _arguments_are(call: Hidden, run: Witness) -> Term:

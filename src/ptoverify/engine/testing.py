@@ -92,7 +92,8 @@ def _keep_first_failure(search: Search, walk: Walk, runs: Iterator[tuple[Point, 
             # Entries are dropped in ever smaller groups, while the run fails in the same place.
             groups, budget = [list(point)], Budget(search.shrinking)
             while groups and budget.left:
-                dropped = set(group := groups.pop())
+                group = groups.pop()
+                dropped = set(group)
                 fewer = {path: text for path, text in point.items() if path not in dropped}
                 if place_of(fewer) == place:
                     point = fewer

@@ -30,7 +30,7 @@ def alike(a: ir.Type, b: ir.Type) -> bool:
     if isinstance(a, ir.Bits) and isinstance(b, ir.Bits):
         return a.width == b.width
     if isinstance(a, ir.Integer) and isinstance(b, ir.Integer) and not types.open_sizes(a):
-        return a == b or _joined(a) == _joined(b) is not None
+        return a == b or (_joined(a) is not None and _joined(a) == _joined(b))
     return a == b
 
 
@@ -113,10 +113,11 @@ class Side(NamedTuple):
     def field(self, name: str) -> Side:
         assert isinstance(self.type, _Fields)
         at = self.type.names.index(name)
-        return Side(self.value[at], self.type.items[at], self.start and self.start[at])
+        start = None if self.start is None else self.start[at]
+        return Side(self.value[at], self.type.items[at], start)
 
     def at(self, index: Term) -> Side:
-        start = self.start and values.as_array(self.start).at(index)
+        start = None if self.start is None else values.as_array(self.start).at(index)
         return Side(values.as_array(self.value).at(index), _sequence(self.type)[1], start)
 
 
@@ -231,11 +232,11 @@ class Counterparts:
 
 
 def _sequence(type_: ir.Type) -> tuple[int, ir.Type]:
-    """The length and element type of an array or bit-vector."""
-    length = type_.length if isinstance(type_, ir.Array) else types.width(type_)
+    """Like `values.as_sequence`, for a length that must be a number."""
+    length, element = values.as_sequence(type_)
     if not isinstance(length, int):
         raise UnsupportedError(f"a value of {types.describe(type_)}, whose size is not constant")
-    return length, type_.element if isinstance(type_, ir.Array) else ir.Bits(1)
+    return length, element
 
 
 def _shared_values(a: ir.Type, b: ir.Type) -> ir.Integer:
@@ -259,6 +260,7 @@ def _relabelled(value: Term, a: ir.Enumeration, b: ir.Enumeration) -> Term:
     """The position in `b` of a label of `a`, or -1."""
     result = value
     for position, label in enumerate(a.labels):
-        if (moved := b.labels.index(label) if label in b.labels else -1) != position:
+        moved = b.labels.index(label) if label in b.labels else -1
+        if moved != position:
             result = pick(equal(value, integer(position)), integer(moved), result)
     return result

@@ -110,8 +110,10 @@ def most_alike(
         group = groups.pop()
         narrower, nearer = and_(all_of(group), goal), None
         with suppress(ExhaustedError):
-            is_met = model and model.value(narrower)
-            nearer = model if is_met else solver.decide(narrower, budget.part(1 / 2))
+            if model and model.value(narrower):
+                nearer = model
+            else:
+                nearer = solver.decide(narrower, budget.part(1 / 2))
         if nearer:
             goal, model = narrower, nearer
         elif len(group) > 1:

@@ -48,7 +48,8 @@ def moments(harness: Harness, run: Witness, step: str) -> list[Moment]:
         callers[call.depth] = call.function
         caller = callers.get(call.depth - 1)
         if caller and caller.program.proofs and not call.function.program.proofs:
-            calls += [call] if effects(call.function).writes else []
+            if effects(call.function).writes:
+                calls.append(call)
     calls.reverse()
     calls.sort(key=lambda call: -len(effects(call.function).writes))
     return [_moment(call, step) for call in calls[:_MOST]]
@@ -78,7 +79,9 @@ def typical_moments(
             events = every(case.encoding.events)
             covers = [e.place for e in events if e.role is Role.REACH and e.place.what == "cover"]
             equations = likenesses(case.encoding.hidden, calls)
-            most = bool(equations) if calls else _MOST
+            if calls and not equations:
+                continue
+            most = 1 if calls else _MOST
             for place in list(dict.fromkeys(reversed(covers)))[:most]:
                 goal = case.encoding.goal(partial(_is_at, place), stops)
                 goal, model = most_alike(goal, equations, search.solver, budget)

@@ -14,14 +14,14 @@ from itertools import product
 from msgspec import Struct
 
 from ptoverify.asl import ir, types
-from ptoverify.asl.declarations import Function, Global, resolve_all
+from ptoverify.asl.declarations import Function, Global, Signature, resolve_all
 from ptoverify.asl.errors import LimitError
 from ptoverify.asl.graph import component
 from ptoverify.asl.limits import MAX_CONSTANT_STEPS
 from ptoverify.encode import values
 from ptoverify.encode.encoder import Encoder
 from ptoverify.encode.entry import Encoding, each_case, finished
-from ptoverify.encode.events import Cause, Event, Role, arrives, every, first_met
+from ptoverify.encode.events import Cause, Event, Role, arrives, ends_run, every, first_met
 from ptoverify.encode.plan import Fact, Kind, Plan
 from ptoverify.encode.state import Flow, NoRunsError, input_symbols, state_symbol
 from ptoverify.encode.values import UnsupportedError, Value
@@ -33,11 +33,7 @@ from ptoverify.engine.equivalence.counterparts import (
     interchangeable,
     only_in_one,
 )
-from ptoverify.engine.equivalence.endings import (
-    failure_class,
-    refused,
-    size_of,
-)
+from ptoverify.engine.equivalence.endings import failure_class, refused, size_of
 from ptoverify.engine.equivalence.trials import Trials, shared_types
 from ptoverify.engine.runs import MisfitError, locate, name_in, witness_of
 from ptoverify.execute import notation
@@ -155,11 +151,11 @@ class _Runs:
         def wanted(event: Event) -> bool:
             return event.role is role and kind in (None, failure_class(event.place.what))
 
-        return arrives(self.encoding.events, wanted, lambda event: event.role is not Role.REACH)
+        return arrives(self.encoding.events, wanted)
 
     def ending(self, model: Model) -> Event | None:
         """Where the encoding stops following a run, if it does."""
-        met = first_met(self.encoding.events, lambda e: e.role is not Role.REACH, model.value)
+        met = first_met(self.encoding.events, ends_run, model.value)
         return met.event if met and met.event.role in _UNFOLLOWED else None
 
     def kinds(self) -> set[str]:
@@ -183,16 +179,9 @@ class _Pair:
 
     def decide(self, contracts: Contracts, seeds: Sequence[Witness], steering: int) -> Comparison:
         old, new = (function.signature for function in self.functions)
-        if len(old.inputs) != len(new.inputs) or (old.result is ir.NOTHING) != (
-            new.result is ir.NOTHING
-        ):
+        if not _take_same_calls(old, new):
             return Comparison("different", "the signature changed")
         pairs = [(a.type, b.type) for a, b in zip(old.inputs, new.inputs, strict=True)]
-        if any(
-            type(a) is not type(b) or (isinstance(a, ir.Bits | ir.Simple) and _resized(a, b))
-            for a, b in pairs
-        ):
-            return Comparison("different", "the signature changed")
         if self._by_execution(seeds, steering):
             return Comparison("different", None, self.found)
         self.budget = Budget(self.allowed)
@@ -202,7 +191,8 @@ class _Pair:
             # What is seen through a contract is for the real bodies to confirm, or to deny.
             weak = f"the contract {self.used[0]} is too weak to tell, and on its body: "
             gap = self._deepening(starts, ({}, {}))
-            gap = gap and weak + gap
+            if gap:
+                gap = weak + gap
         if self.found:
             return Comparison("different", None, self.found)
         if refusals := self._refusals():
@@ -215,7 +205,7 @@ class _Pair:
         if self.counterparts.lopsided:
             return Comparison("unknown", "the results agree in the parts that both have")
         retyped, _ = changed_types(*self.functions)
-        bounds = [SHARED_VALUES] * self.counterparts.narrowed
+        bounds = [SHARED_VALUES] if self.counterparts.narrowed else []
         return Comparison(
             "equivalent", bounds=bounds, retyped=retyped, agrees=True, contracts=self.used
         )
@@ -258,18 +248,14 @@ class _Pair:
             for name, variable in before.items()
             if name in after
         }
-        return [
-            (
-                [both[side] for both in arguments],
-                {
-                    v: shared[name][side]
-                    if name in shared
-                    else values.fresh(state_symbol(v), v.type)
-                    for name, v in variables.items()
-                },
-            )
-            for side, variables in enumerate(self.variables)
-        ]
+        starts = []
+        for side, variables in enumerate(self.variables):
+            state = {
+                v: shared[name][side] if name in shared else values.fresh(state_symbol(v), v.type)
+                for name, v in variables.items()
+            }
+            starts.append(([both[side] for both in arguments], state))
+        return starts
 
     def _search(self, plans: Sequence[Plan], starts: list[_Start]) -> tuple[str | None, bool]:
         """Why the two may differ although no input was found, and whether unrolling may help."""
@@ -327,10 +313,12 @@ class _Pair:
         """A run that newly fails says most, then one that both finish, and then any."""
         was, now = old.stop(Role.FAIL), new.stop(Role.FAIL)
         kinds = ((and_(not_(was), now), 1), (not_(or_(was, now)), self.most))
-        for kind, most in kinds if self.most > 1 else ():
-            narrower = and_(goal, kind)
-            if model := first if first.value(narrower) else self._further(narrower):
-                self._by_labels(narrower, model, old, new, len(self.found) + most)
+        if self.most > 1:
+            for kind, most in kinds:
+                narrower = and_(goal, kind)
+                model = first if first.value(narrower) else self._further(narrower)
+                if model:
+                    self._by_labels(narrower, model, old, new, len(self.found) + most)
         if not self.found:
             self._by_labels(goal, first, old, new, self.most)
         return bool(self.found)
@@ -405,6 +393,19 @@ class _Pair:
                 value = int(entries.get(path, "0"), 0) | value << found.bit
             entries[path] = self.counterparts.written(symbol, value, leaf)
         return witness
+
+
+def _take_same_calls(old: Signature, new: Signature) -> bool:
+    """Whether the two can be compared at all. A constraint, label or field may have changed."""
+    if len(old.inputs) != len(new.inputs):
+        return False
+    if (old.result is ir.NOTHING) != (new.result is ir.NOTHING):
+        return False
+    for was, now in zip(old.inputs, new.inputs, strict=True):
+        a, b = was.type, now.type
+        if type(a) is not type(b) or (isinstance(a, ir.Bits | ir.Simple) and _resized(a, b)):
+            return False
+    return True
 
 
 def _resized(a: ir.Type, b: ir.Type) -> bool:

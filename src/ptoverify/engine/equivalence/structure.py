@@ -28,15 +28,11 @@ def same_steps(old: Function, new: Function, agree: Callable[[Function, Function
     if len(was.inputs) != len(now.inputs) or not _same_values(was.result, now.result):
         return False
     for a, b in zip(was.inputs, now.inputs, strict=True):
-        if not (
-            alike(a.type, b.type)
-            or (isinstance(a.type, ir.Record) and isinstance(b.type, ir.Record))
-        ):
+        are_records = isinstance(a.type, ir.Record) and isinstance(b.type, ir.Record)
+        if not are_records and not alike(a.type, b.type):
             return False
-    matching = _Matching(agree)
-    return matching.same(was.inputs, now.inputs) and matching.same(
-        old.body.statements, new.body.statements
-    )
+    same = _Matching(agree).same
+    return same(was.inputs, now.inputs) and same(old.body.statements, new.body.statements)
 
 
 def _same_values(a: ir.Type, b: ir.Type) -> bool:

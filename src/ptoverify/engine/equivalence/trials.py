@@ -92,9 +92,10 @@ class Trials:
                 return False
         except (LimitError, MisfitError):
             return False
-        if chosen := any(machine.has_chosen for machine in self.machines):
+        if any(machine.has_chosen for machine in self.machines):
             self.found.pop()
-        return not chosen
+            return False
+        return True
 
     def differ(self, first: Witness, second: Witness, steps: int) -> bool:
         for machine in self.machines:

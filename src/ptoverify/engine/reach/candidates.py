@@ -15,7 +15,8 @@ from ptoverify.execute import notation
 from ptoverify.execute.values import Path, Value, part
 
 _MOST_GUESSES, _MOST_LEAVES, _LONGEST_ARRAY = 240, 40, 16
-_BOUNDS, _FEW_VALUES, _FEW_STATES, _FEW_BITS = 4, 16, 200, 8
+_BOUNDS, _FEW_VALUES, _FEW_STATES = 4, 16, 200
+_MODULI = (2, 4, 8)
 
 
 class _Leaf(NamedTuple):
@@ -54,7 +55,7 @@ def guesses(system: System, samples: Sequence[State]) -> list[str]:
         told = {mode.about}
         for atom in atoms:
             holds = atom.true_in != everywhere and not mode.true_in & ~atom.true_in
-            if holds and (atom.about not in told or atom.text.count(" < ")):
+            if holds and (atom.about not in told or " < " in atom.text):
                 told.add(atom.about)
                 found.append(f"!({mode.text}) || {atom.text}")
     return list(dict.fromkeys(found))[:_MOST_GUESSES]
@@ -117,7 +118,7 @@ def _about_one(leaf: _Leaf, constants: Sequence[int]) -> Iterator[_Atom]:
             yield _atom(f"{text} >= {bound}", bound.__le__, leaf)
     yield _atom(f"{text} > {seen[0]}", seen[0].__lt__, leaf)
     yield _atom(f"{text} < {seen[-1]}", seen[-1].__gt__, leaf)
-    for modulus in (2, 4, _FEW_BITS):
+    for modulus in _MODULI:
         rest = seen[0] % modulus
         if len(seen) > 1 and all(value % modulus == rest for value in seen):
             yield _atom(f"{text} MOD {modulus} == {rest}", lambda _: True, leaf)
@@ -138,15 +139,12 @@ def _enumerated(leaves: Sequence[_Leaf]) -> Iterator[str]:
     varying = [leaf for leaf in narrow if len({*leaf.values}) > 1]
     for group in dict.fromkeys((tuple(narrow), *islice(combinations(varying, 2), _MOST_LEAVES))):
         rows = sorted({*zip(*(leaf.values for leaf in group), strict=True)})
-        is_product = len(group) == 2 and len(rows) == len({*group[0].values}) * len(
-            {*group[1].values}
-        )
+        counts = [len({*leaf.values}) for leaf in group]
+        is_product = len(group) == 2 and len(rows) == counts[0] * counts[1]
         if len(group) > 1 and len(rows) <= _FEW_STATES and not is_product:
-            yield " || ".join(
-                "("
-                + " && ".join(
-                    f"{x.text} == {x.literal(v)}" for x, v in zip(group, row, strict=True)
-                )
-                + ")"
-                for row in rows
-            )
+            yield " || ".join(_all_are(group, row) for row in rows)
+
+
+def _all_are(leaves: Sequence[_Leaf], values: Sequence[int]) -> str:
+    pairs = zip(leaves, values, strict=True)
+    return "(" + " && ".join(f"{leaf.text} == {leaf.literal(v)}" for leaf, v in pairs) + ")"

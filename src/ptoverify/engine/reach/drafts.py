@@ -108,9 +108,8 @@ class Drafter:
                     self._written[form].add(variable)
                     self._writers.setdefault(variable, []).append(form)
                 producers = self._producers.setdefault(variable, deque(maxlen=_PRODUCERS))
-                least = self._shortest[variable] = min(
-                    self._shortest.get(variable, _LONGEST), len(program)
-                )
+                least = min(self._shortest.get(variable, _LONGEST), len(program))
+                self._shortest[variable] = least
                 if len(program) <= least + _SLACK:
                     producers.append(program)
 
@@ -134,7 +133,10 @@ class Drafter:
             self._prepend(draft)
             count -= 1
         for change in random.choices(self._changes, self._weights[mix], k=count):
-            (change if draft else self._append)(draft)
+            if draft:
+                change(draft)
+            else:
+                self._append(draft)
         return draft[:_LONGEST]
 
     def new_line(self, form: Form | None = None) -> Line:
@@ -227,10 +229,9 @@ class Drafter:
     def _sibling(self, form: Form) -> Form:
         siblings = self._siblings(form)
         written = self._written[form]
-        alike = [f for v in self._writers if v in written for f in self._writers[v][:8]]
-        if (
-            alike := [f for f in alike if self._written[f] == written]
-        ) and self.random.random() < 0.3:
+        writers = [f for v in self._writers if v in written for f in self._writers[v][:8]]
+        alike = [f for f in writers if self._written[f] == written]
+        if alike and self.random.random() < 0.3:
             return self.random.choice(alike)
         sharing = [f for f in siblings if not form.by_name.keys().isdisjoint(f.by_name)]
         return self.random.choice(sharing if sharing and self.random.random() < 0.7 else siblings)
@@ -252,7 +253,8 @@ class Drafter:
         half of the time also in every word of that form, or of any."""
         old, reach = model.read(field), self.random.randrange(4) if model.form else 0
         for at, line in enumerate(draft):
-            if own := line.form.by_name.get(field.name) if line.form else field:
+            own = line.form.by_name.get(field.name) if line.form else field
+            if own:
                 is_alike = line.read(own) == old or (reach == 2 and line.form is model.form)
                 if is_alike or reach == 3:
                     draft[at] = line.having(own, value)
@@ -280,7 +282,8 @@ class Drafter:
         return True
 
     def _change_form(self, draft: Draft) -> None:
-        old = draft[at := self._position(len(draft))]
+        at = self._position(len(draft))
+        old = draft[at]
         if old.form and self.random.random() < 0.8:
             draft[at] = _agreeing(self.new_line(self._sibling(old.form)), old)
         else:
@@ -290,9 +293,8 @@ class Drafter:
         own = self.random.random() < (0.3 if len(draft) > 6 else 0.05)
         line = self.random.choice(draft) if own else self._some_line()
         # An aim is about the last word, so the place just before that matters most.
-        draft.insert(
-            len(draft) - 1 if self.random.random() < 0.5 else self._position(len(draft)), line
-        )
+        at = len(draft) - 1 if self.random.random() < 0.5 else self._position(len(draft))
+        draft.insert(at, line)
 
     def _insert_linked(self, draft: Draft) -> None:
         """Puts one word before every use of some instruction, or in place of a word's copies."""
@@ -304,9 +306,10 @@ class Drafter:
         if self.random.random() < 0.2:
             draft[:] = [line if old == anchor else old for old in draft]
             return
-        name = anchor.form and anchor.form.mnemonic
+        name = anchor.form.mnemonic if anchor.form else None
         for at in reversed(range(len(draft))):
-            if draft[at] == anchor or ((form := draft[at].form) and form.mnemonic == name):
+            form = draft[at].form
+            if draft[at] == anchor or (form and form.mnemonic == name):
                 draft.insert(at, line)
 
     def _feed(self, draft: Draft) -> None:
@@ -371,7 +374,8 @@ class Drafter:
         fields = old.form.fields if old.form else []
         if len(fields) <= 2:
             return new
-        return old.having(field := self.random.choice(fields), new.read(field))
+        field = self.random.choice(fields)
+        return old.having(field, new.read(field))
 
     def _transplant(self, draft: Draft) -> None:
         """Puts one word into a program that has done much, in place of one with the same part."""
@@ -395,8 +399,9 @@ class Drafter:
         """Ends as another program does."""
         if donor := self.donor():
             tail = list(donor[self._position(len(donor)) :])
-            for model in draft[-8:] if self.random.random() < 0.7 else ():
-                tail = [_agreeing(line, model, tail) for line in tail]
+            if self.random.random() < 0.7:
+                for model in draft[-8:]:
+                    tail = [_agreeing(line, model, tail) for line in tail]
             if self.random.random() < 0.5:
                 del draft[self._position(len(draft)) :]
             draft += tail

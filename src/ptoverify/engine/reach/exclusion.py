@@ -85,7 +85,8 @@ class _Climb:
         exclusion, step = self.exclusion, self.exclusion.system.step
         left = [p for p in places if p in self.hopeful and p not in self._asked[function]]
         self._asked[function].update(left)
-        for room, share in _TRIES[: 1 if exclusion.opens_all else None]:
+        tries = _TRIES[:1] if exclusion.opens_all else _TRIES
+        for room, share in tries:
             if left and self.budget.left:
                 budget = self.budget.part(1 if function is step else share)
                 closed, needed = self._closed_in(function, left, room, budget)
@@ -97,9 +98,8 @@ class _Climb:
             # Any call of the step by itself was inside the encoding of the outermost one.
             self.hopeful = {p: excluded for p, excluded in self.hopeful.items() if p not in left}
         elif left:
-            for caller in (
-                [step] if exclusion.is_near_step(function) else exclusion.callers[function]
-            ):
+            callers = [step] if exclusion.is_near_step(function) else exclusion.callers[function]
+            for caller in callers:
                 self._visit(caller, left)
 
     def _closed_in(
@@ -125,7 +125,8 @@ class _Climb:
         closed, needed = set(places), dict[Function, None]()
         with suppress(ExhaustedError, MemoryError, RecursionError):
             for case in each_case(plan, lambda e: encode_case(e, entry, facts), budget):
-                if not (closed := _closed(case, closed, self.solver, budget)):
+                closed = _closed(case, closed, self.solver, budget)
+                if not closed:
                     break
                 needed |= dict.fromkeys(fact.function for fact in case.needed())
             return closed, list(needed)

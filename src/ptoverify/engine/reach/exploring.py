@@ -121,7 +121,7 @@ class Explorer:
         if aim.site is None:
             return aim.run.depth**2 / 4
         if aim.site.place:
-            return aim.run.depth**2 * (aim.site.place in self.wanted)
+            return aim.run.depth**2 if aim.site.place in self.wanted else 0
         return aim.run.depth**2 * (1 + self._prospects.of(aim.site))
 
     def _worth_of_margin(self, aim: Aim) -> float:
@@ -163,7 +163,8 @@ class Explorer:
         while same < min(len(draft), len(parent.lines)) and draft[same] == parent.lines[same]:
             same += 1
         if same == len(parent.lines):
-            same -= parent.unfinished or (parent.ends_rejected and self.random.random() < 0.97)
+            if parent.unfinished or (parent.ends_rejected and self.random.random() < 0.97):
+                same -= 1
         lines = parent.lines[:same]
         run, rejections = Run(lines, parent.states[: same + 1], sum(map(_size, lines))), 0
         machine.restore(run.states[-1])
@@ -188,10 +189,11 @@ class Explorer:
             self._learn(longer)
             if not rejected or self.random.random() < 0.01:
                 run = longer
-            elif (rejections := rejections + 1) == _MOST_REJECTED:
+                continue
+            rejections += 1
+            if rejections == _MOST_REJECTED:
                 return
-            else:
-                machine.restore(run.states[-1])
+            machine.restore(run.states[-1])
 
     def _is_rejected(self, run: Run, line: Line) -> bool:
         """A long word is run again without the middles of its loops, for its margins. Only if that
@@ -230,9 +232,13 @@ class Explorer:
             for at in reversed(range(min(len(words) - 1, _MOST_TRIMMED))):
                 lines = aim.run.lines
                 yield from self._try(aim.run, [*lines[:at], *lines[at + 1 :]])
-            for at, line in list(enumerate(aim.run.lines))[-_MOST_TRIMMED:] if plainer else ():
+            if not plainer:
+                return
+            for at, line in list(enumerate(aim.run.lines))[-_MOST_TRIMMED:]:
                 for field in filter(line.read, line.form.fields if line.form else ()):
-                    if at < len(lines := aim.run.lines) and lines[at].form is line.form:
+                    # An earlier try may have given the aim another run.
+                    lines = aim.run.lines
+                    if at < len(lines) and lines[at].form is line.form:
                         draft = [*lines[:at], lines[at].having(field, 0), *lines[at + 1 :]]
                         yield from self._try(aim.run, draft)
 
@@ -265,7 +271,8 @@ class Explorer:
             else:
                 self._add(aims, way, Aim(run, _miss(ways[way]), ways[way], site.function, site))
         for way in filter(aims.by_key.__contains__, ways):
-            miss = _miss(operands := ways[way])
+            operands = ways[way]
+            miss = _miss(operands)
             if aims.offer(way, run, miss, operands) and miss < _NEAR:
                 self._progressed = self._drafts
 
@@ -274,9 +281,9 @@ class Explorer:
             if key not in self._margins.by_key:
                 site = self.machine.sites[key[0]]
                 self._add(self._margins, key, Aim(run, margin, operands, site.function, site))
-            elif (
-                self._margins.offer(key, run, margin, operands, _WORD_SIZE // 4) and margin < _NEAR
-            ):
+                continue
+            is_closer = self._margins.offer(key, run, margin, operands, _WORD_SIZE // 4)
+            if is_closer and margin < _NEAR:
                 self._progressed = self._drafts
 
     def _learn_depths(self, run: Run) -> None:
@@ -286,7 +293,9 @@ class Explorer:
         for key, span in self.machine.decoded.items():
             ways = list(islice(self.machine.ways, *span))
             own = [at for at, way in enumerate(ways) if sites[way >> 1].function is key[0]]
-            inside = ways[[-1, *own][-2] + 1 : own[-1] + 1] if own else []
+            # What was decided on the way to the dispatcher's last decision, since the one before.
+            begin = own[-2] + 1 if len(own) > 1 else 0
+            inside = ways[begin : own[-1] + 1] if own else []
             depth = len({way >> 1 for way in inside}) if run.ends_rejected else _DECISION
             miss = len(run.lines) - _DECISION * len(own) - 2 * min(depth, _DECISION // 2)
             last = [way for way in inside if not isinstance(sites[way >> 1].node, ir.Call)][-1:]

@@ -133,7 +133,8 @@ class Induction:
         with suppress(ExhaustedError, MemoryError, RecursionError):
             cases = self._encoded(self._whole, tuple(self.invariants), budget)
             while asked and (broken := next(filter(None, map(broken_in, cases)), None)):
-                alive, asked = ([i for i in own if i not in broken] for own in (alive, asked))
+                alive = [i for i in alive if i not in broken]
+                asked = [i for i in asked if i not in broken]
             outcomes |= dict.fromkeys(asked, Kept(alive))
         return outcomes
 
@@ -191,7 +192,8 @@ class Induction:
             self.opened.update(encoder.calls.opened)
             return _Case(state.hypothesis, before, gap, broken, state.choices)
 
-        if (key := (opened, shown)) not in self._encodings:
+        key = opened, shown
+        if key not in self._encodings:
             self._encodings[key] = list(each_case(plan_opening(opened), build, budget))
         return self._encodings[key]
 
@@ -230,7 +232,8 @@ class Induction:
         for other in leans_on[::-1]:
             fewer = [i for i in leans_on if i is not other]
             try:
-                leans_on = leans_on if self._broken(cases, invariant, fewer, part) else fewer
+                if self._broken(cases, invariant, fewer, part) is None:
+                    leans_on = fewer
             except ExhaustedError:
                 break
         return leans_on

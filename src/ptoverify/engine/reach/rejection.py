@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ptoverify.asl import ir, types
+from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.source import Span
 from ptoverify.execute import notation
 from ptoverify.execute.decisions import Call, Decision
 from ptoverify.execute.operands import text_of
-from ptoverify.execute.values import Value
+
+# So many are shown of a record or an array.
+_MOST_SCALARS = 4
 
 
 class Check(NamedTuple):
@@ -45,7 +47,7 @@ def _check(decision: Decision) -> Check:
     elif text := _text(node):
         values[text] = notation.write(decision.outcome, ir.BOOLEAN)
     inputs = zip(site.function.signature.inputs, decision.inside.arguments, strict=True)
-    values |= {formal.name: _shown(value, formal.type) for formal, value in inputs}
+    values |= {v.name: notation.brief(value, v.type, _MOST_SCALARS) for v, value in inputs}
     written = getattr(node, "span", site.statement.span)
     return Check(site.function, written, values)
 
@@ -53,9 +55,3 @@ def _check(decision: Decision) -> Check:
 def _text(node: ir.Expr) -> str:
     node = ir.unchecked(node)
     return " ".join((node.span.text if isinstance(node, ir.Op) else text_of(node)).split())
-
-
-def _shown(value: Value, type_: ir.Type) -> str:
-    return (
-        notation.brief(value, type_) if types.is_scalar(type_) else notation.brief(value, type_, 4)
-    )

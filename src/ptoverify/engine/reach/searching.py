@@ -55,11 +55,14 @@ class Searcher:
     def _keep(self, programs: Iterable[Program]) -> None:
         for program in programs:
             failing = failing_part(self.player, program)
-            if failing and (place := failing[0]) not in self.found:
+            if failing is None:
+                continue
+            place, prefix = failing
+            if place not in self.found:
                 self.wanted.discard(place)
-                self.found[place] = failing[1]
+                self.found[place] = prefix
                 self.on_found()
-                self.found[place] = shrunk(self.player, place, failing[1], Budget(_SHRINKING))
+                self.found[place] = shrunk(self.player, place, prefix, Budget(_SHRINKING))
                 self.on_found()
 
     def _explore(self, budget: Budget, seeds: Sequence[Sequence[Word]]) -> None:

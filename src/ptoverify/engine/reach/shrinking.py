@@ -37,6 +37,13 @@ def shrunk(player: Player, place: Span, program: Program, budget: Budget) -> Pro
         program = found[1]
         return True
 
+    def adopts_plainer(at: int) -> bool:
+        words = program.words
+        return at < len(words) and any(
+            adopts(program._replace(words=[*words[:at], plainer, *words[at + 1 :]]))
+            for plainer in _plainer(player.system, words[at])
+        )
+
     adopts(program._replace(choices=[]))
     for word in dict.fromkeys(program.words):
         adopts(program._replace(words=[other for other in program.words if other != word]))
@@ -47,10 +54,7 @@ def shrunk(player: Player, place: Span, program: Program, budget: Budget) -> Pro
                 if at + size <= len(words):
                     adopts(program._replace(words=[*words[:at], *words[at + size :]]))
         for at in range(len(program.words)):
-            while at < len(words := program.words) and any(
-                adopts(program._replace(words=[*words[:at], plainer, *words[at + 1 :]]))
-                for plainer in _plainer(player.system, words[at])
-            ):
+            while adopts_plainer(at):
                 pass
     return program
 

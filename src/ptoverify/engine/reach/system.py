@@ -132,7 +132,8 @@ class System:
         return f"{form.assembly or form.mnemonic}  {fields}".strip()
 
     def write(self, word: Word) -> str:
-        text = f"0x{word.value:0{max(-(-min(word.length, self.width) // 4), 1)}x}"
+        digits = max((min(word.length, self.width) + 3) // 4, 1)
+        text = f"0x{word.value:0{digits}x}"
         return text if self.read(text) == word else f"{text}/{word.length}"
 
     def read(self, text: str) -> Word:
@@ -150,7 +151,9 @@ class System:
         if 4 * len(digits) in self.lengths:
             return Word(value, 4 * len(digits))
         roomy = [Word(value, n) for n in self.lengths if value.bit_length() <= n]
-        return next(filter(self.form_of, roomy), (*roomy, Word(value, self.lengths[-1]))[0])
+        if not roomy:
+            return Word(value, self.lengths[-1])
+        return next(filter(self.form_of, roomy), roomy[0])
 
 
 class Player:

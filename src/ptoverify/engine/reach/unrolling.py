@@ -17,6 +17,7 @@ from ptoverify.encode.steps import any_word, may_be_false
 from ptoverify.engine.reach.system import Program, System, Word
 from ptoverify.engine.runs import witness_of
 from ptoverify.smt.effort import Budget, ExhaustedError
+from ptoverify.smt.rewrite import Model
 from ptoverify.smt.solver import Solver
 from ptoverify.smt.terms import Term, and_, const
 
@@ -52,12 +53,13 @@ class Unroller:
                     met = first_met(case.events, wanted, model.value)
                     assert met is not None
                     left.remove(met.event.place.span)
-                    words = [
-                        Word(*[*map(model.value, terms), self.system.width][:2])
-                        for terms in case.words
-                    ]
+                    words = [self._word(model, arguments) for arguments in case.words]
                     choices = witness_of(model, self.system.step, case.choices).arbitrary
                     yield Program(words, choices)
+
+    def _word(self, model: Model, arguments: list[Term]) -> Word:
+        value, *length = map(model.value, arguments)
+        return Word(value, length[0] if length else self.system.width)
 
     def _build(self, encoder: Encoder, prefix: Sequence[Word], depth: int) -> _Case:
         system, state = self.system, encoder.state

@@ -37,8 +37,9 @@ class Attempt:
             for branch in trail.branches:
                 if seen[branch.site] < _PER_SITE:
                     key = side, branch.site, branch.left.lead
-                    seen[branch.site] += key not in self.branches
-                    self.branches.setdefault(key, branch)
+                    if key not in self.branches:
+                        seen[branch.site] += 1
+                        self.branches[key] = branch
         # A long `case` is no progress, so only the first few questions about an input count.
         depths = [0] * len(trails)
         for (side, _), asked in Counter((side, lead) for side, _, lead in self.branches).items():

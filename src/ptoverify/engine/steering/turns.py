@@ -78,7 +78,9 @@ def _operands(term: Watched, target: int) -> tuple[list[int], list[int]]:
             return [left ^ change], [right ^ change]
         case operator.lshift:
             return [target >> right], []
-    return [target << right | left & ((1 << right) - 1)] if right <= _WIDEST_SHIFT else [], []
+        case operator.rshift if right <= _WIDEST_SHIFT:
+            return [target << right | left & ((1 << right) - 1)], []
+    return [], []
 
 
 def _quotients(whole: int, part: int) -> list[int]:

@@ -49,7 +49,8 @@ class Walk:
     def onward(self, start: Point) -> Iterator[tuple[Point, Trail]]:
         """Runs that meet the assumptions, as `start` does. Each is one change from an earlier one
         that did something new, and most often from one of the latest."""
-        yield start, (first := self.run(start))
+        first = self.run(start)
+        yield start, first
         parents, seen = [(start, first)], _coverage(first)
         for _ in range(_MOST_STEPS):
             point, trail = self.random.choices(parents, range(1, len(parents) + 1))[0]
@@ -58,7 +59,8 @@ class Walk:
             entry, made = self._change(trail)
             if found := self._repaired(point | entry, made, self.random.choice(_CHANCES)):
                 yield from self._with_data(*found, self.random.sample(_FILLED[:2], 1))
-                if not seen.issuperset(covered := _coverage(found[1])):
+                covered = _coverage(found[1])
+                if not seen.issuperset(covered):
                     seen |= covered
                     parents.append(found)
 
@@ -78,7 +80,9 @@ class Walk:
             for entry, turn in self._repairs(trail, made):
                 if tried.isdisjoint(entry.items()) and self.random.random() >= chance:
                     tried.update(entry.items())
-                    point, made = point | entry, [*made, *filter(None, [turn])]
+                    point = point | entry
+                    if turn:
+                        made = [*made, turn]
                     break
             else:
                 return None
@@ -130,7 +134,9 @@ class Walk:
         yield point, trail
         arrays = [a for item in self.watcher.types.items() for a in _data_in(*item, point)]
         widest = self.random.choice((_NARROWEST, None))
-        for count in counts if arrays else ():
+        if not arrays:
+            return
+        for count in counts:
             filled = point | {
                 f"{array}[[{index}]]": hex(self.random.getrandbits(widest or width))
                 for array, width, length in arrays

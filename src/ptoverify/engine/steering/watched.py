@@ -72,8 +72,12 @@ plain: Callable[[int], int] = int.__int__
 
 def sources(*values: int) -> Iterator[Source]:
     for value in values:
-        if isinstance(value, Watched):
-            yield from [value.source] if value.source else sources(value.left, value.right)
+        if not isinstance(value, Watched):
+            continue
+        if value.source:
+            yield value.source
+        else:
+            yield from sources(value.left, value.right)
 
 
 @contextmanager
@@ -107,7 +111,7 @@ def _comparison(name: str) -> _Operator:
 
 
 def _arithmetic(name: str, reflected: bool) -> _Operator:
-    compute = getattr(int, f"__{'r' * reflected}{name}__")
+    compute = getattr(int, f"__r{name}__" if reflected else f"__{name}__")
     operate = getattr(operator, f"__{name}__")
 
     def method(self: Watched, other: Any) -> Any:
