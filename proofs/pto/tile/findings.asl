@@ -18,10 +18,6 @@ begin
     return block;
 end;
 
-constant FP64_CODE = '00000';
-constant FP32_CODE = '00001';
-constant S32_CODE = '10001';
-constant S8_CODE = '10011';
 
 // PTO-PROOF: {"id":"pto.finding.unlisted-type","instructions":["TADD"],"contracts":[],"expect":{"kind":"assert","function":"UnlistedTypeIsRejected"},"summary":"TADD rejects FP64, which its page does not list"}
 func UnlistedTypeIsRejected()
@@ -110,7 +106,6 @@ end;
 constant TF32_CODE = '00010';
 constant E8M0_CODE = '01101';
 constant S4_CODE = '10100';
-constant U8_CODE = '11011';
 constant NO_TYPE_CODE = '11111';
 
 // PTO-PROOF: {"id":"pto.finding.listed-type","instructions":["TSEL"],"contracts":[],"expect":{"kind":"assert","function":"ListedTypeIsAccepted"},"summary":"TSEL takes E8M0, which its page lists"}
