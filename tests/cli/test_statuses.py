@@ -78,3 +78,39 @@ def test_a_crash_while_a_form_is_examined_is_an_error(monkeypatch):
         "func Step(word: bits(8)) => Status begin return Rejected; end;",
     )
     assert "planted" in expect(4, "reach all --spec s.asl --step Step --jobs 1 --timeout 2")
+
+
+COUNTER = "var _N: integer {0..9}; func Step(word: bits(1)) begin _N = 6 DIVRM (1 + _N); end;"
+INVARIANT = """// PTO-INVARIANT: {"id":"low","step":"Step"}
+readonly func IsLow() => boolean begin return _N <= 6; end;
+"""
+
+
+@pytest.mark.parametrize("command", ["check all", "reach all --timeout 2"])
+def test_a_crash_while_an_invariant_is_proved_is_an_error(monkeypatch, command):
+    monkeypatch.setattr("ptoverify.engine.reach.induction.plan_opening", crash)
+    write("s.asl", COUNTER)
+    write("p.asl", INVARIANT)
+    assert "planted" in expect(4, f"{command} --spec s.asl --proofs p.asl --step Step --jobs 1")
+
+
+def test_a_crash_in_a_test_that_an_audit_runs_is_an_error(monkeypatch):
+    monkeypatch.setattr("ptoverify.execute.machine.Machine.start", crash)
+    write(
+        "spec/s.asl",
+        "// NDF-BEGIN: PTO-DEMO-001",
+        "// ndf: kind=contract level=L1 layer=scalar status=accepted",
+        "// It MUST hold.",
+        "// NDF-END: PTO-DEMO-001",
+    )
+    write("spec/specification.toml", "")
+    Path("spec/asl").mkdir()
+    Path("spec/s.asl").rename("spec/asl/s.asl")
+    header = {"id": "PTO-AVS-DEMO-001", "requirements": ["PTO-DEMO-001"]}
+    write(
+        "spec/tests/asl/t.asl",
+        f"// PTO-TEST: {json.dumps(header)}",
+        "func main() => integer begin assert 1 < 2; return 0; end;",
+    )
+    expect(0, "audit --spec spec --jobs 1")
+    expect(4, "audit --spec spec --run-tests --jobs 1")

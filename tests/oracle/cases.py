@@ -156,7 +156,8 @@ class _Builder:
         else:
             self.spec.text += self.spec.functions[0].text
         claim = self.claim(self.spec.functions[0])
-        return claim.proof(f"Claim{self.tag}", claim.body())
+        peeks = self.with_contracts and self.spec.peek in self.spec.functions[0].text
+        return claim.proof(f"Claim{self.tag}", claim.body()) + (self.spec.contract if peeks else "")
 
     def lemma(self, function):
         claim, name = self.claim(function, 0.8), f"About{function.name}"

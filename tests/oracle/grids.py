@@ -1,6 +1,7 @@
 """A specification of loops over a small grid, in the shapes that tile operations have, and in
 their near misses: maps that overlap or read what they write, lanes, scans, counters and folds."""
 
+from oracle.claims import headed
 from oracle.scope import Function, integers
 
 _CELLS = 16
@@ -25,7 +26,15 @@ class Grid:
         self.rng, self.source = rng, f"Cells{tag}"
         inputs = {"n": integers(0, 3), "m": integers(1, 3), "k": integers(0, 3)}
         top = Function(f"F{tag}", inputs)
-        self.check = f"Check{tag}"
+        self.check, self.peek = f"Check{tag}", f"Peek{tag}"
+        # It leaves the result open by one, so that the function's calls are told apart by their
+        # arguments alone.
+        self.contract = headed(
+            "CONTRACT",
+            {"id": f"c.{self.peek}", "function": self.peek},
+            f"func About{self.peek}(held: Held{tag})",
+            [f"let seen = {self.peek}(held);", "assert seen - held.data[[0]] IN {0, 1};"],
+        )
         top.body = [
             f"var out: Held{tag};",
             "var strides: array [[4]] of integer {0..3};",
@@ -49,6 +58,7 @@ class Grid:
                 f"var {self.source}: array [[4]] of integer {{0..1}};",
                 f"type Held{tag} of record {{data: array [[{_CELLS}]] of integer, "
                 f"lanes: array [[{_CELLS}]] of bits(4), tag: integer}};",
+                f"func {self.peek}(held: Held{tag}) => integer begin return held.data[[0]]; end;",
                 f"func {self.check}(count: integer {{0..3}}) => boolean begin",
                 "    for i = 0 to count do",
                 f"        if {self.source}[[i]] == {rng.randrange(2)} then return FALSE; end;",
@@ -75,6 +85,7 @@ class Grid:
         element, lane = f"out.data[[{place}]]", f"out.lanes[[({place}) DIVRM 2]]"
         observed, count = f"out.data[[{probe}]]", [accumulator, "total - other"]
         counts = f"{accumulator} = {accumulator} + 1;"
+        odd = [f"{accumulator} MOD 2"]
         text, results = rng.choice(
             [
                 (f"{element} = {cell} + 1;", [observed, f"{observed} - {self.source}[[k]]"]),
@@ -90,6 +101,8 @@ class Grid:
                 (f"{accumulator} = row + {cell};", count),
                 (f"{accumulator} = 2 * {accumulator} - {cell};", count),
                 (f"if {cell} > {accumulator} then {accumulator} = column; end;", count),
+                (f"out.data[[0]] = row; {accumulator} = {accumulator} + {self.peek}(out);", odd),
+                (f"{element} = {self.peek}(out) + 1;", [observed]),
                 (f"out.tag = out.tag + {rng.choice(['2', cell])};", ["out.tag"]),
                 (f"word = word {rng.choice(['+ 3', '- k', f'OR {cell}[3:0]'])};", ["UInt(word)"]),
                 (f"seen = seen || {cell} == 1;", ["if seen then 1 else 0"]),

@@ -178,6 +178,27 @@ def test_mutating_all_shows_the_bodies_that_no_form_opens():
     }
 
 
+def test_a_mutant_meets_only_the_proofs_that_encode_its_statement():
+    text = """func P() begin _Total = Zeros{8}; Step('01000001'); assert UInt(_Total) == 1; end;
+    """
+    write("more.asl", header("demo.one", requirements=["PTO-ADD-001"]) + text)
+    options = ("mutate", "demo.one", "demo.count.sub", "--proofs", "more.asl")
+    results = run(command=options).results
+    dropped = {r["details"]["before"]: r for id_, r in results.items() if "Step.drop" in id_}
+    assert dropped["Plus(n);"]["requirements"] == ["PTO-ADD-001"]
+    assert dropped["Minus(n);"]["requirements"] == []
+    assert [dropped[f"{name}(n);"]["details"]["how"] for name in ("Plus", "Minus")] == [
+        "execution",
+        "execution",
+    ]
+
+
+def test_mutation_can_keep_to_the_code_below_one_function():
+    ran = run(command=("mutate", "all", "--below", "Minus"))
+    assert {id_.partition(".")[0] for id_ in ran.verdicts} == {"Minus"}
+    assert run(command=("mutate", "all", "--below", "Times")).status == 2
+
+
 def test_a_family_without_a_form_is_stale():
     ran = run(forms="MUL(?P<down>U)")
     assert ran.verdicts == {"demo.count": "stale"} and ran.status != 0

@@ -425,3 +425,34 @@ begin
     Assume(BlockExecutes(0x00, 2, SmallBlock(FP32_CODE, 0x3f800000[63:0])));
     assert UInt(ReadTileElement(2, 0, 0)) == 0x40000000;
 end;
+
+// TSORT of one element, with a second B.IOT for its index.
+func SortsOneElement(type_code: bits(5)) => boolean
+begin
+    let block = SmallBlock(type_code, Zeros{64});
+    var values = TileOperandsWord(0x6c, block, 1, 0);
+    values[19] = '0';
+    // The indices are twice as wide as the values, and must have as many rows.
+    var wider = block;
+    wider.size_code = 2;
+    Assume(TileWordExecutes(TileStartWord(0x6c, type_code)) && TileWordExecutes(values));
+    Assume(TileWordExecutes(TileOperandsWord(0x6c, wider, 0, 0)));
+    return TileWordExecutes(1[31:0]);
+end;
+
+// PTO-PROOF: {"id":"pto.finding.sort-type","instructions":["TSORT"],"requirements":["PTO-TSORT-CONTRACT-001"],"contracts":[],"expect":{"kind":"assert","function":"SortTakesBrainFloats"},"summary":"TSORT takes BF16, as it takes FP16"}
+func SortTakesBrainFloats()
+begin
+    Assume(SortsOneElement(FP16_CODE));
+    assert SortsOneElement('00101');
+end;
+
+// PTO-PROOF: {"id":"pto.finding.tininess","instructions":["B.FPATR"],"contracts":[],"expect":{"kind":"assert","function":"TininessIsDetectedAfterRounding"},"summary":"The FP32 number just below the least normal FP16 one rounds up to it, and so does not underflow"}
+func TininessIsDetectedAfterRounding()
+begin
+    let control = NumericExecutionControl {rounding_mode = NumericRound_RNE, saturating = FALSE};
+    let (result, flags) = TileProfileMatrixPostProcessWithFlags(0x387fffff[63:0], '000001', '000', '0000', TileDataType_FP16,
+                                                                Zeros{64}, Zeros{64}, control);
+    Assume(result == 0x0400[63:0]);
+    assert flags == INEXACT_FLAG;
+end;

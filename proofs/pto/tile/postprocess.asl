@@ -47,6 +47,11 @@ begin
     return parameter[18] == '0' && UInt(parameter[17:10]) IN {1..254};
 end;
 
+pure func IsSlope(word: Word) => boolean
+begin
+    return IsZero(word) || (IsZero(word[63:19]) && IsNormalParameter(word[18:0]));
+end;
+
 // The shift is in bits 35:32. The scale is in bits 31:13, and the offset begins at bit 37.
 pure func IsParameterFor(code: integer, word: Word) => boolean
 begin
@@ -89,7 +94,7 @@ func AssumeStepIsLegal(code: integer, step: PostStep)
 begin
     let mode = QuantModeOf(code);
     Assume(mode.parameter == Parameter_None || IsParameterFor(code, step.parameter));
-    Assume(IsZero(step.slope) || (IsZero(step.slope[63:19]) && IsNormalParameter(step.slope[18:0])));
+    Assume(IsSlope(step.slope));
 end;
 
 pure func Clamped(n: integer, width: integer) => integer

@@ -41,3 +41,16 @@ begin
         assert Gives(Committed(1), Dequantized(ElementAt(a, _Probe), from, affine));
     end;
 end;
+
+// PTO-PROOF: {"id":"pto.element.quantize","instructions":["TQUANT"],"requirements":["PTO-TQUANT-CONTRACT-001"],"contracts":[],"abstract":{"ReferenceFP32FiniteValue":["SingleHasAValue"]},"bounds":["finite elements"],"summary":"An element times the multiplier, plus the zero point, is rounded once, and then clamped or wrapped"}
+func QuantizationRoundsOnce(is_signed: boolean, a: Word, affine: Affine)
+begin
+    Split(is_signed);
+    let (into, least) = if is_signed then (TileDataType_S8, -128) else (TileDataType_U8, 0);
+    Assume(IsAffineFor(affine, into) && IsFiniteElement(TileDataType_FP32, a));
+    let x = ReferenceFP32FiniteValue(a[31:0]) * ReferenceFP32FiniteValue(affine.multiplier[31:0]) + Real(SInt(affine.zero_point));
+    let rounded = FloatingToInteger(x, affine.control.rounding_mode);
+    let (carrier, flags) = Quantized(a, into, affine);
+    assert carrier[7:0] == (if affine.control.saturating then Max(least, Min(rounded, least + 255)) else rounded)[7:0];
+    assert flags == (if Real(rounded) == x then NO_FLAG else INEXACT_FLAG);
+end;

@@ -4,6 +4,7 @@
 constant FP64_CODE = '00000';
 constant FP32_CODE = '00001';
 constant FP16_CODE = '00100';
+constant E4M3_CODE = '00111';
 constant S32_CODE = '10001';
 constant S8_CODE = '10011';
 constant U64_CODE = '11000';

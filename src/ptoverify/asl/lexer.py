@@ -8,8 +8,6 @@ from typing import NamedTuple
 from ptoverify.asl.errors import AslError
 from ptoverify.asl.source import COMMENT, STRING, Source, Span
 
-__all__ = ["COMMENT", "KEYWORDS", "STRING", "Tokens", "tokenize"]
-
 KEYWORDS = frozenset(
     """AND ARBITRARY DIV DIVRM FALSE IN MOD NOT OR TRUE XOR accessor array as assert begin bit bits
     boolean case catch collection config constant do downto else elsif end enumeration exception

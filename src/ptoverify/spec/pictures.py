@@ -10,8 +10,6 @@ from ptoverify.asl.errors import AslError
 from ptoverify.asl.parser import parse_expression
 from ptoverify.asl.source import Source
 
-__all__ = ["BytesRequest", "GridRequest", "KeysRequest", "PictureRequest", "parse_expression"]
-
 
 class _Request(Struct, tag_field="kind", forbid_unknown_fields=True):
     """Each string, alone or in a table of labels, is an ASL expression."""

@@ -70,9 +70,12 @@ def command(
         session.terminal.unused_contracts(checked.contracts)
         for result in checked.unproved:
             text = f"The invariant {result.id} is {result.verdict}, so it is not used."
+            if result.verdict == "error":
+                text += f" {result.reason}"
             session.terminal.line((text, "yellow"))
         for text in baselines.unmatched(known, checked.alarms):
             session.terminal.line((f"{baseline}: {text}", "yellow"))
         show_check(session.terminal, report)
         session.tally(report)
-    return exit_status(report.results)
+    crashed = [r for r in (*checked.contracts, *checked.unproved) if r.verdict == "error"]
+    return exit_status([*report.results, *crashed])

@@ -26,8 +26,6 @@ def command(
 
     The selectors choose proofs, as in `prove`. --timeout is the budget of one mutant [40].
     """
-    import time
-
     from ptoverify.cli.session import Session
     from ptoverify.jobs.mutate.job import NO_MUTANT, mutate
     from ptoverify.jobs.prove import prove
@@ -39,7 +37,7 @@ def command(
     proofs = workspace.catalogue.select(selectors or ["all"])
     entry = workspace.subject.program.function(below) if below else None
     terminal.line("Proving the specification as it stands")
-    with terminal.progress(lambda result: not result.ok) as progress:
+    with session.running("prove", lambda result: not result.ok) as progress:
         baseline = prove(workspace, proofs, progress)
     if exit_status(baseline):
         terminal.line("No mutant was tried, since the proofs must pass without one.")
@@ -50,7 +48,8 @@ def command(
     ) as progress:
         seconds = options["timeout"] or _SECONDS
         results = mutate(workspace, proofs, baseline, seconds, progress, sample, entry)
-    with session.writing(workspace.report("mutate", results)):
+    report = workspace.report("mutate", results)
+    with session.writing(report):
         show_mutants(terminal, results)
-        terminal.tally(results, time.monotonic() - session.started)
+        session.tally(report)
     return exit_status(results)

@@ -117,17 +117,20 @@ def audit(workspace: Workspace, request: Request, progress: Progress = quiet) ->
     sources = dict.fromkeys(d.span.source for d in used if d.program.proofs)
     units = None if is_whole else {clause.file for clause in clauses}
     instructions = audited(workspace.subject.instructions, results, outcomes, units)
+    status = _exit_status(results if request.check else shown, findings if request.check else [])
+    verdicts = [
+        *(proof.verdict for proof in ran),
+        *(t.verdict for ts in tests.values() for t in ts),
+    ]
     return Audit(
         workspace.report("audit", shown, details=details, instructions=instructions),
         ran,
         [*sources, *scope.coverage_sources],
-        _exit_status(results if request.check else shown, ran, findings if request.check else []),
+        4 if "error" in verdicts else status,
     )
 
 
-def _exit_status(results: list[Result], proofs: list[Result], findings: list[Finding]) -> int:
-    if any(proof.verdict == "error" for proof in proofs):
-        return 4
+def _exit_status(results: list[Result], findings: list[Finding]) -> int:
     fails = any(not result.ok for result in results) or any(f.fails for f in findings)
     return 1 if fails else 0
 

@@ -90,11 +90,10 @@ def new_alarms(
         result.details["alarms"] = [alarm for _, alarm in kept]
         return result
 
-    sifted = (
-        finished.value
-        for finished in run_tasks(alarms, only_new, new.settings.jobs, FUNCTION_SECONDS)
-    )
-    return ranked([result for result in sifted if result and result.counterexamples])
+    # An alarm whose old run did not end is not known to fail alike, so it stays.
+    runs = run_tasks(alarms, only_new, new.settings.jobs, FUNCTION_SECONDS)
+    sifted = [finished.value or finished.task for finished in runs]
+    return ranked([result for result in sifted if result.counterexamples])
 
 
 def _fails_alike(workspace: Workspace, example: Counterexample) -> bool:

@@ -14,9 +14,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from ptoverify.asl import syntax
-from ptoverify.asl.lexer import COMMENT, STRING, tokenize
+from ptoverify.asl.lexer import tokenize
 from ptoverify.asl.outline import Subprogram
-from ptoverify.asl.source import Span
+from ptoverify.asl.source import COMMENT, STRING, Span
 from ptoverify.results import Edit, Location, location
 from ptoverify.spec.subject import Subject
 

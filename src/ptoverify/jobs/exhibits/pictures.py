@@ -10,6 +10,7 @@ from typing import TypeAlias
 from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Declaration, Function
 from ptoverify.asl.errors import AslError, InputError
+from ptoverify.asl.parser import parse_expression
 from ptoverify.asl.source import Source, Span
 from ptoverify.engine.runs import Runner
 from ptoverify.execute import notation
@@ -17,7 +18,7 @@ from ptoverify.execute.machine import Machine
 from ptoverify.execute.values import Value
 from ptoverify.jobs.exhibits.entries import offset_of
 from ptoverify.results import Counterexample
-from ptoverify.spec.pictures import BytesRequest, GridRequest, KeysRequest, parse_expression
+from ptoverify.spec.pictures import BytesRequest, GridRequest, KeysRequest
 from ptoverify.spec.proofs import Proof
 from ptoverify.tasks.scheduler import run_tasks
 

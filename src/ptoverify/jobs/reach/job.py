@@ -101,6 +101,7 @@ class _Reach:
             details["forms"] = self._forms(
                 {k: v for own in searched for k, v in own.retired.items()}
             )
+        self.errors += [str(r.reason) for r in self.proved.results if r.verdict == "error"]
         if self.errors:
             listed.append(Result(id="reach", verdict="error", ok=False, reason=self.errors[0]))
         order = ("error", "reached", "unknown", "unreachable")
