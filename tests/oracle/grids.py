@@ -33,7 +33,7 @@ class Grid:
             "CONTRACT",
             {"id": f"c.{self.peek}", "function": self.peek},
             f"func About{self.peek}(held: Held{tag})",
-            [f"let seen = {self.peek}(held);", "assert seen - held.data[[0]] IN {0, 1};"],
+            [f"let seen = {self.peek}(held);", "assert (seen - held.data[[0]]) IN {0, 1};"],
         )
         top.body = [
             f"var out: Held{tag};",

@@ -109,3 +109,29 @@ begin
     end;
     AssertUnchanged(actual);
 end;
+
+// Fifteen bytes take one step of each size.
+// PTO-PROOF: {"id":"pto.copy.whole","instructions":["MCOPY"],"requirements":["PTO-MCOPY-RESTART-001"],"contracts":[],"bounds":["0 or 15 bytes between fixed addresses, in ring 0","the model does not log memory events"],"summary":"MCOPY copies each byte once and ends, whether it starts afresh or goes on after a fault"}
+func CopyRunsToItsEnd(is_empty: boolean, resumes: boolean, probe: ModelAddress)
+begin
+    Split(is_empty);
+    Split(resumes);
+    (_MemoryEventCaptureEnabled, _LastFault, _CurrentACR, _PC) = (FALSE, Fault_None, 0, 0x1000[63:0]);
+    let (destination, source, length) = (0x203[63:0], 0x41[63:0], if is_empty then 0 else 15);
+    let done = if resumes then Min(length, 8) else 0;
+    _MemoryCopyTemplate.active = resumes;
+    if resumes then
+        (_MemoryCopyTemplate.destination, _MemoryCopyTemplate.source, _MemoryCopyTemplate.length) = (destination, source, length[63:0]);
+        (_MemoryCopyTemplate.instruction_pc, _MemoryCopyTemplate.progress) = (_PC, done[63:0]);
+    end;
+    let (before, old, copied) = (Snapshot(), _Memory[[probe]], CopiedByte(probe, destination, source));
+    // A copy that goes on takes nothing from its registers.
+    if resumes then
+        ExecuteMemoryCopyTemplate(ARBITRARY: Word, ARBITRARY: Word, ARBITRARY: Word);
+    else
+        ExecuteMemoryCopyTemplate(destination, source, length[63:0]);
+    end;
+    assert _Memory[[probe]] == (if (probe - UInt(destination)) IN {done..length - 1} then copied else old);
+    assert !_MemoryCopyTemplate.active && _LastMemoryCommandAddress == destination && UInt(_LastMemoryCommandSize) == length;
+    AssertUnchanged(before, _Memory, _MemoryCopyTemplate, _LastMemoryCommandAddress, _LastMemoryCommandSize, _ReservationValid);
+end;

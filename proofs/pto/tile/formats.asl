@@ -130,6 +130,39 @@ begin
     end;
 end;
 
+pure func ClassOfNumber(data_type: TileDataType, value: Word) => NumericValueClass
+begin
+    let parts = DecompositionOf(data_type, value);
+    // A subnormal number lacks the hidden bit. HiF8's have the prefix 0000, and the types of 4 bits have none.
+    let is_subnormal = if data_type == TileDataType_HiF8 then IsZero(value[6:3])
+        else IsBinaryType(data_type) && TypeWidth(data_type) > 4 && parts.significand[FormatOf(data_type).fraction] == '0';
+    if IsZero(parts.significand) then return if parts.negative then NumericValue_NegativeZero else NumericValue_PositiveZero; end;
+    if is_subnormal then return if parts.negative then NumericValue_NegativeSubnormal else NumericValue_PositiveSubnormal; end;
+    return if parts.negative then NumericValue_NegativeNormal else NumericValue_PositiveNormal;
+end;
+
+// PTO-PROOF: {"id":"pto.numeric.class","contracts":[],"summary":"Each encoding of each type is classed as the zero, number, infinity or NaN that it is"}
+func ClassIsTheFormats(data_type: TileDataType, value: Word)
+begin
+    Split(data_type);
+    let (given, negative) = (TileNumericValueClass(data_type, value), value[TypeWidth(data_type) - 1] == '1');
+    let infinity = if negative then NumericValue_NegativeInfinity else NumericValue_PositiveInfinity;
+    if IsIntegral(data_type) then
+        assert given == (if IsZero(ElementBits(value, data_type)) then NumericValue_PositiveZero
+            else if negative && IsSignedFactor(data_type) then NumericValue_NegativeNormal else NumericValue_PositiveNormal);
+    elsif !IsValidEncoding(value, data_type) then
+        assert given == NumericValue_InvalidEncoding;
+    elsif DecompositionOf(data_type, value).is_finite then
+        assert given == ClassOfNumber(data_type, value);
+    elsif IsBinaryType(data_type) && FormatOf(data_type).special == Special_Ieee then
+        let fraction = value[FormatOf(data_type).zeros +: FormatOf(data_type).fraction];
+        assert given == (if IsZero(fraction) then infinity
+            else if fraction[FormatOf(data_type).fraction - 1] == '1' then NumericValue_QuietNaN else NumericValue_SignalingNaN);
+    else
+        assert given == (if data_type == TileDataType_HiF8 && !IsZero(value[6:0]) then infinity else NumericValue_QuietNaN);
+    end;
+end;
+
 // PTO-PROOF: {"id":"pto.numeric.parameter","requirements":["PTO-FP19-PARAMETER-CARRIER-001"],"contracts":[],"summary":"A scale is a positive normal FP19 number, and an activation's parameter is that or positive zero"}
 func ParametersArePositiveAndNormal(mode: bits(6), word: Word)
 begin

@@ -180,7 +180,8 @@ class _Case:
             proof, why = next(iter(self.doubts.items()))
             return self.result("unknown", f"{proof.id} is neither proved nor refuted: {why}")
         if own.out_of_time:
-            own = self.compare(self.edited, self.left())
+            # A longer comparison seldom gets through a large specification's loops.
+            own = self.compare(self.edited, 2 * _COMPARE_SECONDS if visitors else self.left())
         if own.verdict == "equivalent" and not own.nested:
             return self.result("equivalent", "the function is proved to behave as before")
         if not own.counterexamples:
@@ -242,6 +243,17 @@ class _Case:
                     if not as_expected(proof, [example]):
                         return Kill(proof, "execution", example)
         return None
+
+    def fails_as_before(self, proof: Proof) -> bool:
+        """Of an expected refutation that takes no input, whose one program is slow to encode."""
+        mutated = self.mutant.proof(proof)
+        if mutated.function.signature.inputs:
+            return False
+        runner = Runner(mutated.function, machine=self.machine)
+        with contextlib.suppress(InputError, TimeoutError), time_limit(_FIRST_PROOF_SECONDS):
+            run = runner.run(Witness())
+            return run.failure is not None and as_expected(proof, [runner.counterexample(run)])
+        return False
 
     def walk(self, visitors: Visitors) -> Kill | None:
         for proof in self.proofs[:_MOST_WALKS]:
@@ -344,6 +356,8 @@ class _Case:
 
     def attempt(self, proof: Proof, seconds: float) -> Kill | None:
         expect = proof.header.expect
+        if expect and self.judge.visitors and self.fails_as_before(proof):
+            return None
         try:
             with time_limit(seconds + 1):
                 harness = prepare(self.mutant.proof(proof))

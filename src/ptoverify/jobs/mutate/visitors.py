@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -30,9 +32,13 @@ class Visitors:
         return self._outcomes[proof].units
 
     def of(self, edit: Edit, openers: Sequence[Harness]) -> list[Harness]:
-        """Those of the proofs that opened its function whose encoding has the edited statement."""
+        """Those of the proofs that opened its function whose encoding has the edited statement.
+
+        First come those about an instruction that the edited code names.
+        """
         statement, position = _statement_of(edit), edit.span.start - edit.function.span.start
-        ranks: dict[tuple[bool, float], list[Harness]] = defaultdict(list)
+        words = set(re.findall("[A-Z0-9]+", f"{edit.function.name} {edit.span.text}"))
+        ranks: dict[tuple[bool, bool, float], list[Harness]] = defaultdict(list)
         for harness in sorted(openers, key=lambda harness: self.effort(harness.proof)):
             exercise = self._exercise(harness.proof)
             offsets = exercise.statements.get(edit.function.label, []) if exercise else []
@@ -41,8 +47,9 @@ class Visitors:
             # Every proof meets the tests of a `case`. Those that take the next arm come first.
             following = [offset for offset in offsets if offset >= position]
             header = harness.proof.header
+            is_unrelated = header.expect is not None or words.isdisjoint(header.instructions)
             claims_little = header.partial or header.expect is not None
-            ranks[claims_little, min(following, default=float("inf"))].append(harness)
+            ranks[is_unrelated, claims_little, min(following, default=math.inf)].append(harness)
         return [harness for rank in sorted(ranks) for harness in _varied(ranks[rank])]
 
 
