@@ -5,6 +5,7 @@ from oracle.claims import headed
 from oracle.scope import Function, integers
 
 _CELLS = 16
+_MARKS = "array [[2]] of integer {0..3}"
 _PLACES = [
     "row * m + column",
     "row * stride + column",
@@ -32,11 +33,12 @@ class Grid:
         self.contract = headed(
             "CONTRACT",
             {"id": f"c.{self.peek}", "function": self.peek},
-            f"func About{self.peek}(held: Held{tag})",
-            [f"let seen = {self.peek}(held);", "assert (seen - held.data[[0]]) IN {0, 1};"],
+            f"func About{self.peek}(marks: {_MARKS})",
+            [f"let seen = {self.peek}(marks);", "assert (seen - marks[[0]]) IN {0, 1};"],
         )
         top.body = [
             f"var out: Held{tag};",
+            f"var marks: {_MARKS};",
             "var strides: array [[4]] of integer {0..3};",
             "strides[[m]] = n; strides[[k]] = m;",
             f"let stride = strides[[{rng.choice('mn')}]];",
@@ -58,7 +60,7 @@ class Grid:
                 f"var {self.source}: array [[4]] of integer {{0..1}};",
                 f"type Held{tag} of record {{data: array [[{_CELLS}]] of integer, "
                 f"lanes: array [[{_CELLS}]] of bits(4), tag: integer}};",
-                f"func {self.peek}(held: Held{tag}) => integer begin return held.data[[0]]; end;",
+                f"func {self.peek}(marks: {_MARKS}) => integer begin return marks[[0]]; end;",
                 f"func {self.check}(count: integer {{0..3}}) => boolean begin",
                 "    for i = 0 to count do",
                 f"        if {self.source}[[i]] == {rng.randrange(2)} then return FALSE; end;",
@@ -85,7 +87,9 @@ class Grid:
         element, lane = f"out.data[[{place}]]", f"out.lanes[[({place}) DIVRM 2]]"
         observed, count = f"out.data[[{probe}]]", [accumulator, "total - other"]
         counts = f"{accumulator} = {accumulator} + 1;"
-        odd = [f"{accumulator} MOD 2"]
+        mark = "marks[[0]] = (row + column) MOD 4;"
+        # Two calls that were wrongly taken to agree would have an even sum.
+        odd = [f"if n == 2 && m == 1 then {accumulator} MOD 2 else 0"] * 3
         text, results = rng.choice(
             [
                 (f"{element} = {cell} + 1;", [observed, f"{observed} - {self.source}[[k]]"]),
@@ -101,8 +105,8 @@ class Grid:
                 (f"{accumulator} = row + {cell};", count),
                 (f"{accumulator} = 2 * {accumulator} - {cell};", count),
                 (f"if {cell} > {accumulator} then {accumulator} = column; end;", count),
-                (f"out.data[[0]] = row; {accumulator} = {accumulator} + {self.peek}(out);", odd),
-                (f"{element} = {self.peek}(out) + 1;", [observed]),
+                (f"{mark} {accumulator} = {accumulator} + {self.peek}(marks);", odd),
+                (f"{element} = {self.peek}(marks) + 1; {mark}", [observed]),
                 (f"out.tag = out.tag + {rng.choice(['2', cell])};", ["out.tag"]),
                 (f"word = word {rng.choice(['+ 3', '- k', f'OR {cell}[3:0]'])};", ["UInt(word)"]),
                 (f"seen = seen || {cell} == 1;", ["if seen then 1 else 0"]),

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from proofs.planted import FAULTS
 
 from support import cli
 
@@ -39,113 +40,7 @@ def test_as_released_the_cast_refutes_those_that_allocate_or_check_a_cube_tile(p
         assert places == {("cast", "TileCubeStorageElements")}, id_
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "proof"),
-    [
-        (
-            "tile/model/execution/cube.asl",
-            "input.payload[[result_element]], bias_payload[[bias_element]]",
-            "input.payload[[result_element]], bias_payload[[bias_element MOD 8]]",
-            "pto.handler.bias",
-        ),
-        (
-            "tile/model/memory/load-store.asl",
-            "(raw, tile.data_type, high_nibble));",
-            "(raw, tile.data_type, high_nibble && row < 20));",
-            "pto.handler.load",
-        ),
-        (
-            "block/model/dispatch/tile-schema.asl",
-            "Zeros{PTO_XLEN} + 0x3f800000",
-            "Zeros{PTO_XLEN} + 0x40000000",
-            "pto.tile.tquant",
-        ),
-        (
-            "block/model/dispatch/tlsu-gmov.asl",
-            "UInt(peer_tid) >= PTO_MODEL_MEMORY_AGENTS",
-            "UInt(peer_tid) > PTO_MODEL_MEMORY_AGENTS",
-            "pto.tile.gmov",
-        ),
-        (
-            "tile/model/execution/generation.asl",
-            "column >= boundary",
-            "column > boundary",
-            "pto.handler.triangle",
-        ),
-        (
-            "block/model/faults/rollback.asl",
-            "ReleaseTile(_BundleTileBindings[[binding]].destination);",
-            "",
-            "pto.tile.ttrans",
-        ),
-        (
-            "arch/memory-model/fault-precision.asl",
-            "Zeros{6} + 34;",
-            "Zeros{6} + 35;",
-            "pto.scalar.load.lwi",
-        ),
-        (
-            "scalar/model/dispatch/agu.asl",
-            "aligned_tpc[1:0] = Zeros{2};",
-            "aligned_tpc[0] = '0';",
-            "pto.scalar.store.sb.pcr",
-        ),
-        (
-            "scalar/model/alu/semantics.asl",
-            "if dividend_negative != divisor_negative then",
-            "if dividend_negative then",
-            "pto.whole.signed-quotient",
-        ),
-        (
-            "block/model/dispatch/start.asl",
-            "let taken = transfer != BundleTransfer_Conditional;",
-            "let taken = FALSE;",
-            "pto.command.start.bstart.icall",
-        ),
-        (
-            "block/model/dispatch/start.asl",
-            "BeginBundleAt(instruction_pc, kind,",
-            "BeginBundleAt(ReadTPC(), kind,",
-            "pto.retiring.start.bstart.call",
-        ),
-        (
-            "block/model/commit/validation.asl",
-            "StopBundleAt(continuation);",
-            "StopBundleAt(continuation + 2);",
-            "pto.retiring.stop.l.bstop",
-        ),
-        (
-            "arch/data-types/formats/e4m3.asl",
-            "(7 + 3)",
-            "(7 + 2)",
-            "pto.numeric.decomposition",
-        ),
-        (
-            "arch/data-types/formats/hf32.asl",
-            "required_low_zero_bits = 12",
-            "required_low_zero_bits = 13",
-            "pto.numeric.descriptor",
-        ),
-        (
-            "arch/data-types/fp19.asl",
-            "return FP19ValueClass(value) == NumericValue_PositiveNormal;",
-            "return value[18] == '0';",
-            "pto.numeric.parameter",
-        ),
-        (
-            "arch/data-types/fp19.asl",
-            "Real(fraction) / 1024.0",
-            "Real(fraction) / 1023.0",
-            "pto.numeric.parameter-value",
-        ),
-        (
-            "arch/profile/e8m0-conversion.asl",
-            "2 * highest + 1;",
-            "2 * highest + 2;",
-            "pto.numeric.scale",
-        ),
-    ],
-)
+@pytest.mark.parametrize(("file", "old", "new", "proof"), FAULTS, ids=[row[3] for row in FAULTS])
 def test_a_fault_in_the_spec_refutes_the_proof_about_it(revision, file, old, new, proof):
     spec = Path(shutil.copytree(revision("e599a3d3", mended=True, generator=True), "edited"))
     unit = spec / "asl" / file
