@@ -88,6 +88,7 @@ begin
     let (before, pc) = (Snapshot(), _PC);
     let committed = ExecutePTOInstruction(Zeros{64} + 1, 32) == PTOInstruction_Executed;
     assert committed == _CommitIsDue;
+    Cover(committed);
     if !_CommitIsDue then
         assert (if legal then IsDataFault(_LastFault) else _LastFault == Fault_TileLegality) && !_Tiles[[SMALL_RESULT]].allocated;
         return FALSE;

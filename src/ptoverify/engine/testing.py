@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import LimitError
@@ -14,7 +15,7 @@ from ptoverify.engine.obligation import Open
 from ptoverify.engine.runs import witness_of
 from ptoverify.engine.search import Case, Pass, Search
 from ptoverify.engine.seeds import watcher_of
-from ptoverify.engine.steering import Point, Steering, Trail, Walk, can_watch
+from ptoverify.engine.steering import Point, Steering, Trail, Walk, can_watch, fewest
 from ptoverify.results import Witness
 from ptoverify.smt import effort
 from ptoverify.smt.effort import Budget, ExhaustedError
@@ -87,17 +88,11 @@ def _keep_first_failure(search: Search, walk: Walk, runs: Iterator[tuple[Point, 
         except LimitError:
             return None
 
+    def fails_at(place: Place, point: Point) -> bool:
+        return place_of(point) == place
+
     for point, trail in runs:
         if trail.failure and not trail.is_discarded and (place := place_of(point)):
-            # Entries are dropped in ever smaller groups, while the run fails in the same place.
-            groups, budget = [list(point)], Budget(search.shrinking)
-            while groups and budget.left:
-                group = groups.pop()
-                dropped = set(group)
-                fewer = {path: text for path, text in point.items() if path not in dropped}
-                if place_of(fewer) == place:
-                    point = fewer
-                elif len(group) > 1:
-                    groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+            point = fewest(point, partial(fails_at, place), Budget(search.shrinking))
             search.keep(search.execute(walk.watcher.witness(point)))
             return

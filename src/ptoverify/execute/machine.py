@@ -29,6 +29,8 @@ from ptoverify.execute.values import Value, base_value, differences, part, with_
 
 # A function of this many statements that only computes is a table: its answers are kept.
 _TABLE_STATEMENTS = 48
+# The Python function that stands between a function and its caller, on the first call only.
+LINKING_STUB = "first_call"
 _MOST_CALLS_TRACED = 20_000
 
 

@@ -87,7 +87,8 @@ class Proving:
         self._entries: dict[Proof, Entry] = {}
         self._hashes = cache(Hashes)
 
-    def run(self) -> dict[Proof, Result]:
+    def run(self, enough: Callable[[], bool] = lambda: False) -> dict[Proof, Result]:
+        """Once there are `enough` results, the other proofs get none."""
         obligations, settings = self.obligations, self.workspace.settings
         for proof, result in obligations.settled.items():
             self._release(proof, result)
@@ -132,6 +133,8 @@ class Proving:
         jobs, timeout = settings.jobs, settings.timeout
         for finished in schedule(tasks, needs, start, work, jobs, timeout, eager=True):
             self._finish(finished)
+            if enough():
+                return {p: self.results[p] for p in obligations.order if p in self.results}
         return {proof: self.results[proof] for proof in obligations.order}
 
     def opened(self, proof: Proof) -> set[str]:

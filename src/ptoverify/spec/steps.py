@@ -67,6 +67,11 @@ end;
         mask, match = self.stop.patterns[0] if self.stop else self.pattern
         return word & mask == match
 
+    def state(self, inputs: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:
+        """That of a run with these inputs, once a tile operation's block has been started."""
+        has_type = self.stop and _TYPE_FIELD in inputs
+        return {**given, **({_DECODED_TYPE: inputs[_TYPE_FIELD]} if has_type else {})}
+
     def inputs(self, word: int | None, state: Mapping[str, str]) -> dict[str, str]:
         """Those that make this word; for a tile operation, those that the state has decoded."""
         values = dict.fromkeys(self.widths, 0)

@@ -9,37 +9,52 @@ from itertools import islice
 from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function, Global
 from ptoverify.engine.equivalence.endings import failure_class
-from ptoverify.engine.steering import Steering, Trail, Watcher
+from ptoverify.engine.steering import Point, Steering, Trail, Variations, Watcher
 from ptoverify.execute import notation
 from ptoverify.execute.values import Value, base_value, differences, part
 from ptoverify.results import Witness
-from ptoverify.smt.effort import Budget
+from ptoverify.smt.effort import Budget, units
 
 _MOST_COMPARED = 64
+_SHRINKING = units(3)
 
 
-def contrasts(
-    functions: Sequence[Function],
-    variables: Sequence[Mapping[str, Global]],
-    seeds: Sequence[Witness],
-    budget: Budget,
-) -> Iterator[Witness]:
-    """Guesses, in the new revision's names, as the `seeds` are."""
-    names = [formal.name for formal in functions[1].signature.inputs]
-    watchers = [Watcher(f, names, own) for f, own in zip(functions, variables, strict=True)]
-    steering, new = Steering(watchers, budget), watchers[1]
+class Contrast:
+    """Its guesses are in the new revision's names, as the seeds are."""
 
-    def differ(trails: list[Trail]) -> bool:
+    def __init__(
+        self, functions: Sequence[Function], variables: Sequence[Mapping[str, Global]]
+    ) -> None:
+        names = [formal.name for formal in functions[1].signature.inputs]
+        self.functions = functions
+        self.old, self.new = (
+            Watcher(function, names, own)
+            for function, own in zip(functions, variables, strict=True)
+        )
+
+    def steered(self, seeds: Sequence[Witness], budget: Budget) -> Iterator[Witness]:
+        steering = Steering([self.old, self.new], budget)
+        for attempt in steering.attempts(map(self.new.point, (*seeds, Witness()))):
+            trails = attempt.trails
+            if self._differ(trails):
+                yield self.new.witness(steering.shrunk(attempt.point, self._differ))
+            elif any(trail.failure for trail in trails) and not all(t.ended for t in trails):
+                # One has failed while the other goes on.
+                yield self.new.witness(attempt.point)
+
+    def varied(self, seeds: Sequence[Witness], budget: Budget, seed: int) -> Iterator[Witness]:
+        """The seeds do real work in the old revision."""
+        both = Steering([self.old, self.new], budget)
+        for point in Variations(self.old, budget, seed).of([*map(self.old.point, seeds)]):
+            if (attempt := both.run(point)) and self._differ(attempt.trails):
+                yield self.new.witness(self._shrunk(point))
+
+    def _shrunk(self, point: Point) -> Point:
+        return Steering([self.old, self.new], Budget(_SHRINKING)).shrunk(point, self._differ)
+
+    def _differ(self, trails: list[Trail]) -> bool:
         ended = all(trail.ended for trail in trails)
-        return ended and operator.ne(*map(_ending, trails, functions))
-
-    for attempt in steering.attempts(map(new.point, (*seeds, Witness()))):
-        trails = attempt.trails
-        if differ(trails):
-            yield new.witness(steering.shrunk(attempt.point, differ))
-        elif any(trail.failure for trail in trails) and not all(trail.ended for trail in trails):
-            # One has failed while the other goes on.
-            yield new.witness(attempt.point)
+        return ended and operator.ne(*map(_ending, trails, self.functions))
 
 
 def _ending(trail: Trail, function: Function) -> object:

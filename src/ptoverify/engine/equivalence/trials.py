@@ -10,7 +10,7 @@ from ptoverify.asl import ir
 from ptoverify.asl.declarations import Function, Global, Layer
 from ptoverify.asl.errors import LimitError
 from ptoverify.asl.graph import effects
-from ptoverify.engine.equivalence.contrast import contrasts
+from ptoverify.engine.equivalence.contrast import Contrast
 from ptoverify.engine.equivalence.counterparts import same_base
 from ptoverify.engine.equivalence.endings import Execution, difference, ends_differently
 from ptoverify.engine.runs import MisfitError, name_in
@@ -65,7 +65,11 @@ class Trials:
         return self.can_guess and all(map(can_watch, self.functions))
 
     def steer(self, seeds: Sequence[Witness], budget: Budget) -> bool:
-        guesses = contrasts(self.functions, self.variables, seeds, budget)
+        guesses = Contrast(self.functions, self.variables).steered(seeds, budget)
+        return any(map(self.tells_apart, islice(guesses, _GUESSES)))
+
+    def vary(self, seeds: Sequence[Witness], budget: Budget, seed: int) -> bool:
+        guesses = Contrast(self.functions, self.variables).varied(seeds, budget, seed)
         return any(map(self.tells_apart, islice(guesses, _GUESSES)))
 
     def tells_apart(self, seed: Witness, steps: int = _GUESS_STEPS) -> bool:

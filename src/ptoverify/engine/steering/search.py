@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 
@@ -82,13 +82,14 @@ class Steering:
 
     def shrunk(self, point: Point, shows: Callable[[list[Trail]], bool]) -> Point:
         """The point without the entries that it does not need to show something."""
-        for path in list(point):
-            fewer = {other: text for other, text in point.items() if other != path}
-            if self.budget.left and (again := self._run(fewer)) and shows(again.trails):
-                point = fewer
-        return point
 
-    def _run(self, point: Point) -> Attempt | None:
+        def suffices(fewer: Point) -> bool:
+            again = self.run(fewer)
+            return again is not None and shows(again.trails)
+
+        return fewest(point, suffices, self.budget)
+
+    def run(self, point: Point) -> Attempt | None:
         """None if some version has no such values."""
         try:
             return Attempt(point, [watcher.run(point, self._one_run) for watcher in self.watchers])
@@ -99,7 +100,7 @@ class Steering:
         if (entries := frozenset(point.items())) in self._tried:
             return None
         self._tried.add(entries)
-        if (attempt := self._run(point)) is None:
+        if (attempt := self.run(point)) is None:
             return None
         ways = [(key, branch.outcome) for key, branch in attempt.branches.items()]
         for way in ways:
@@ -149,6 +150,20 @@ class Steering:
                 break
             made, point = [*made, repair], point | repair.entry
         return turned
+
+
+def fewest(point: Point, suffices: Callable[[Point], bool], budget: Budget) -> Point:
+    """Drops entries in ever smaller groups, while the rest suffice."""
+    groups = deque([list(point)])
+    while groups and budget.left:
+        group = groups.popleft()
+        dropped = set(group)
+        fewer = {path: text for path, text in point.items() if path not in dropped}
+        if suffices(fewer):
+            point = fewer
+        elif len(group) > 1:
+            groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+    return point
 
 
 def _latest_first(attempt: Attempt) -> list[list[_Key]]:

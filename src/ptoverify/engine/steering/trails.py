@@ -11,7 +11,7 @@ from ptoverify.asl import ir, types
 from ptoverify.asl.declarations import Function, Global, Layer
 from ptoverify.asl.errors import LimitError
 from ptoverify.asl.limits import MAX_CONSTANT_STEPS
-from ptoverify.engine.steering.watched import Branch, Source, noting, watched
+from ptoverify.engine.steering.watched import Branch, Source, Watched, noting, watched
 from ptoverify.execute import notation
 from ptoverify.execute.machine import Failure, Machine
 from ptoverify.execute.values import Path, Value, base_value, with_part
@@ -31,6 +31,7 @@ class Trail:
     name, with its type and its first and last values."""
 
     branches: list[Branch] = field(default_factory=list)
+    counts: dict[str, Watched] = field(default_factory=dict)
     ended: bool = True
     failure: Failure | None = None
     result: Value = None
@@ -83,7 +84,7 @@ class Watcher:
         machine.restore({variable: start[name] for name, variable in self.variables.items()})
         machine.steps_taken, machine.most_steps = 0, allowed // _STEP_EFFORT
         try:
-            with noting(trail.branches, most_branches):
+            with noting(trail.branches, trail.counts, most_branches):
                 trail.result = machine.call(self.function, [start[name] for name in self.names])
         except Failure as failure:
             trail.failure = failure

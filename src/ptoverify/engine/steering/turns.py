@@ -36,7 +36,7 @@ def turns(branch: Branch, earlier: Sequence[Turn] = ()) -> Iterator[Turn]:
     for side, other in sides:
         for target in (plain(other), plain(other) + 1, plain(other) - 1):
             for source, value in _solutions(side, target):
-                if source.path in done or not _fits(value, source.type):
+                if source.path in done or not fits(value, source.type):
                     continue
                 kept = (turn.branch for turn in earlier if turn.source.path == source.path)
                 if all(_is_turned(each, source.path, value) for each in (branch, *kept)):
@@ -87,7 +87,7 @@ def _quotients(whole: int, part: int) -> list[int]:
     return list({whole // part: None, -(-whole // part): None}) if part else []
 
 
-def _fits(value: int, type_: ir.Type) -> bool:
+def fits(value: int, type_: ir.Type) -> bool:
     match type_:
         case ir.Enumeration():
             return 0 <= value < len(type_.labels)

@@ -12,6 +12,7 @@ from itertools import islice
 from random import Random
 
 from ptoverify.asl import ir, types
+from ptoverify.engine.steering.data import NARROWEST, data_in, elements
 from ptoverify.engine.steering.trails import Point, Trail, Watcher
 from ptoverify.engine.steering.turns import Turn, turns
 from ptoverify.engine.steering.watched import Source, sources
@@ -27,8 +28,8 @@ _LAST_FEW, _CHANCES = 6, (0.0, 0.1, 0.3, 0.5)
 _LEAST_RUNS = 8
 # Most faults show in numbers this small, and larger ones make long runs.
 _SMALL_BITS = 7
-# An array this long of such wide elements is data. So many of its elements are filled.
-_LONG, _NARROWEST, _FILLED = 64, 8, (16, 128, 1024, 32768)
+# So many of an array's elements are filled.
+_FILLED = (16, 128, 1024, 32768)
 _ENTRY_EFFORT, _TURN_EFFORT = 40, 150
 
 
@@ -130,18 +131,14 @@ class Walk:
     def _with_data(
         self, point: Point, trail: Trail, counts: Sequence[int]
     ) -> Iterator[tuple[Point, Trail]]:
-        """The run as it is, and with distinct elements: with zeros, most operations look alike."""
+        """The run as it is, and with distinct elements."""
         yield point, trail
-        arrays = [a for item in self.watcher.types.items() for a in _data_in(*item, point)]
-        widest = self.random.choice((_NARROWEST, None))
+        arrays = data_in(self.watcher.types, point)
+        widest = self.random.choice((NARROWEST, None))
         if not arrays:
             return
         for count in counts:
-            filled = point | {
-                f"{array}[[{index}]]": hex(self.random.getrandbits(widest or width))
-                for array, width, length in arrays
-                for index in range(min(count, length))
-            }
+            filled = point | elements(arrays, count, widest, self.random)
             if self.budget.left:
                 yield filled, self.run(filled)
 
@@ -150,20 +147,3 @@ def _coverage(trail: Trail) -> set[Hashable]:
     """Which way each comparison went, and roughly how often."""
     counts = Counter((branch.site, branch.outcome) for branch in trail.branches)
     return {(way, count.bit_length()) for way, count in counts.items()}
-
-
-def _data_in(name: str, type_: ir.Type, point: Point) -> Iterator[tuple[str, int, int]]:
-    """The path, element width and length of each array of data. In an array of anything else,
-    only the elements that the point speaks of are searched."""
-    if isinstance(type_, ir.Record | ir.Tuple):
-        for field, item in zip(type_.names, type_.items, strict=True):
-            yield from _data_in(f"{name}.{field}", item, point)
-    elif isinstance(type_, ir.Array) and not types.open_sizes(type_):
-        element, length = type_.element, int(types.size_hull(type_.length)[0])
-        if isinstance(element, ir.Bits):
-            if isinstance(element.width, int) and element.width >= _NARROWEST and length >= _LONG:
-                yield name, element.width, length
-        else:
-            inside = (path for path in point if path.startswith(f"{name}[["))
-            for own in dict.fromkeys(path[: path.index("]]", len(name)) + 2] for path in inside):
-                yield from _data_in(own, element, point)

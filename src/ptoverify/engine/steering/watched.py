@@ -13,6 +13,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from ptoverify.asl import ir
+from ptoverify.execute.machine import LINKING_STUB
 
 # A value that took more operations than this is forgotten.
 _LARGEST = 24
@@ -58,6 +59,7 @@ class Branch(NamedTuple):
 
 _hashes = count()
 _branches: list[Branch] = []
+_counts: dict[str, Watched] = {}
 _room = 0
 
 
@@ -81,9 +83,10 @@ def sources(*values: int) -> Iterator[Source]:
 
 
 @contextmanager
-def noting(branches: list[Branch], most: int) -> Iterator[None]:
-    global _branches, _room
-    _branches, _room = branches, most
+def noting(branches: list[Branch], counts: dict[str, Watched], most: int) -> Iterator[None]:
+    """`counts` gains the last value of each lead from which one is taken, as for a loop's bound."""
+    global _branches, _counts, _room
+    _branches, _counts, _room = branches, counts, most
     try:
         yield
     finally:
@@ -95,7 +98,10 @@ def _note(test: _Operator, left: Watched, right: int, outcome: bool) -> None:
     if _room:
         _room -= 1
         frame: Any = sys._getframe(2)
-        site = frame.f_code.co_filename, frame.f_lasti, frame.f_back.f_lasti
+        caller = frame.f_back
+        if caller.f_code.co_name == LINKING_STUB:
+            caller = caller.f_back
+        site = frame.f_code.co_filename, frame.f_lasti, caller.f_lasti
         _branches.append(Branch(site, test, left, right, outcome))
 
 
@@ -122,6 +128,8 @@ def _arithmetic(name: str, reflected: bool) -> _Operator:
         if self.source and not plain(self):
             # A loop takes its bound without comparing it, so a zero in a sum counts as a branch.
             _note(operator.eq, self, 0, True)
+        if operate is operator.sub and not reflected and type(other) is int and other == 1:
+            _counts[self.lead] = self
         made = Watched(value)
         made.operate, made.lead, made.size = operate, self.lead, size
         made.left, made.right = (other, self) if reflected else (self, other)

@@ -27,8 +27,9 @@ from ptoverify.tasks.scheduler import schedule
 
 # The seconds of each try, for the solver and for execution. The first only repeats known runs.
 _TRIES = (0.0, 0.5, 2.5, 12.0)
-# No shorter try is of use for a tile operation.
-_FOR_OPERATIONS = 2.5
+# In a shorter try, a tile operation is only executed. Its legal blocks are varied for this many
+# times a try's seconds.
+_FOR_OPERATIONS, _FOR_VARIATIONS = 2.5, 3
 # A worker is stopped once it has taken this many times as long as its try should.
 _OVERRUN = 6
 _FOR_HARMLESS = 0.1
@@ -118,8 +119,6 @@ class Behaviours:
             waiting = [at for at in order if self._is_open(at)]
             if not seconds:
                 waiting = [at for at in waiting if self._fitting(at, known)]
-            elif seconds < _FOR_OPERATIONS:
-                waiting = [at for at in waiting if not self.steps[at].stop]
             self._round(waiting, seconds, seeds, deadline)
         if self._shown:
             waiting = [at for at in order if self._is_open(at)]
@@ -155,17 +154,21 @@ class Behaviours:
                 return found
             if not seconds:
                 return self._repeat(at, self._fitting(at, seeds.of_broken_proofs))
-            if step.stop and (alike := seeds.alike(step.form.mnemonic)):
+            if step.stop and (typical := seeds.typical(step.form.mnemonic)):
+                found = self._vary(at, seconds, typical)
+                if found.verdict == "different" or seconds < _FOR_OPERATIONS:
+                    return found
+                alike = seeds.alike(step.form.mnemonic)
                 if (found := self._repeat(at, alike)).verdict == "different":
                     return found
-                return self._try(at, seconds, [*alike, *learnt])
-            if step.stop and (typical := seeds.typical(step.form.mnemonic)):
-                return self._try(at, seconds, [*typical, *learnt])
+                return self._try(at, seconds, [*(alike or typical), *learnt])
             states = map(Moment, self.functions.states[:_MOST_SEEDS])
             return self._try(at, seconds, [*learnt, *seeds.of_broken_proofs, *states])
 
         left = max(deadline - time.monotonic(), 0)
-        limit = min(_OVERRUN * max(seconds, 1), max(left, _OVERRUN * _FOR_OPERATIONS))
+        has_operations = any(self.steps[at].stop for at in waiting)
+        usual = max(seconds * (_FOR_VARIATIONS if has_operations else 1), 1)
+        limit = min(_OVERRUN * usual, max(left, _OVERRUN * _FOR_OPERATIONS))
         for finished in schedule(waiting, lambda _: (), start, work, self.settings.jobs, limit):
             at, step = finished.task, self.steps[finished.task]
             self.decided[at] = found = finished.value or (
@@ -175,7 +178,8 @@ class Behaviours:
             )
             self.seconds[at] += finished.seconds
             for run in found.counterexamples:
-                self._shown[step.form.mnemonic] = Moment(run.state, step.word(run.inputs))
+                state = step.state(run.inputs, run.state)
+                self._shown[step.form.mnemonic] = Moment(state, step.word(run.inputs))
             if time.monotonic() > deadline:
                 break
 
@@ -193,6 +197,12 @@ class Behaviours:
                 if trials.can_steer:
                     trials.steer([run], Budget(units(_FOR_OPERATIONS)))
                 return Comparison("different", None, trials.found[-1:])
+        return Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True)
+
+    def _vary(self, at: int, seconds: float, seeds: Sequence[Moment]) -> Comparison:
+        trials, budget = Trials(*self.entries(at)), Budget(units(seconds * _FOR_VARIATIONS))
+        if trials.can_steer and trials.vary(self._runs(at, seeds), budget, self.settings.seed):
+            return Comparison("different", None, trials.found)
         return Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True)
 
     def _try(self, at: int, seconds: float, seeds: Sequence[Moment]) -> Comparison:

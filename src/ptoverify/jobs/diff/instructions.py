@@ -17,7 +17,7 @@ from ptoverify.jobs.diff.edits import Edits
 from ptoverify.jobs.diff.encodings import Encodings, Recoding, hexadecimal, spelled
 from ptoverify.jobs.diff.functions import FunctionDiff
 from ptoverify.jobs.diff.proofs import Stage
-from ptoverify.jobs.diff.seeds import Seeds
+from ptoverify.jobs.diff.seeds import PassingRuns, Seeds
 from ptoverify.jobs.workspace import Workspace
 from ptoverify.results import NOT_TYPE_CHECKED, Counterexample, Failure, Location, Result
 from ptoverify.spec.instructions import Instruction
@@ -58,6 +58,7 @@ class InstructionDiff:
         self,
         functions: FunctionDiff,
         proofs: Sequence[Result],
+        passing: PassingRuns,
         budget: float,
         started: float,
         stage: Stage,
@@ -68,7 +69,7 @@ class InstructionDiff:
             behaviours = Behaviours(functions, self.encodings.new)
             with stage("instructions") as progress:
                 behaviours.find_reached(progress, budget)
-            seeds = Seeds(self.old, self.new, proofs, functions.decided)
+            seeds = Seeds(self.old, self.new, proofs, passing, functions.decided)
             deadline = max(started + budget * _END, time.monotonic() + budget * _LEAST_SHARE)
             behaviours.compare(seeds, deadline)
             for mnemonic, steps in behaviours.by_mnemonic().items():

@@ -33,7 +33,8 @@ def diff(
     old, new, started = revisions.old, revisions.new, time.monotonic()
     edits = Edits(old.subject, new.subject)
     instructions = InstructionDiff(old, new, edits)
-    results = ProofDiff(old, new, edits).run(selectors, stage)
+    proofs = ProofDiff(old, new, edits, started + budget)
+    results = proofs.run(selectors, stage)
     own = budget * (_BESIDE_INSTRUCTIONS if instructions.has_behaviours else 1)
     with stage("functions") as progress:
         comparer = FunctionDiff(old, new, edits, progress)
@@ -42,7 +43,7 @@ def diff(
     cleared = comparer.cleared()
     for example in (example for result in results for example in result.counterexamples):
         example.blamed = [place for place in example.blamed if place.function not in cleared]
-    reached = instructions.run(comparer, results, budget, started, stage)
+    reached = instructions.run(comparer, results, proofs.passing_runs, budget, started, stage)
     alarms: list[Result] = []
     notes = [f"{_UNSEEN}: {DECODER_REMEDY}."] * (edits.any_text and new.subject.lacks_decoder)
     is_late = time.monotonic() > started + budget

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
+from random import Random
 
 from msgspec.structs import replace
 
@@ -35,6 +37,7 @@ from ptoverify.results import (
     Failure,
     Location,
     Result,
+    Witness,
 )
 from ptoverify.spec.generated import REMEDY
 from ptoverify.spec.proofs import Proof
@@ -43,6 +46,11 @@ from ptoverify.tasks.scheduler import run_tasks
 # Gives the progress display for the part of the work that it is told the name of.
 Stage = Callable[[str], AbstractContextManager[Progress]]
 DECODER_REMEDY = "pass --generate, or --base-generator"
+_MANY_BROKEN = 20
+_CUT_SHORT = f"the --budget ran out, and at least {_MANY_BROKEN} other proofs are newly broken"
+# To find that a proof is out of reach costs about as much as to run it. So a sample of so many
+# is looked at first, and the rest only if this share of it was.
+_SAMPLE, _WORTH_NARROWING = 24, 0.25
 
 
 class _Lookup(Proving):
@@ -58,10 +66,13 @@ class _Lookup(Proving):
 
 
 class ProofDiff:
-    def __init__(self, old: Workspace, new: Workspace, edits: Edits) -> None:
-        self.old, self.new, self.edits = old, new, edits
+    """Past the `deadline`, a change that has broken many proofs is not put to the others."""
+
+    def __init__(self, old: Workspace, new: Workspace, edits: Edits, deadline: float) -> None:
+        self.old, self.new, self.edits, self.deadline = old, new, edits, deadline
         self.earlier, self.later = map(proofs_by_id, (old, new))
         self._harnesses: dict[Proof, tuple[Harness, Harness] | None] = {}
+        self._old_proving = Proving(old, [])
         was, now = (side.subject.clauses.by_id for side in (old, new))
         self.flipped = {id_: c for id_, c in (was | now).items() if (id_ in was) != (id_ in now)}
 
@@ -72,15 +83,26 @@ class ProofDiff:
         narrow = [*filter(self._may_narrow, reached)]
         cached = dict.fromkeys(filter(lookup.is_cached, narrow))
         with stage("proofs within reach") as progress:
-            spared = self._out_of_reach([p for p in narrow if p not in cached], progress)
+            spared = self._spared([p for p in narrow if p not in cached], progress)
         results = {proof.id: _untouched(proof) for proof in proofs}
         results |= self._run([proof for proof in reached if proof not in spared], stage)
-        # These rest on a contract that broke, which is no news of those that the change misses.
+        # These name a contract that broke, which is no news of those that the change misses.
         doubted = [p for p in cached if results[p.id].change == "newly inconclusive"]
+        doubted = [p for p in doubted if not self._used_a_broken_contract(p, results)]
         results |= {proof.id: _untouched(proof) for proof in self._out_of_reach(doubted, quiet)}
         self._judge_rewrites(results)
         results |= {proof.id: _removed(proof) for proof in removed}
         return list(results.values())
+
+    def passing_runs(self, proof: Proof) -> list[Witness]:
+        """After `run`: those that a proof of the old revision executed, if it was run."""
+        exercise = self._old_proving.exercise(proof)
+        return exercise.runs if exercise else []
+
+    def _used_a_broken_contract(self, proof: Proof, results: dict[str, Result]) -> bool:
+        before = self._old_proving.results.get(self.earlier[proof.id])
+        used = (results[id_] for id_ in before.contracts if id_ in results) if before else ()
+        return not all(result.ok for result in used)
 
     def _chosen(self, selectors: Sequence[str]) -> tuple[list[Proof], list[Proof]]:
         """The new revision's proofs, and those of the old that were removed."""
@@ -107,14 +129,16 @@ class ProofDiff:
         unusable = {id_: r for id_ in wanted if isinstance(r := self._before(id_), Result)}
         usable = [self.earlier[id_] for id_ in wanted if id_ not in unusable]
         with stage("proofs in the old revision") as progress:
-            before = prove(self.old, usable, progress)
+            self._old_proving = Proving(self.old, usable, progress)
+            before = self._old_proving.run().values()
         was = {result.id: result for result in before} | unusable
         # Where a proof had no failing place, the first shows that it is newly broken. The search
         # for others would take most of the time.
         clean = {id_ for id_, result in was.items() if result.verdict in ("proved", "stale")}
         first_only = {p for p in reached if p.id in clean and not p.header.expect}
         with stage("proofs in the new revision") as progress:
-            after = Proving(self.new, reached, progress, first_only=first_only).run().values()
+            proving = Proving(self.new, reached, progress, first_only=first_only)
+            after = proving.run(lambda: self._is_enough(proving)).values()
         for result in after:
             old = was.get(result.id, result)
             result.before = old.verdict if result.id in self.earlier else None
@@ -122,7 +146,16 @@ class ProofDiff:
             result.change = _change(old, result)
             if result.reason and _needs_decoder(result):
                 result.reason = result.reason.replace(REMEDY, DECODER_REMEDY)
-        return {result.id: result for result in after}
+        left = (proof for proof in reached if proof not in proving.results)
+        return {result.id: result for result in (*after, *map(_cut_short, left))}
+
+    def _is_enough(self, proving: Proving) -> bool:
+        if time.monotonic() < self.deadline:
+            return False
+        results = (proving.results.get(proof) for proof in proving.first_only)
+        return (
+            sum(1 for result in results if result and result.verdict == "refuted") >= _MANY_BROKEN
+        )
 
     def _before(self, id_: str) -> Harness | Result:
         """A fault in the old revision must not stop the change that mends it."""
@@ -188,6 +221,13 @@ class ProofDiff:
             and not any(f.name in self.edits.causes for calls in initial for f in reachable(calls))
             and not any(d.name in self.edits.causes for d in named if not isinstance(d, Function))
         )
+
+    def _spared(self, proofs: Sequence[Proof], progress: Progress) -> set[Proof]:
+        sample = Random(0).sample(proofs, min(_SAMPLE, len(proofs)))
+        spared = self._out_of_reach(sample, quiet)
+        if len(spared) >= _WORTH_NARROWING * len(sample):
+            spared |= self._out_of_reach([p for p in proofs if p not in sample], progress)
+        return spared
 
     def _out_of_reach(self, proofs: Sequence[Proof], progress: Progress) -> set[Proof]:
         """Those whose runs call nothing that changed."""
@@ -282,6 +322,10 @@ def _needs_decoder(result: Result) -> bool:
 def _untouched(proof: Proof) -> Result:
     same = "unaffected"
     return replace(described(proof, same), ok=True, before=same, change=same)
+
+
+def _cut_short(proof: Proof) -> Result:
+    return replace(described(proof, "unknown", _CUT_SHORT), change="not run")
 
 
 def _removed(proof: Proof) -> Result:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError
@@ -22,6 +22,8 @@ from ptoverify.tasks.scheduler import run_tasks
 
 _MOST_BROKEN = 6
 _TYPICAL_EFFORT = units(6)
+# The runs that a proof executed in the old revision.
+PassingRuns = Callable[[Proof], list[Witness]]
 
 
 class Seeds:
@@ -32,9 +34,10 @@ class Seeds:
         old: Workspace,
         new: Workspace,
         results: Sequence[Result],
+        passing: PassingRuns,
         functions: Mapping[str, Comparison],
     ) -> None:
-        self.old, proofs = old, proofs_by_id(new)
+        self.old, self._passing, proofs = old, passing, proofs_by_id(new)
         hit = [r for r in results if r.change in ("newly broken", "newly inconclusive")]
         self.suspects = {name for r in hit for name in proofs[r.id].header.instructions}
         hit.sort(key=lambda result: not proofs[result.id].header.instructions)
@@ -58,7 +61,7 @@ class Seeds:
     def alike(self, mnemonic: str) -> list[Moment]:
         """Legal blocks that make a call like one that is known to differ. Each comes again with
         the rest of such a call's state, of which the solver is not asked."""
-        found = self.typical(mnemonic, self._calls) if self._calls else []
+        found = self._solved(mnemonic, self._calls) if self._calls else []
         return found + [
             Moment(call.state | moment.state, moment.word)
             for moment in found
@@ -66,11 +69,22 @@ class Seeds:
             if call.state
         ]
 
-    def typical(self, mnemonic: str, calls: Sequence[Call] = ()) -> list[Moment]:
+    def typical(self, mnemonic: str) -> list[Moment]:
         """Few states make a legal block, and the instruction's proof says which do."""
+        proof = self._proof_about(mnemonic)
+        if proof and (runs := self._passing(proof)):
+            harness = resolve(self.old, proof)
+            assert isinstance(harness, Harness)
+            return [moment for run in runs for moment in moments(harness, run, STEP)[:1]]
+        return self._solved(mnemonic, ())
+
+    def _proof_about(self, mnemonic: str) -> Proof | None:
         about = [p for p in self.old.catalogue.default if mnemonic in p.header.instructions]
-        about.sort(key=lambda proof: len(proof.header.instructions))
-        if (proof := next(filter(self._executes_words, about), None)) is None:
+        about.sort(key=lambda proof: (proof.header.partial, len(proof.header.instructions)))
+        return next(filter(self._executes_words, about), None)
+
+    def _solved(self, mnemonic: str, calls: Sequence[Call]) -> list[Moment]:
+        if (proof := self._proof_about(mnemonic)) is None:
             return []
         obligations = Obligations(self.old, [proof])
         harness = obligations.harnesses[proof]
