@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -230,3 +231,32 @@ end;
     monkeypatch.setattr(Behaviours, "_try", lambda *_: Comparison("unknown", out_of_time=True))
     (example,) = instructions(diff())["TDOUBLE"]["counterexamples"]
     assert example["state"]["_Cell"] == "0xa7"
+
+
+def test_past_the_budget_a_change_that_broke_many_proofs_is_not_put_to_the_rest():
+    body = "func Wide{0}(n: bits(4)) begin assert UInt(Widened(n)) == UInt(n); end;\n"
+    many = "".join(header(f"sum.wide{n}") + body.format(n) for n in range(30))
+    for side in ("old", "new"):
+        write(f"{side}/proofs/sum/wide.asl", many)
+    edit("new/asl/model.asl", "ZeroExtend{8}(amount)", "SignExtend{8}(amount)")
+    for budget, broken in ((0, 20), (600, 31)):
+        ran = diff(f"--budget={budget}", "--no-cache")
+        changes = Counter(result["change"] for result in ran.results.values())
+        assert (ran.status, changes) == (
+            1,
+            +Counter({"newly broken": broken, "not run": 31 - broken}),
+        )
+
+
+def test_a_call_after_a_comparison_of_states_is_within_reach():
+    body = """func Doubles(n: bits(8))
+    begin
+        let before = Snapshot();
+        - = Widened('0001');
+        AssertUnchanged(before);
+        assert Doubled(n) == n + n;
+    end;"""
+    for side in ("old", "new"):
+        write(f"{side}/proofs/sum/d.asl", header("sum.doubles", instructions=["TDOUBLE"]) + body)
+    edit("new/asl/model.asl", "cell + cell", "cell")
+    assert diff().results["sum.doubles"]["change"] == "newly broken"

@@ -23,7 +23,7 @@ X, Y = Source("x", ir.INTEGER), Source("y", ir.INTEGER)
 
 def noted(compute, x, y):
     branches = []
-    with noting(branches, most=100):
+    with noting(branches, {}, most=100):
         outcome = compute(watched(x, X), watched(y, Y))
     return outcome, branches
 

@@ -185,7 +185,7 @@ class Encoder:
             now, old = state.read(root.variable), state.read(root.variable, expected)
             expected[root.variable] = with_part(old, path, part(now, path)) if path else now
         # Where nothing has read what a hidden call wrote, it is enough to put the old state back.
-        compared = {} if unread else expected | state.flow.state
+        compared = expected | state.flow.state if state.plan.compares_states and not unread else {}
         changed = terms.any_of(
             differ(state.read(variable, expected), state.read(variable), variable.type, node)
             for variable in compared

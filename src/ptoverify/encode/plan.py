@@ -64,6 +64,8 @@ class Plan:
     traces: bool = False
     # Whether a trace takes it for a candidate that a count of marked elements never stands still.
     likely_steps: bool = False
+    # Whether `AssertUnchanged` can fail. Without that, the encoding has more runs than there are.
+    compares_states: bool = True
     # The globals begin with their declared initial values, and not with any.
     from_start: bool = False
     # A statement at which every run is cut, for a question about what comes before it.

@@ -36,7 +36,9 @@ class Meetings:
         self.targets, self.barrier, self.coarse = targets, barrier, coarse
         self._leads_to_target = cache(self._target_below)
         self._is_costly = cache(self._loop_below)
-        self._plan = Plan(1, 1, counters=False, in_place_of=cache(self._in_place_of))
+        self._plan = Plan(
+            1, 1, counters=False, compares_states=False, in_place_of=cache(self._in_place_of)
+        )
 
     def of(self, entry: Function) -> list[str]:
         """It may name a target that no run calls, but leaves none out. Raises AslError."""

@@ -48,8 +48,8 @@ Stage = Callable[[str], AbstractContextManager[Progress]]
 DECODER_REMEDY = "pass --generate, or --base-generator"
 _MANY_BROKEN = 20
 _CUT_SHORT = f"the --budget ran out, and at least {_MANY_BROKEN} other proofs are newly broken"
-# To find that a proof is out of reach costs about as much as to run it. So a sample of so many
-# is looked at first, and the rest only if this share of it was.
+# It is wasted work to ask whether each proof is out of reach, if few are. So a sample of so many
+# is looked at first, and the rest only if this share of it was spared.
 _SAMPLE, _WORTH_NARROWING = 24, 0.25
 
 
