@@ -389,4 +389,16 @@ FAULTS = [
         "_MemoryCopyTemplate.progress = Zeros{PTO_XLEN} + 1;",
         "pto.copy.whole",
     ),
+    (
+        "tile/model/execution/comparison.asl",
+        "sign_mask = Zeros{PTO_XLEN} + 0x80;",
+        "sign_mask = Zeros{PTO_XLEN} + 0x40;",
+        "pto.element.float-order",
+    ),
+    (
+        "arch/features/minmax-profile.asl",
+        "if raw[15] == '1' then NOT(raw)",
+        "if raw[15] == '1' then raw[14:0] :: '0'",
+        "pto.element.extreme",
+    ),
 ]
