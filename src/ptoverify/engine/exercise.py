@@ -1,4 +1,4 @@
-"""What a proof exercised of the specification. It guides mutation, and no proof rests on it."""
+"""What a proof exercised of the specification. It guides searches, and no proof rests on it."""
 
 from __future__ import annotations
 

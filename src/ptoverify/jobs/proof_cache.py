@@ -97,7 +97,7 @@ class Entry:
             self._cache.put(self._first, stored)
 
     def exercise(self, outcome: Outcome) -> Exercise | None:
-        """It is kept apart from the outcome, since it is large and only `mutate` reads it."""
+        """It is kept apart from the outcome, since it is large and `prove` never reads it."""
         return outcome.exercise or self._cache.get(self._exercising(outcome.opened), Exercise)
 
     def _exercising(self, labels: list[str]) -> str:
