@@ -1,11 +1,17 @@
-"""A proof's effort does not depend on what its worker did before."""
+"""A proof's effort does not depend on what its worker did before, and ends with its budget."""
 
 from pathlib import Path
 
+from ptoverify.encode.plan import Plan
+from ptoverify.engine.obligation import Obligation
+from ptoverify.engine.runs import Runner
+from ptoverify.engine.search import Pass, Search
 from ptoverify.jobs.prove import Proving
 from ptoverify.jobs.workspace import Settings, Workspace
+from ptoverify.smt import effort
+from ptoverify.smt.solver import Solver
 
-from support import header, write
+from support import header, program_of, write
 
 SHARED = """var Bank: array [[40]] of integer {0..9};
 constant STEP = Twice(2);
@@ -38,3 +44,12 @@ def test_a_proof_takes_the_same_effort_alone_and_after_others():
     together = efforts("all")
     assert {verdict for verdict, _ in together.values()} == {"proved", "refuted"}
     assert together == {id_: efforts(id_)[id_] for id_ in together}
+
+
+def test_nothing_is_spent_on_a_question_once_the_budget_is_gone():
+    entry = program_of(f"{SHARED}func P() begin assert Sum() <= 360; end;").function("P")
+    search = Search(Obligation(entry), Runner(entry), Solver(0), 0)
+    (case,) = search.cases(Plan(64), effort.Budget(effort.units(5)), Pass())
+    before = effort.spent()
+    assert not case.ask(case.unanswered, effort.Budget(0))
+    assert case.unanswered and effort.spent() == before

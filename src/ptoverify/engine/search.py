@@ -206,6 +206,9 @@ class Case:
 
         False if the budget did not suffice for either.
         """
+        # With loops' lemmas, stating a goal can take seconds.
+        if not budget.left:
+            return False
         asked = set(places)
         wanted = _at(asked)
         try:
