@@ -65,6 +65,25 @@ def test_a_broken_proof_is_shown_with_the_rewording_of_its_clause():
         assert "sum.adds (newly broken)" in text and "was reworded in the same change" in text
 
 
+def test_markdown_names_all_that_changed_before_any_detail():
+    edit("new/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
+    edit("new/asl/model.asl", "its amount.", "its amount and one.")
+    ran = diff("--markdown", "r.md")
+    (clause,) = ran.report["edits"]
+    opening = Path("r.md").read_text().partition("```")[0]
+    assert "- **Instructions, different:** `ADD`\n" in opening
+    assert "- **Edited functions, different:** `Apply`\n" in opening
+    assert f"- **Clauses, reworded:** `{clause['name']}`\n" in opening
+
+
+def test_markdown_gives_one_line_to_a_failure_that_is_no_news():
+    for side in ("old", "new"):
+        edit(f"{side}/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
+    edit("new/asl/model.asl", "Widened(amount) + 1", "Widened(amount) + 2")
+    diff("--markdown", "r.md")
+    assert "### Other proofs\n\n- **Still failing:** `sum.adds`\n" in Path("r.md").read_text()
+
+
 def test_a_tile_operation_is_not_charged_to_the_word_that_ends_its_block():
     edit("new/asl/model.asl", "cell + cell", "cell + cell + 1")
     ran = diff()

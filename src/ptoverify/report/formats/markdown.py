@@ -7,6 +7,7 @@ host links `@name`, `#1` and addresses after it has rendered the Markdown.
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ptoverify.asl.visible import inert
@@ -21,7 +22,6 @@ from ptoverify.report.findings import (
     in_columns,
     limits,
     notable_functions,
-    some,
     subject_name,
     tallies,
 )
@@ -31,6 +31,8 @@ from ptoverify.results import Edit, Location, Report, Result
 _LONGEST = 60_000
 _LONGEST_LINE = 600
 _FUNCTIONS_IN_FULL, _INSTRUCTIONS_IN_FULL = 6, 4
+# So many names of each kind leave room for the other kinds on the first screen.
+_MOST_NAMES = 12
 
 
 def render(report: Report, material: Material, replay: Replay | None) -> str:
@@ -53,6 +55,9 @@ def _blocks(report: Report, material: Material, replay: Replay | None) -> Iterat
         for name, counts in tallies(report).items()
     )
     yield from (f"> {_code(caution)}" for caution in instructions.cautions(report))
+    if names := [*_names(report)]:
+        yield "### What changed"
+        yield "\n".join(f"- **{label}:** {_list(own, _MOST_NAMES)}" for label, own in names)
     yield from _instructions(report)
     if fixed := [result.id for result in report.results if result.change == "fixed"]:
         yield f"**Fixed:** {_list(fixed)}"
@@ -64,7 +69,11 @@ def _blocks(report: Report, material: Material, replay: Replay | None) -> Iterat
     for edit in report.edits:
         yield f"{edit.verb.capitalize()} {edit.what} {_code(edit.name)} in {_code(edit.file)}"
         yield _wordings(edit)
-    yield from (_finding(f, material, None) for f in found if f.level == "known")
+    known = [finding for finding in found if finding.level == "known"]
+    if report.old_subject:
+        yield from _not_news(known)
+    else:
+        yield from (_finding(finding, material, None) for finding in known)
     bounded = limits(result for result in report.results if result.verdict != "unaffected")
     if bounded:
         yield "### Bounds and axioms"
@@ -72,16 +81,35 @@ def _blocks(report: Report, material: Material, replay: Replay | None) -> Iterat
     yield from map(_code, report.details.get("notes", ()))
 
 
+def _names(report: Report) -> Iterator[tuple[str, list[str]]]:
+    """All that a change touched, so that the first screen has it before any detail."""
+    for label, names in instructions.in_brief(report, 0).items():
+        yield f"Instructions, {label.removeprefix('also ')}", names
+    groups: dict[str, list[str]] = defaultdict(list)
+    edited, _ = notable_functions(report, 0)
+    for result in edited:
+        groups[f"Edited functions, {result.verdict}"].append(result.id)
+    for edit in report.edits:
+        groups[f"{edit.what.capitalize()}s, {edit.verb}"].append(edit.name)
+    yield from groups.items()
+
+
 def _instructions(report: Report) -> Iterator[str]:
-    """The names come first, so that the first screen has them all."""
-    groups = instructions.in_brief(report, 0)
-    if groups:
+    if changed := instructions.changed(report)[:_INSTRUCTIONS_IN_FULL]:
         yield "### Instructions"
-        labels = {label: label.removeprefix("also ").capitalize() for label in groups}
-        yield "\n".join(f"- **{labels[label]}:** {_list(names)}" for label, names in groups.items())
-    for result in instructions.changed(report)[:_INSTRUCTIONS_IN_FULL]:
+    for result in changed:
         yield f"**{result.verdict}** {_code(result.id)}"
         yield _block(in_columns(instructions.described(report, result)))
+
+
+def _not_news(known: list[Finding]) -> Iterator[str]:
+    """What a change did not cause takes one line of each kind. The HTML report has the rest."""
+    groups: dict[str, dict[str, None]] = defaultdict(dict)
+    for finding in known:
+        groups[finding.label] |= dict.fromkeys(result.id for result in finding.results)
+    if groups:
+        yield "### Other proofs"
+        yield "\n".join(f"- **{k.capitalize()}:** {_list([*ids])}" for k, ids in groups.items())
 
 
 def _wordings(edit: Edit) -> str:
@@ -139,8 +167,9 @@ def _function(result: Result) -> str:
     )
 
 
-def _list(names: list[str]) -> str:
-    return ", ".join(map(_code, some(names)))
+def _list(names: list[str], most: int = 24) -> str:
+    more = [f"and {len(names) - most} more"] if len(names) > most else []
+    return ", ".join([*map(_code, names[:most]), *more])
 
 
 def _fence(text: str, least: int) -> str:
