@@ -35,11 +35,11 @@ end;
 LEGAL = Witness(state={"_Columns": "1", "_Bytes": "4", "_Count": "9"})
 
 
-def varied(old, new):
-    assert old in BLOCK
-    functions = (program_of(text).function("Commit") for text in (BLOCK, BLOCK.replace(old, new)))
+def varied(old, new, block=BLOCK, kinds=()):
+    assert old in block
+    functions = (program_of(text).function("Commit") for text in (block, block.replace(old, new)))
     trials = Trials(*functions)
-    trials.vary([Witness(), LEGAL], Budget(units(3)), 0)
+    trials.vary(kinds or [[Witness(), LEGAL]], Budget(units(3)), 0)
     return trials.found
 
 
@@ -60,6 +60,59 @@ def test_a_fault_in_a_late_iteration_needs_an_option_and_three_sizes_that_agree(
 def test_a_fault_in_arithmetic_needs_data(old, new, needed):
     (run,) = varied(old, new)
     assert int(run.state[needed], 0) and run.outcomes["old"].state != run.outcomes["new"].state
+
+
+def test_a_fault_past_the_sixteenth_iteration_is_found():
+    legal = Witness(state=LEGAL.state | {"_HasCount": "TRUE", "_Count": "1"})
+    (run,) = varied("_Source[[n]] +", "_Source[[n MOD 16]] +", kinds=[[legal]])
+    assert run.state["_Columns"] == "32"
+
+
+# A size's code must give room for the product, and a second mode does other work.
+PRODUCT = """
+var _Rows: integer {0..256};
+var _Columns: integer {0..256};
+var _Code: integer {0..7};
+var _Copies: boolean;
+var _Source: array [[256]] of bits(32);
+var _Result: array [[256]] of bits(32);
+
+func Room() => integer
+begin
+    case _Code of
+        when 1 => return 8; when 2 => return 16; when 3 => return 32; when 4 => return 64;
+        otherwise => return 0;
+    end;
+end;
+
+func Commit() => boolean
+begin
+    if 4 * _Columns > Room() then return FALSE; end;
+    for n = 0 to _Columns - 1 do
+        for row = 0 to _Rows - 1 do
+            for unused = 1 to 50 do assert _Code != 0; end;
+        end;
+        _Result[[n]] = if _Copies then _Source[[n]] else NOT _Source[[n]];
+    end;
+    return TRUE;
+end;
+"""
+
+
+def product(rows, **state):
+    return [Witness(state={"_Rows": str(rows), "_Columns": "2", "_Code": "1"} | state)]
+
+
+@pytest.mark.parametrize("rows", [1, 256], ids=["cheap", "too costly until its rows are cut"])
+def test_a_longer_loop_gets_the_code_of_a_size_that_holds_it(rows):
+    (run,) = varied("NOT _Source[[n]]", "NOT _Source[[n MOD 8]]", PRODUCT, [product(rows)])
+    assert (run.state["_Columns"], run.state["_Code"]) == ("16", "4")
+
+
+def test_each_kind_of_legal_run_is_varied():
+    kinds = [product(2), product(1, _Copies="TRUE")]
+    (run,) = varied("then _Source[[n]]", "then _Source[[n MOD 8]]", PRODUCT, kinds)
+    assert run.state["_Copies"] == "TRUE"
 
 
 def test_a_respelling_is_not_told_apart():

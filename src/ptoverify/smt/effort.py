@@ -7,7 +7,7 @@ size of the term alone, and never by what an earlier task left in a cache.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import TypeVar, TypeVarTuple
@@ -45,6 +45,18 @@ def charge(amount: int) -> None:
 def spent() -> int:
     """All that this process has charged. Only differences mean anything."""
     return _spent
+
+
+def in_turn(searches: Iterable[Iterator[T]]) -> Iterator[T]:
+    """What some searches find. The one that has spent least goes on, so none holds up the rest."""
+    costs = dict.fromkeys(searches, 0)
+    while costs:
+        search, started = min(costs, key=costs.__getitem__), _spent
+        try:
+            yield next(search)
+            costs[search] += _spent - started
+        except StopIteration:
+            del costs[search]
 
 
 def remembered(most: int) -> Callable[[Callable[[*Ts], T]], Callable[[*Ts], T]]:

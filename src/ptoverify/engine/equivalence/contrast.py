@@ -13,7 +13,7 @@ from ptoverify.engine.steering import Point, Steering, Trail, Variations, Watche
 from ptoverify.execute import notation
 from ptoverify.execute.values import Value, base_value, differences, part
 from ptoverify.results import Witness
-from ptoverify.smt.effort import Budget, units
+from ptoverify.smt.effort import Budget, in_turn, units
 
 _MOST_COMPARED = 64
 _SHRINKING = units(3)
@@ -42,10 +42,15 @@ class Contrast:
                 # One has failed while the other goes on.
                 yield self.new.witness(attempt.point)
 
-    def varied(self, seeds: Sequence[Witness], budget: Budget, seed: int) -> Iterator[Witness]:
-        """The seeds do real work in the old revision."""
-        both = Steering([self.old, self.new], budget)
-        for point in Variations(self.old, budget, seed).of([*map(self.old.point, seeds)]):
+    def varied(
+        self, kinds: Sequence[Sequence[Witness]], budget: Budget, seed: int
+    ) -> Iterator[Witness]:
+        """Each kind of seed does some real work in the old revision."""
+        both, variations = (
+            Steering([self.old, self.new], budget),
+            Variations(self.old, budget, seed),
+        )
+        for point in in_turn(variations.of([*map(self.old.point, seeds)]) for seeds in kinds):
             if (attempt := both.run(point)) and self._differ(attempt.trails):
                 yield self.new.witness(self._shrunk(point))
 

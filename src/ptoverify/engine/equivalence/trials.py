@@ -68,8 +68,8 @@ class Trials:
         guesses = Contrast(self.functions, self.variables).steered(seeds, budget)
         return any(map(self.tells_apart, islice(guesses, _GUESSES)))
 
-    def vary(self, seeds: Sequence[Witness], budget: Budget, seed: int) -> bool:
-        guesses = Contrast(self.functions, self.variables).varied(seeds, budget, seed)
+    def vary(self, kinds: Sequence[Sequence[Witness]], budget: Budget, seed: int) -> bool:
+        guesses = Contrast(self.functions, self.variables).varied(kinds, budget, seed)
         return any(map(self.tells_apart, islice(guesses, _GUESSES)))
 
     def tells_apart(self, seed: Witness, steps: int = _GUESS_STEPS) -> bool:

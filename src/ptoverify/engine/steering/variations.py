@@ -10,7 +10,7 @@ import operator
 from collections import Counter
 from collections.abc import Container, Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from random import Random
 
 from ptoverify.asl import ir
@@ -18,18 +18,20 @@ from ptoverify.engine.steering.data import NARROWEST, data_in, elements
 from ptoverify.engine.steering.search import fewest
 from ptoverify.engine.steering.trails import Point, Trail, Watcher
 from ptoverify.engine.steering.turns import Turn, fits, turns
-from ptoverify.engine.steering.watched import Branch, Source, plain, sources
+from ptoverify.engine.steering.watched import Branch, Source, Watched, plain, sources
 from ptoverify.execute import notation
 from ptoverify.smt.effort import Budget
 
 # A long loop has so many iterations. A power of two suits most rules about shapes.
-_LONG = 16
+_LONG, _LONGER = 16, 32
 # A size is repeated in many places, each of which needs a repair. An option needs few.
 _SIZE_REPAIRS, _OPTION_REPAIRS = 40, 4
 # Of the elements that one loop asks about, only the first few are tried as options.
 _PER_SITE = 3
 _MOST_SKIPPED = 0.2
+_ORDERS = (operator.lt, operator.le, operator.gt, operator.ge)
 _FILLED, _MOST_BRANCHES, _LEAST_RUNS = 32, 40_000, 16
+_COSTLY = _MOST_BRANCHES // 4
 
 
 class _Run:
@@ -86,6 +88,7 @@ class Variations:
             return
         first = max(runs, key=_Run.cost)
         yield from self._with_data(first, first)
+        first = self._shortened(first)
         longer = list(self._resized(first, _LONG))
         for run in chain(longer, self._resized(first, 1)):
             yield from self._with_data(run, first)
@@ -97,6 +100,17 @@ class Variations:
         given = filter(None, (self._with_input(full, source) for source in opened))
         for run in chain(given, self._resized(full, _LONG)):
             yield from self._with_data(run, full)
+        for run in self._resized(first, _LONGER):
+            yield from self._with_data(run, first)
+
+    def _shortened(self, run: _Run) -> _Run:
+        """With so many of its loops cut to one iteration that another can be made long."""
+        while run.cost() > _COSTLY:
+            shorter = (each for each in self._resized(run, 1) if each.cost() < run.cost())
+            if not (found := next(shorter, None)):
+                break
+            run = found
+        return run
 
     def _tidied(self, run: _Run) -> _Run:
         """Without the entries that it has no use for: an option would bring them into play."""
@@ -125,8 +139,10 @@ class Variations:
             if run.ends_as(parent):
                 return run
             met = ((known.get(key), branch) for key, branch in run.branches.items())
-            strayed = (now for was, now in met if was and was.outcome != now.outcome)
-            if not (repair := next((t for branch in strayed for t in turns(branch, made)), None)):
+            strayed = [now for was, now in met if was and was.outcome != now.outcome]
+            repairs = (each for branch in strayed for each in turns(branch, made))
+            rows = _next_row(run, strayed[-1]) if strayed else ()
+            if not (repair := next(chain(repairs, rows), None)):
                 break
             made, point = [*made, repair], point | repair.entry
         return None
@@ -166,6 +182,19 @@ class Variations:
             }
             if self.budget.left:
                 yield words | elements(arrays, _FILLED, widest, self.random) | run.point
+
+
+def _next_row(run: _Run, limit: Branch) -> Iterator[Turn]:
+    """A limit that no input gives may come from a table, as bytes do from a size's code. So the
+    last integer that selected a `case` before it selects the next."""
+    if limit.test not in _ORDERS or isinstance(limit.right, Watched) or limit.left.source:
+        return
+    earlier = takewhile(lambda branch: branch is not limit, run.trail.branches)
+    for branch in reversed([*earlier]):
+        source, value = branch.left.source, plain(branch.left) + 1
+        selects = branch.test is operator.eq and branch.outcome and type(branch.right) is int
+        if source and selects and isinstance(source.type, ir.Integer) and fits(value, source.type):
+            yield Turn(branch, source, value)
 
 
 def _unset(run: _Run, among: Container[str]) -> Iterator[Source]:

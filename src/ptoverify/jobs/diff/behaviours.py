@@ -27,9 +27,12 @@ from ptoverify.tasks.scheduler import schedule
 
 # The seconds of each try, for the solver and for execution. The first only repeats known runs.
 _TRIES = (0.0, 0.5, 2.5, 12.0)
-# In a shorter try, a tile operation is only executed. Its legal blocks are varied for this many
-# times a try's seconds.
-_FOR_OPERATIONS, _FOR_VARIATIONS = 2.5, 3
+# In a shorter try, a tile operation is only executed.
+_FOR_OPERATIONS = 2.5
+# The seconds for which each kind of legal block is varied.
+_SHORT_VARIATIONS, _LONG_VARIATIONS = 1.5, 7.5
+# If a change reaches no more steps than this, each is likely to differ.
+_FEW = 8
 # A worker is stopped once it has taken this many times as long as its try should.
 _OVERRUN = 6
 _FOR_HARMLESS = 0.1
@@ -155,19 +158,20 @@ class Behaviours:
             if not seconds:
                 return self._repeat(at, self._fitting(at, seeds.of_broken_proofs))
             if step.stop and (typical := seeds.typical(step.form.mnemonic)):
-                found = self._vary(at, seconds, typical)
+                is_likely = step.form.mnemonic in seeds.suspects or len(self.through) <= _FEW
+                found = self._vary(at, _for_variations(seconds, is_likely), typical)
                 if found.verdict == "different" or seconds < _FOR_OPERATIONS:
                     return found
                 alike = seeds.alike(step.form.mnemonic)
                 if (found := self._repeat(at, alike)).verdict == "different":
                     return found
-                return self._try(at, seconds, [*(alike or typical), *learnt])
+                return self._try(at, seconds, [*(alike or typical[0]), *learnt])
             states = map(Moment, self.functions.states[:_MOST_SEEDS])
             return self._try(at, seconds, [*learnt, *seeds.of_broken_proofs, *states])
 
         left = max(deadline - time.monotonic(), 0)
-        has_operations = any(self.steps[at].stop for at in waiting)
-        usual = max(seconds * (_FOR_VARIATIONS if has_operations else 1), 1)
+        has_operations = seconds and any(self.steps[at].stop for at in waiting)
+        usual = max(seconds, _LONG_VARIATIONS if has_operations else 1)
         limit = min(_OVERRUN * usual, max(left, _OVERRUN * _FOR_OPERATIONS))
         for finished in schedule(waiting, lambda _: (), start, work, self.settings.jobs, limit):
             at, step = finished.task, self.steps[finished.task]
@@ -199,9 +203,10 @@ class Behaviours:
                 return Comparison("different", None, trials.found[-1:])
         return Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True)
 
-    def _vary(self, at: int, seconds: float, seeds: Sequence[Moment]) -> Comparison:
-        trials, budget = Trials(*self.entries(at)), Budget(units(seconds * _FOR_VARIATIONS))
-        if trials.can_steer and trials.vary(self._runs(at, seeds), budget, self.settings.seed):
+    def _vary(self, at: int, seconds: float, kinds: Sequence[Sequence[Moment]]) -> Comparison:
+        trials, budget = Trials(*self.entries(at)), Budget(units(seconds * len(kinds)))
+        runs = [self._runs(at, blocks) for blocks in kinds]
+        if seconds and trials.can_steer and trials.vary(runs, budget, self.settings.seed):
             return Comparison("different", None, trials.found)
         return Comparison("unknown", _OUT_OF_BUDGET, out_of_time=True)
 
@@ -216,6 +221,14 @@ class Behaviours:
             seeds=self._runs(at, seeds),
             steering=units(seconds * steering),
         )
+
+
+def _for_variations(seconds: float, is_likely: bool) -> float:
+    """The seconds of the variations in a try. The longer search repeats the shorter, so an
+    instruction that is likely to differ has only the longer."""
+    if seconds < _FOR_OPERATIONS:
+        return _LONG_VARIATIONS if is_likely else _SHORT_VARIATIONS
+    return _LONG_VARIATIONS if seconds == _FOR_OPERATIONS and not is_likely else 0
 
 
 def _name(at: int) -> str:

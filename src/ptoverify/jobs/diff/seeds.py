@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError
@@ -20,7 +21,7 @@ from ptoverify.spec.proofs import Proof
 from ptoverify.spec.steps import STEP
 from ptoverify.tasks.scheduler import run_tasks
 
-_MOST_BROKEN = 6
+_MOST_BROKEN, _MOST_PROOFS = 6, 3
 _TYPICAL_EFFORT = units(6)
 # The runs that a proof executed in the old revision.
 PassingRuns = Callable[[Proof], list[Witness]]
@@ -61,7 +62,8 @@ class Seeds:
     def alike(self, mnemonic: str) -> list[Moment]:
         """Legal blocks that make a call like one that is known to differ. Each comes again with
         the rest of such a call's state, of which the solver is not asked."""
-        found = self._solved(mnemonic, self._calls) if self._calls else []
+        proofs = self._proofs_about(mnemonic) if self._calls else []
+        found = next(filter(None, (self._solved(proof, self._calls) for proof in proofs)), [])
         return found + [
             Moment(call.state | moment.state, moment.word)
             for moment in found
@@ -69,23 +71,27 @@ class Seeds:
             if call.state
         ]
 
-    def typical(self, mnemonic: str) -> list[Moment]:
-        """Few states make a legal block, and the instruction's proof says which do."""
-        proof = self._proof_about(mnemonic)
-        if proof and (runs := self._passing(proof)):
+    def typical(self, mnemonic: str) -> list[list[Moment]]:
+        """Few states make a legal block, and each of the instruction's proofs knows one kind."""
+        return [*filter(None, map(self._legal_blocks, self._proofs_about(mnemonic)))]
+
+    def _legal_blocks(self, proof: Proof) -> list[Moment]:
+        if runs := self._passing(proof):
             harness = resolve(self.old, proof)
             assert isinstance(harness, Harness)
             return [moment for run in runs for moment in moments(harness, run, STEP)[:1]]
-        return self._solved(mnemonic, ())
+        return self._solved(proof, ())
 
-    def _proof_about(self, mnemonic: str) -> Proof | None:
+    def _proofs_about(self, mnemonic: str) -> list[Proof]:
+        """Those that name fewest other instructions, and execute this one."""
         about = [p for p in self.old.catalogue.default if mnemonic in p.header.instructions]
-        about.sort(key=lambda proof: (proof.header.partial, len(proof.header.instructions)))
-        return next(filter(self._executes_words, about), None)
+        about.sort(key=_breadth)
+        for _, alike in groupby(about, key=_breadth):
+            if found := [*filter(self._executes_words, alike)]:
+                return found[:_MOST_PROOFS]
+        return []
 
-    def _solved(self, mnemonic: str, calls: Sequence[Call]) -> list[Moment]:
-        if (proof := self._proof_about(mnemonic)) is None:
-            return []
+    def _solved(self, proof: Proof, calls: Sequence[Call]) -> list[Moment]:
         obligations = Obligations(self.old, [proof])
         harness = obligations.harnesses[proof]
         key = self.old.key("typical states", self.old.texts.of(harness.roots), repr(calls))
@@ -102,6 +108,10 @@ class Seeds:
         except AslError:
             return False
         return isinstance(harness, Harness) and any(d.name == STEP for d in harness.declarations)
+
+
+def _breadth(proof: Proof) -> tuple[bool, int]:
+    return proof.header.partial, len(proof.header.instructions)
 
 
 def _call(name: str, entry: Function, run: Witness) -> Call:
