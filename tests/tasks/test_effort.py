@@ -47,7 +47,7 @@ def test_a_proof_takes_the_same_effort_alone_and_after_others():
 
 
 def test_nothing_is_spent_on_a_question_once_the_budget_is_gone():
-    entry = program_of(f"{SHARED}func P() begin assert Sum() <= 360; end;").function("P")
+    entry = program_of(f"{SHARED}func P() begin assert Sum() != 100; end;").function("P")
     search = Search(Obligation(entry), Runner(entry), Solver(0), 0)
     (case,) = search.cases(Plan(64), effort.Budget(effort.units(5)), Pass())
     before = effort.spent()
