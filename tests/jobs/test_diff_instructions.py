@@ -76,12 +76,13 @@ def test_markdown_names_all_that_changed_before_any_detail():
     assert f"- **Clauses, reworded:** `{clause['name']}`\n" in opening
 
 
-def test_markdown_gives_one_line_to_a_failure_that_is_no_news():
+def test_a_failure_that_is_no_news_takes_one_line_unless_asked_for():
     for side in ("old", "new"):
         edit(f"{side}/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
     edit("new/asl/model.asl", "Widened(amount) + 1", "Widened(amount) + 2")
-    diff("--markdown", "r.md")
-    assert "### Other proofs\n\n- **Still failing:** `sum.adds`\n" in Path("r.md").read_text()
+    assert "still failing: sum.adds\n" in diff("--markdown", "r.md").out
+    assert "still failing: assert fails" in diff("--verbose").out
+    assert "### As before\n\n- **Still failing:** `sum.adds`\n" in Path("r.md").read_text()
 
 
 def test_a_tile_operation_is_not_charged_to_the_word_that_ends_its_block():

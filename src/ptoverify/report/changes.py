@@ -6,7 +6,15 @@ from msgspec.structs import replace
 
 from ptoverify.report import instructions
 from ptoverify.report.defects import Defect
-from ptoverify.report.findings import Replay, findings, headline, notable_functions, some, tallies
+from ptoverify.report.findings import (
+    Replay,
+    as_before,
+    findings,
+    headline,
+    notable_functions,
+    some,
+    tallies,
+)
 from ptoverify.report.terminal import Terminal
 from ptoverify.results import Edit, Report
 
@@ -20,6 +28,11 @@ def show_diff(terminal: Terminal, report: Report, replay: Replay | None) -> None
     _functions(terminal, report)
     _edits(terminal, report.edits)
     found = findings(report)
+    if not terminal.verbose:
+        for how, ids in as_before(found).items():
+            terminal.line()
+            terminal.line((f"{how}: ", _STYLES["known"]), ", ".join(some(ids)))
+        found = [finding for finding in found if not finding.is_as_before]
     for finding in sorted(found, key=lambda finding: finding.level == "failure"):
         terminal.line()
         ids = some([result.id for result in finding.results])

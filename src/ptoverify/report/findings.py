@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, repeat
@@ -72,6 +72,10 @@ class Finding:
     runs: list[Run] = field(default_factory=list)
 
     @property
+    def is_as_before(self) -> bool:
+        return self.label in ("still failing", "still inconclusive")
+
+    @property
     def requirements(self) -> list[str]:
         return list(dict.fromkeys(id_ for result in self.results for id_ in result.requirements))
 
@@ -117,6 +121,15 @@ def findings(report: Report) -> list[Finding]:
             finding.runs.sort(key=lambda run: size_of(run.example))
             finding.title = finding.runs[0].example.failure.title
     return sorted(found.values(), key=lambda finding: _LEVELS.index(finding.level))
+
+
+def as_before(found: Iterable[Finding]) -> dict[str, list[str]]:
+    """The ids of the proofs that a change left no better and no worse, under how they stand."""
+    groups: dict[str, dict[str, None]] = defaultdict(dict)
+    for finding in found:
+        if finding.is_as_before:
+            groups[finding.label] |= dict.fromkeys(result.id for result in finding.results)
+    return {label: [*ids] for label, ids in groups.items()}
 
 
 class _Mention(NamedTuple):

@@ -17,6 +17,7 @@ from ptoverify.report.findings import (
     Finding,
     Replay,
     account,
+    as_before,
     findings,
     headline,
     in_columns,
@@ -69,11 +70,11 @@ def _blocks(report: Report, material: Material, replay: Replay | None) -> Iterat
     for edit in report.edits:
         yield f"{edit.verb.capitalize()} {edit.what} {_code(edit.name)} in {_code(edit.file)}"
         yield _wordings(edit)
-    known = [finding for finding in found if finding.level == "known"]
-    if report.old_subject:
-        yield from _not_news(known)
-    else:
-        yield from (_finding(finding, material, None) for finding in known)
+    known = (f for f in found if f.level == "known" and not f.is_as_before)
+    yield from (_finding(finding, material, None) for finding in known)
+    if standing := as_before(found):
+        yield "### As before"
+        yield "\n".join(f"- **{how.capitalize()}:** {_list(ids)}" for how, ids in standing.items())
     bounded = limits(result for result in report.results if result.verdict != "unaffected")
     if bounded:
         yield "### Bounds and axioms"
@@ -100,16 +101,6 @@ def _instructions(report: Report) -> Iterator[str]:
     for result in changed:
         yield f"**{result.verdict}** {_code(result.id)}"
         yield _block(in_columns(instructions.described(report, result)))
-
-
-def _not_news(known: list[Finding]) -> Iterator[str]:
-    """What a change did not cause takes one line of each kind. The HTML report has the rest."""
-    groups: dict[str, dict[str, None]] = defaultdict(dict)
-    for finding in known:
-        groups[finding.label] |= dict.fromkeys(result.id for result in finding.results)
-    if groups:
-        yield "### Other proofs"
-        yield "\n".join(f"- **{k.capitalize()}:** {_list([*ids])}" for k, ids in groups.items())
 
 
 def _wordings(edit: Edit) -> str:
