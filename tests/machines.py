@@ -10,7 +10,8 @@ GENERATOR = """import json, pathlib
 pathlib.Path(__file__).with_name("ran").touch()
 pathlib.Path("specification.toml").read_text()
 arms = ""
-for line in pathlib.Path("asl/pages.asl").read_text().splitlines():
+units = "".join(path.read_text() for path in sorted(pathlib.Path("asl").glob("*.asl")))
+for line in (line for line in units.splitlines() if line.startswith("// PTO-INSTRUCTION")):
     for record in json.loads(line.partition(":")[2])["catalog_records"]:
         for part in record.get("encoding", []):
             test = f"(word[7:0] AND {part['mask']}[7:0]) == {part['match']}[7:0]"

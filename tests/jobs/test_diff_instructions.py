@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from machines import checkout, edit, encoded, field, page
+from machines import CLAUSE, checkout, edit, encoded, field, page
 
 from ptoverify.engine.equivalence import Comparison
 from ptoverify.engine.equivalence.trials import Trials
@@ -80,9 +80,27 @@ def test_a_failure_that_is_no_news_takes_one_line_unless_asked_for():
     for side in ("old", "new"):
         edit(f"{side}/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
     edit("new/asl/model.asl", "Widened(amount) + 1", "Widened(amount) + 2")
-    assert "still failing: sum.adds\n" in diff("--markdown", "r.md").out
+    ran = diff("--markdown", "r.md")
+    assert "still failing: sum.adds\n" in ran.out
+    assert "1 instruction changed; no proof that was run covers it." in ran.out
     assert "still failing: assert fails" in diff("--verbose").out
     assert "### As before\n\n- **Still failing:** `sum.adds`\n" in Path("r.md").read_text()
+
+
+def test_of_the_undecided_instructions_those_with_a_reworded_clause_come_first(monkeypatch):
+    monkeypatch.setattr("ptoverify.jobs.diff.behaviours._TRIES", ())
+    edit("new/asl/model.asl", "_Sum - Widened(amount)", "_Sum - Widened(amount) + 1")
+    pages = Path("old/asl/pages.asl").read_text().splitlines(keepends=True)
+    (own,) = (text for text in pages if '"SUB"' in text)
+    for side, verb in (("old", "subtract"), ("new", "take away")):
+        edit(f"{side}/asl/pages.asl", own, "")
+        clause = CLAUSE.replace("SUM", "SUB").replace("ADD MUST add", f"SUB MUST {verb}")
+        write(f"{side}/asl/sub.asl", own + clause)
+    lines = [line for line in diff().out.splitlines() if line.startswith("Instructions, ")]
+    assert lines == [
+        "Instructions, may have changed with their clauses, and no proof covers them: SUB",
+        "Instructions, may have changed: ADD",
+    ]
 
 
 def test_a_tile_operation_is_not_charged_to_the_word_that_ends_its_block():

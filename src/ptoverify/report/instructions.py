@@ -28,9 +28,19 @@ def in_brief(report: Report, in_full: int) -> dict[str, list[str]]:
     nothing = no_proof(report)
     order = (*_CHANGED, *_STILL)
     listed = report.instructions if report.old_subject else []
-    for result in sorted(listed, key=lambda r: (order.index(r.verdict), r.id not in uncovered)):
+    # Of those that are undecided, these are the ones that the author is likely to have meant.
+    reworded = {
+        r.id for r in listed if r.verdict == "unknown" and rewordings(report, r.requirements)
+    }
+
+    def rank(result: Result) -> tuple[int, bool, bool]:
+        return order.index(result.verdict), result.id not in reworded, result.id not in uncovered
+
+    for result in sorted(listed, key=rank):
         if result.id not in shown:
             label = _STILL.get(result.verdict, f"also {result.verdict}")
+            if result.id in reworded:
+                label += " with their clauses"
             if result.id in uncovered:
                 label += f", and {nothing} covers them"
             groups.setdefault(label, []).append(result.id)

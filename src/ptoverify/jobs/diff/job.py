@@ -81,7 +81,7 @@ def _uncovered(instructions: Sequence[Result], proofs: Sequence[Result]) -> list
     decided = {
         proof.id
         for proof in proofs
-        if proof.verdict in ("proved", "refuted") or proof.change == "newly inconclusive"
+        if proof.verdict == "proved" or proof.change in ("newly broken", "newly inconclusive")
     }
     return [
         result
