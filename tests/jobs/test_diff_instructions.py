@@ -65,6 +65,27 @@ def test_a_broken_proof_is_shown_with_the_rewording_of_its_clause():
         assert "sum.adds (newly broken)" in text and "was reworded in the same change" in text
 
 
+def test_proofs_that_break_alike_in_their_set_up_do_not_crowd_out_one_that_executes(monkeypatch):
+    monkeypatch.setattr("ptoverify.jobs.diff.behaviours._TRIES", (0.0,))
+    edit("new/asl/model.asl", "ZeroExtend{8}(amount)", "SignExtend{8}(amount)")
+    proofs = "func SetUp() begin assert UInt(Widened('1000')) == 8; end;\n" + "".join(
+        header(f"sum.a{n}", instructions=["ADD"]) + f"func A{n}() begin SetUp(); end;\n"
+        for n in range(8)
+    )
+    for side in ("old", "new"):
+        write(f"{side}/proofs/sum/a.asl", proofs)
+    ran = diff()
+    assert "breaks 9 proofs" in ran.out and verdicts(ran)["ADD"] == "different"
+
+
+def test_the_known_runs_leave_time_for_the_other_tries(monkeypatch):
+    ends = []
+    monkeypatch.setattr(Behaviours, "_round", lambda *arguments: ends.append(arguments[-1]))
+    edit("new/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
+    diff("--budget", 10_000)
+    assert ends[1] - ends[0] > 1000
+
+
 def test_markdown_names_all_that_changed_before_any_detail():
     edit("new/asl/model.asl", "_Sum + Widened(amount)", "_Sum + Widened(amount) + 1")
     edit("new/asl/model.asl", "its amount.", "its amount and one.")

@@ -120,9 +120,12 @@ class Behaviours:
         order = sorted(self.through, key=urgency)
         for seconds in _TRIES:
             waiting = [at for at in order if self._is_open(at)]
-            if not seconds:
-                waiting = [at for at in waiting if self._fitting(at, known)]
-            self._round(waiting, seconds, seeds, deadline)
+            if seconds:
+                self._round(waiting, seconds, seeds, deadline)
+            else:
+                # The known runs may show nothing, so half of the time is kept for new ones.
+                halfway = (time.monotonic() + deadline) / 2
+                self._round([at for at in waiting if self._fitting(at, known)], 0, seeds, halfway)
         if self._shown:
             waiting = [at for at in order if self._is_open(at)]
             self._round(waiting, 0, seeds, time.monotonic() + _FOR_NEIGHBOURS)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from ptoverify.asl.declarations import Function
 from ptoverify.asl.errors import AslError
@@ -44,7 +45,7 @@ class Seeds:
         hit.sort(key=lambda result: not proofs[result.id].header.instructions)
         runs = [
             (harness, result.counterexamples[0])
-            for result in [result for result in hit if result.counterexamples][:_MOST_BROKEN]
+            for result in _unlike_first(hit)[:_MOST_BROKEN]
             if isinstance(harness := resolve(new, proofs[result.id]), Harness)
         ]
         done = run_tasks(runs, lambda run, _: moments(*run, STEP), 1, new.settings.timeout)
@@ -108,6 +109,16 @@ class Seeds:
         except AslError:
             return False
         return isinstance(harness, Harness) and any(d.name == STEP for d in harness.declarations)
+
+
+def _unlike_first(results: Sequence[Result]) -> list[Result]:
+    """Those with a counterexample, one of each failure in turn. Many proofs can fail alike in a
+    set-up that they share, and such runs show nothing of an instruction."""
+    by_failure = defaultdict(list)
+    for result in results:
+        for example in result.counterexamples[:1]:
+            by_failure[example.failure.title].append(result)
+    return [result for turn in zip_longest(*by_failure.values()) for result in turn if result]
 
 
 def _breadth(proof: Proof) -> tuple[bool, int]:
