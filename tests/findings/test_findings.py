@@ -18,6 +18,8 @@ FAULTS = [
     ("gather.asl", 10, "TileLinearIndex", "PTO_MODEL_TILE_ELEMENTS"),
     ("scatter.asl", 10, "TileLinearIndex", "PTO_MODEL_TILE_ELEMENTS"),
     ("shared-store.asl", 0, "TileLinearIndex", "TileGenericIndexingPermitted"),
+    ("shared-packed.asl", 0, "TilePackedLinearIndex", "PackedTileLogicalCapacity"),
+    ("fifth-queue.asl", 0, "InitializeGQMQueue", "PTO_MODEL_GQM_QUEUE_SLOTS"),
     ("shared-move.asl", 0, "TileDataTypeFromEncoding", "TileDataTypeEncodingValid"),
 ]
 

@@ -1,10 +1,9 @@
 """`reach`, on small machines."""
 
-import json
 from pathlib import Path
 
 import pytest
-from reach.toys import MENDED, STACK, by_function, invariant, run
+from reach.toys import MENDED, STACK, by_function, form, invariant, run
 
 from support import cli, header, write
 
@@ -67,20 +66,9 @@ def test_every_choice_of_the_reset_counts():
     assert result["counterexamples"][0]["arbitrary"] == [{"value": "TRUE"}]
 
 
-def form(mnemonic, match):
-    piece = {"instruction_lsb": 0, "value_lsb": 0, "width": 4}
-    record = {
-        "asm": f"{mnemonic} imm",
-        "encoding": [{"mask": "0xf0", "match": match, "width_bits": 8}],
-        "fields": [{"name": "imm", "width": 4, "pieces": [piece]}],
-    }
-    header = {"mnemonic": mnemonic, "catalog_records": [record]}
-    return f"// PTO-INSTRUCTION: {json.dumps(header)}\n"
-
-
 @pytest.mark.parametrize(("opens", "verdict"), [("FALSE", "never"), ("TRUE", "retires")])
 def test_a_catalogue_gives_assembly_and_forms_that_never_retire(opens, verdict):
-    spec = f"""{form("SET", "0x10")}{form("GO", "0x20")}var _Open: boolean;
+    spec = f"""{form("SET", 1)}{form("GO", 2)}var _Open: boolean;
     func Step(word: bits(8)) => boolean begin
         if word[7:4] == '0001' then assert word[3:0] != '1001'; _Open = {opens}; return TRUE; end;
         return word[7:4] == '0010' && _Open;
@@ -93,7 +81,7 @@ def test_a_catalogue_gives_assembly_and_forms_that_never_retire(opens, verdict):
 
 
 def test_a_form_never_retires_under_an_invariant_that_rules_out_some_widths():
-    spec = f"""{form("GO", "0x20")}var _Open: boolean; var _N: integer {{1..4}}; var _X: bits(8);
+    spec = f"""{form("GO", 2)}var _Open: boolean; var _N: integer {{1..4}}; var _X: bits(8);
     func Step(word: bits(8)) => boolean begin
         assert word != '11111111';
         if word[7:4] == '0001' then _Open = FALSE; return TRUE; end;
@@ -115,13 +103,13 @@ GO_CLAUSE = """// NDF-BEGIN: PTO-GO
 
 @pytest.mark.parametrize(("opens", "marked"), [("FALSE", ["GO"]), ("TRUE", [])])
 def test_audit_and_prove_say_what_reach_knows(opens, marked):
-    step = f"""{form("SET", "0x10")}var _Open: boolean;
+    step = f"""{form("SET", 1)}var _Open: boolean;
     func Step(word: bits(8)) => boolean begin
         if word[7:4] == '0001' then assert word[3:0] != '1001'; _Open = {opens}; return TRUE; end;
         return word[7:4] == '0010' && _Open;
     end;"""
     write("spec/step.asl", step)
-    write("spec/go.asl", form("GO", "0x20") + GO_CLAUSE)
+    write("spec/go.asl", form("GO", 2) + GO_CLAUSE)
     write("p.asl", header("any") + "func Any(word: bits(8)) begin - = Step(word); end;")
     cli("reach", "all", "--spec", "spec", "--step", "Step")
     given = ("--spec", "spec", "--reach", Path("report.json").rename("stored.json"))

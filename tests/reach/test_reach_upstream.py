@@ -29,3 +29,14 @@ def test_no_word_enters_a_body_unless_one_is_made_to(pto_spec):
     )
     (example,) = cli(*arguments, copy).results["pto.state.no-body"]["counterexamples"]
     assert len(example["program"]) == 1
+
+
+@pytest.mark.slow
+def test_the_crashes_of_large_tiles_are_found_unaided(pto_spec):
+    ran = cli("reach", "all", "--spec", pto_spec, "--generate")
+    assert {id_ for id_, verdict in ran.verdicts.items() if verdict == "reached"} >= {
+        "TileCubeStorageElements:167:12",
+        "TilePredicateLogicalIndex:263:12",
+        "ConfigurePredicateTileForMask:67:5",
+        "TileLinearIndex:62:5",
+    }

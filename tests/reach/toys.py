@@ -48,6 +48,19 @@ def invariant(id_, condition, **keys):
     )
 
 
+def form(mnemonic, opcode, field="imm", width=4, length=8):
+    """The header of a form with four bits of opcode at the top, and one field at the bottom."""
+    piece = {"instruction_lsb": 0, "value_lsb": 0, "width": width}
+    mask, match = hex(0xF << length - 4), hex(opcode << length - 4)
+    record = {
+        "asm": f"{mnemonic} {field}",
+        "encoding": [{"mask": mask, "match": match, "width_bits": length}],
+        "fields": [{"name": field, "width": width, "pieces": [piece]}],
+    }
+    header = {"mnemonic": mnemonic, "catalog_records": [record]}
+    return f"// PTO-INSTRUCTION: {json.dumps(header)}\n"
+
+
 def run(command, *arguments, spec=STACK, proofs=None, names=NAMES):
     given = ["--proofs", write("proofs.asl", proofs)] if proofs else []
     return cli(command, *arguments, "--spec", write("spec.asl", spec), *given, *names, "--jobs", 1)

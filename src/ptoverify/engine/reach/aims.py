@@ -44,6 +44,9 @@ class Aim:
     # Its turns, of which an improvement takes most back.
     spent: float = 0.0
     gains: int = 0
+    # By how far the last run that got there missed, and whether any has missed by another amount.
+    latest: int = 0
+    has_moved: bool = False
 
 
 class Aims:
@@ -59,6 +62,8 @@ class Aims:
         """Tells whether the run is closer. One that is as close and no larger takes over too, so
         that the search drifts. It may be larger by `slack`."""
         aim = self.by_key[key]
+        aim.latest = miss
+        aim.has_moved |= miss != aim.miss
         closer = miss < aim.miss
         if closer:
             aim.spent, aim.gains = aim.spent / 2, aim.gains + 1

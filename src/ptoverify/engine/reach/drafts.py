@@ -150,12 +150,12 @@ class Drafter:
         plainness = random.choice((0.2, 0.8))
         for field in form.fields:
             is_plain = random.random() < plainness and 0 in (_allowed(form, field.name) or [0])
-            line = line.having(field, 0 if is_plain else self._value(line, field))
+            line = line.having(field, 0 if is_plain else self.value(line, field))
         return line
 
     # Choices
 
-    def _value(self, line: Line, field: Field) -> int:
+    def value(self, line: Line, field: Field) -> int:
         random, old, width = self.random, line.read(field), field.width
         allowed = _allowed(line.form, field.name) if line.form else []
         if allowed and random.random() < 0.97:
@@ -241,14 +241,14 @@ class Drafter:
     def _set_field(self, draft: Draft) -> None:
         if found := self._field(draft):
             at, field = found
-            draft[at] = draft[at].having(field, self._value(draft[at], field))
+            draft[at] = draft[at].having(field, self.value(draft[at], field))
 
     def _set_linked(self, draft: Draft) -> None:
         if found := self._field(draft):
             at, field = found
-            self._set_alike(draft, draft[at], field, self._value(draft[at], field))
+            self.set_alike(draft, draft[at], field, self.value(draft[at], field))
 
-    def _set_alike(self, draft: Draft, model: Line, field: Field, value: int) -> None:
+    def set_alike(self, draft: Draft, model: Line, field: Field, value: int) -> None:
         """Fields of one name may have to agree. So it changes wherever it has the same value; and
         half of the time also in every word of that form, or of any."""
         old, reach = model.read(field), self.random.randrange(4) if model.form else 0
@@ -277,7 +277,7 @@ class Drafter:
         telling = [(at, field) for at, field in found if self._matters(draft[at])]
         at, field = random.choice(telling or found)
         if random.random() < 0.5:
-            self._set_alike(draft, draft[at], field, want)
+            self.set_alike(draft, draft[at], field, want)
         draft[at] = draft[at].having(field, want)
         return True
 

@@ -21,6 +21,7 @@ from ptoverify.asl.errors import LimitError
 from ptoverify.asl.source import Span
 from ptoverify.engine.reach.aims import Aim, Aims, Run
 from ptoverify.engine.reach.drafts import Draft, Drafter, Line, Mix
+from ptoverify.engine.reach.levers import Levers
 from ptoverify.engine.reach.prospects import Prospects
 from ptoverify.engine.reach.system import Player, State, System, Word
 from ptoverify.execute.machine import Failure
@@ -35,8 +36,8 @@ _MOST_STEPS = 10_000
 # A skimmed run gets so many times that, and so does a whole one, of which a place may have a few.
 _SKIMMED, _WHOLE, _MOST_WHOLE_RUNS = 3, 400, 3
 _WORD_EFFORT, _STEP_EFFORT = 700, 5
-# The changes that are tried for an aim in one turn.
-_TURN = 4
+# The changes that are tried for an aim in one turn, and after one that left less margin.
+_TURN, _AFTER_GAIN = 4, 24
 # One failure often lies near another, so a program that finds one is changed so many times.
 _VARIED = 600
 # The search ends after so many drafts without progress, and as many again as came before those.
@@ -44,6 +45,8 @@ _PATIENCE = 3000
 _MOST_REJECTED, _MOST_TRIMMED = 3, 24
 # What a word adds to a program's size, and one of a dispatcher's own decisions to its progress.
 _WORD_SIZE, _DECISION = 256, 2000
+# A program that leaves the same margin takes over even if it is larger by so much.
+_DRIFT = _WORD_SIZE // 4
 # A smaller margin than this counts as progress, and so many functions are much code.
 _NEAR, _MUCH = 4096, 100
 Found = Iterator[tuple[Span, list[Word]]]
@@ -77,6 +80,9 @@ class Explorer:
         self._whole_runs = Counter[Span]()
         self._prospects = Prospects(self.machine)
         self.drafter = Drafter(system, self.random, self._donor, self._success)
+        self._levers = Levers(self.drafter)
+        # The aim whose levers were changed for the draft that is being tried.
+        self._pulled: Aim | None = None
 
     def failures(self, budget: Budget, seeds: Sequence[Sequence[Word]] = ()) -> Found:
         """A program for each place at which one fails, be it wanted or not."""
@@ -109,6 +115,9 @@ class Explorer:
                 continue
             yield from self._trim(aim, plainer=aims is self._depths)
             drafter.attend_to(aim.function, aim.site)
+            if mix is Mix.FIELDS:
+                yield from self._climb(aim, budget)
+                continue
             for _ in range(_TURN):
                 yield from self._try(aim.run, drafter.changed(aim.run.lines, aim.operands, mix))
 
@@ -116,6 +125,19 @@ class Explorer:
         """The programs that it has kept, and the state after each."""
         kept = {id(aim.run): aim.run for aim in self._kept if not aim.run.unfinished}
         return [([line.word for line in run.lines], run.states[-1]) for run in kept.values()]
+
+    def _climb(self, aim: Aim, budget: Budget) -> Found:
+        """A turn at a margin's fields, which goes on for as long as the margin shrinks."""
+        left = _TURN
+        while left and budget.left:
+            parent, margin = aim.run, aim.miss
+            pulled = self._levers.changed(parent.lines) if self.random.random() < 0.6 else None
+            draft = pulled or self.drafter.changed(parent.lines, aim.operands, Mix.FIELDS)
+            self._pulled, aim.latest = aim if pulled else None, margin
+            yield from self._try(parent, draft)
+            self._pulled = None
+            self._levers.note(parent.lines, draft, moved=aim.latest != margin)
+            left = _AFTER_GAIN if aim.miss < margin else left - 1
 
     def _worth_of_decision(self, aim: Aim) -> float:
         if aim.site is None:
@@ -125,10 +147,13 @@ class Explorer:
         return aim.run.depth**2 * (1 + self._prospects.of(aim.site))
 
     def _worth_of_margin(self, aim: Aim) -> float:
-        """One that has been seen to shrink is the likeliest to shrink further."""
+        """One that has been seen to shrink is the likeliest to shrink further, and one that has
+        never moved the least likely."""
         if aim.site is None or aim.site.place not in self.wanted:
             return 0
-        return 1 + min(aim.gains, 4) ** 2
+        if aim.gains:
+            return 16
+        return 10 if aim.has_moved else 1
 
     def _worth_of_depth(self, aim: Aim) -> float:
         """What is accepted has got as far as it can, and a small dispatcher has not far to go."""
@@ -282,7 +307,9 @@ class Explorer:
                 site = self.machine.sites[key[0]]
                 self._add(self._margins, key, Aim(run, margin, operands, site.function, site))
                 continue
-            is_closer = self._margins.offer(key, run, margin, operands, _WORD_SIZE // 4)
+            # A word that sets a lever may do nothing until another lever is changed too.
+            slack = _DRIFT + _WORD_SIZE if self._margins.by_key[key] is self._pulled else _DRIFT
+            is_closer = self._margins.offer(key, run, margin, operands, slack)
             if is_closer and margin < _NEAR:
                 self._progressed = self._drafts
 
