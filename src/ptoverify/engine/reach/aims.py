@@ -43,7 +43,7 @@ class Aim:
     turns: int = 0
     # Its turns, of which an improvement takes most back.
     spent: float = 0.0
-    gains: int = 0
+    has_gained: bool = False
     # By how far the last run that got there missed, and whether any has missed by another amount.
     latest: int = 0
     has_moved: bool = False
@@ -66,7 +66,7 @@ class Aims:
         aim.has_moved |= miss != aim.miss
         closer = miss < aim.miss
         if closer:
-            aim.spent, aim.gains = aim.spent / 2, aim.gains + 1
+            aim.spent, aim.has_gained = aim.spent / 2, True
         if closer or (miss == aim.miss and run.size <= aim.run.size + slack):
             aim.run, aim.miss, aim.operands = run, miss, operands
         return closer

@@ -246,9 +246,15 @@ class Drafter:
     def _set_linked(self, draft: Draft) -> None:
         if found := self._field(draft):
             at, field = found
-            self.set_alike(draft, draft[at], field, self.value(draft[at], field))
+            self._set_alike(draft, draft[at], field, self.value(draft[at], field))
 
-    def set_alike(self, draft: Draft, model: Line, field: Field, value: int) -> None:
+    def put(self, draft: Draft, at: int, field: Field, value: int) -> None:
+        """Sets a word's field, and half of the time the fields that may have to agree with it."""
+        if self.random.random() < 0.5:
+            self._set_alike(draft, draft[at], field, value)
+        draft[at] = draft[at].having(field, value)
+
+    def _set_alike(self, draft: Draft, model: Line, field: Field, value: int) -> None:
         """Fields of one name may have to agree. So it changes wherever it has the same value; and
         half of the time also in every word of that form, or of any."""
         old, reach = model.read(field), self.random.randrange(4) if model.form else 0
@@ -276,9 +282,7 @@ class Drafter:
             return False
         telling = [(at, field) for at, field in found if self._matters(draft[at])]
         at, field = random.choice(telling or found)
-        if random.random() < 0.5:
-            self.set_alike(draft, draft[at], field, want)
-        draft[at] = draft[at].having(field, want)
+        self.put(draft, at, field, want)
         return True
 
     def _change_form(self, draft: Draft) -> None:

@@ -151,7 +151,7 @@ class Explorer:
         never moved the least likely."""
         if aim.site is None or aim.site.place not in self.wanted:
             return 0
-        if aim.gains:
+        if aim.has_gained:
             return 16
         return 10 if aim.has_moved else 1
 

@@ -45,7 +45,7 @@ class Levers:
             if self.random.random() < 0.6:
                 self._enlarge(draft, at, field)
             else:
-                self._set(draft, at, field)
+                self.drafter.put(draft, at, field, self.drafter.value(draft[at], field))
         return draft
 
     def _lever(self, draft: Draft) -> tuple[int, Field]:
@@ -55,13 +55,6 @@ class Levers:
             for _, field in fields
         ]
         return self.random.choices(fields, weights)[0]
-
-    def _set(self, draft: Draft, at: int, field: Field) -> None:
-        line = draft[at]
-        value = self.drafter.value(line, field)
-        if self.random.random() < 0.5:
-            self.drafter.set_alike(draft, line, field, value)
-        draft[at] = line.having(field, value)
 
     def _enlarge(self, draft: Draft, chosen: int, field: Field) -> None:
         """Sizes often have to grow together, as a source's and a destination's do. So the field
